@@ -1,0 +1,117 @@
+/* Runs of bytes, and the wide loads that the hot loops use on them.
+ *
+ * "Padded" bytes are followed by MPWC_PADDING readable bytes of any value, so that a loop may load
+ * whole vectors without looking at the length first. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define MPWC_KIB ((size_t)1 << 10)
+#define MPWC_MIB ((size_t)1 << 20)
+
+/* Covers the widest key of the combiner. */
+#define MPWC_PADDING ((size_t)256)
+
+#define MPWC_INLINE static inline __attribute__((always_inline))
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} MpwcBytes;
+
+/* Sixteen bytes: one register on every CPU that mpwc runs on. */
+typedef uint8_t MpwcLane __attribute__((vector_size(16)));
+typedef uint64_t MpwcLaneHalves __attribute__((vector_size(16)));
+
+/* MPWC_PADDING bytes of 0xFF, then as many zeros: see mpwc_lane_mask(). */
+extern const uint8_t mpwc_mask_ramp[2 * MPWC_PADDING];
+
+MPWC_INLINE MpwcLane mpwc_lane_load(const uint8_t *from)
+{
+    MpwcLane lane;
+    memcpy(&lane, from, sizeof lane);
+    return lane;
+}
+
+MPWC_INLINE void mpwc_lane_store(uint8_t *to, MpwcLane lane)
+{
+    memcpy(to, &lane, sizeof lane);
+}
+
+/* 0xFF in the first n bytes, and in all of them if n is more than a lane. */
+MPWC_INLINE MpwcLane mpwc_lane_mask(size_t n)
+{
+    return mpwc_lane_load(mpwc_mask_ramp + MPWC_PADDING - MIN(n, sizeof(MpwcLane)));
+}
+
+MPWC_INLINE bool mpwc_lane_any(MpwcLane lane)
+{
+    return (((MpwcLaneHalves)lane)[0] | ((MpwcLaneHalves)lane)[1]) != 0;
+}
+
+/* The index of the first byte that is not zero, which must exist. */
+MPWC_INLINE size_t mpwc_lane_first(MpwcLane lane)
+{
+    uint64_t low = GUINT64_FROM_LE(((MpwcLaneHalves)lane)[0]);
+    uint64_t high = GUINT64_FROM_LE(((MpwcLaneHalves)lane)[1]);
+    return (size_t)(low != 0 ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
+}
+
+/* The first n (0 to 8) of some padded bytes, zero-filled, as a number that sorts as they do. */
+MPWC_INLINE uint64_t mpwc_load_prefix(const uint8_t *from, size_t n)
+{
+    uint64_t bytes, mask;
+    memcpy(&bytes, from, sizeof bytes);
+    memcpy(&mask, mpwc_mask_ramp + MPWC_PADDING - n, sizeof mask);
+    return GUINT64_FROM_BE(bytes & mask);
+}
+
+/* Copies between padded places that do not overlap; may overwrite the padding of `to`.
+ * Most words take one step, which spares them memcpy's branches on the length. */
+MPWC_INLINE void mpwc_copy_padded(uint8_t *to, const uint8_t *from, size_t size)
+{
+    enum {
+        STEP = 64
+    };
+    memcpy(to, from, STEP);
+    if (G_UNLIKELY(size > STEP))
+        memcpy(to + STEP, from + STEP, size - STEP);
+}
+
+/* The order of words: unsigned bytes, a prefix first. */
+static inline int mpwc_bytes_compare(MpwcBytes a, MpwcBytes b)
+{
+    int order = memcmp(a.data, b.data, MIN(a.size, b.size));
+    return order != 0 ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+static inline bool mpwc_bytes_equal(MpwcBytes a, MpwcBytes b)
+{
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+static inline bool mpwc_bytes_have_prefix(MpwcBytes bytes, const char *prefix, size_t size)
+{
+    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
+}
+
+static inline MpwcBytes mpwc_bytes_after(MpwcBytes bytes, size_t n)
+{
+    return (MpwcBytes){bytes.data + n, bytes.size - n};
+}
+
+/* A fast hash that, for one seed, is the same on every CPU. */
+uint64_t mpwc_bytes_hash(MpwcBytes bytes, uint64_t seed);
+
+/* A GEqualFunc for keys that start with an MpwcBytes. */
+gboolean mpwc_bytes_key_equal(gconstpointer a, gconstpointer b);
+
+/* Takes bytes that last for the call. Returning false, with *error set, ends the flow. */
+typedef struct {
+    bool (*take)(void *self, MpwcBytes bytes, GError **error);
+    void *self;
+} MpwcByteSink;

@@ -1,0 +1,76 @@
+#include "base/io.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+bool mpwc_write_all(int fd, MpwcBytes bytes)
+{
+    while (bytes.size > 0) {
+        ssize_t written = write(fd, bytes.data, bytes.size);
+        if (written >= 0)
+            bytes = mpwc_bytes_after(bytes, (size_t)written);
+        else if (errno == EAGAIN) /* another process made our standard output non-blocking */
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+int mpwc_open_unnamed(const char *directory)
+{
+    int fd = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
+        return fd;
+    /* Network file systems lack O_TMPFILE. */
+    g_autofree char *path = g_build_filename(directory, ".mpwc-XXXXXX", NULL);
+    fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (fd >= 0)
+        unlink(path);
+    return fd;
+}
+
+bool mpwc_sync_and_close(int fd)
+{
+    /* EINVAL: this file system has nothing to flush. */
+    int failure = fsync(fd) == 0 || errno == EINVAL ? 0 : errno;
+    if (close(fd) != 0 && failure == 0)
+        return false;
+    errno = failure;
+    return failure == 0;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *mpwc_directory_names(const char *path)
+{
+    DIR *directory = opendir(path);
+    if (directory == NULL)
+        return NULL;
+    /* Not GDir, which takes a read error for the end. */
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (const struct dirent *entry; (errno = 0, entry = readdir(directory)) != NULL;) {
+        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
+            g_ptr_array_add(names, g_strdup(entry->d_name));
+    }
+    int failure = errno;
+    closedir(directory);
+    g_ptr_array_sort(names, compare_names);
+    if (failure != 0)
+        g_clear_pointer(&names, g_ptr_array_unref);
+    errno = failure;
+    return names;
+}
+
+bool mpwc_sync_directory(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* A drop box may be written but not opened. */
+    return fd >= 0 ? mpwc_sync_and_close(fd) : errno == EACCES;
+}

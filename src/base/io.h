@@ -1,0 +1,30 @@
+/* Small jobs on files. Each leaves errno set when it fails. */
+#pragma once
+
+#include "base/bytes.h"
+
+#include <sys/types.h>
+
+/* Writes all the bytes, however many calls that takes. */
+bool mpwc_write_all(int fd, MpwcBytes bytes);
+
+/* Opens a file in `directory` that has no name, and so ends with the process. -1 on failure. */
+int mpwc_open_unnamed(const char *directory);
+
+/* Flushes a file to disk and closes it, whether or not that works. */
+bool mpwc_sync_and_close(int fd);
+bool mpwc_sync_directory(const char *path);
+
+/* The names in a directory, sorted, without "." and "..". NULL, with errno set, on failure. */
+GPtrArray *mpwc_directory_names(const char *path);
+
+/* Reports `done` more units of work. Returning false, with *error set, calls the work off. */
+typedef struct {
+    bool (*tick)(void *self, uint64_t done, GError **error);
+    void *self;
+} MpwcWatcher;
+
+static inline bool mpwc_watcher_tick(MpwcWatcher watcher, uint64_t done, GError **error)
+{
+    return watcher.tick == NULL || watcher.tick(watcher.self, done, error);
+}

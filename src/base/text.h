@@ -1,0 +1,66 @@
+/* Text on its way from the inputs to the combiner: chunks first, then batches of words. */
+#pragma once
+
+#include "base/bytes.h"
+
+/* The longest word, and the longest line where lines must be whole. */
+#define MPWC_UNIT_LIMIT (256 * MPWC_MIB)
+
+/* Padded text that starts and ends between words, or between lines if an option needs that. */
+typedef struct {
+    MpwcBytes text;
+    uint64_t document; /* the file or JSON record that it is part of; never 0 */
+    bool shared;       /* whether other pieces hold parts of that document */
+} MpwcChunk;
+
+typedef struct {
+    bool (*take)(void *self, const MpwcChunk *chunk, GError **error);
+    void *self;
+} MpwcChunkSink;
+
+typedef struct {
+    uint32_t start, end;
+} MpwcSpan;
+
+/* The most words in a batch. */
+#define MPWC_BATCH_WORDS ((size_t)2080)
+
+/* Words as places in padded text. None is empty or holds CR or LF. */
+typedef struct {
+    const uint8_t *text;
+    const MpwcSpan *spans;
+    const uint64_t *values; /* where the receiver needs one: each word's line, document or count */
+    size_t n;
+} MpwcBatch;
+
+typedef struct {
+    bool (*take)(void *self, const MpwcBatch *batch, GError **error);
+    void *self;
+} MpwcBatchSink;
+
+MPWC_INLINE MpwcBytes mpwc_batch_word(const MpwcBatch *batch, size_t i)
+{
+    MpwcSpan span = batch->spans[i];
+    return (MpwcBytes){batch->text + span.start, span.end - span.start};
+}
+
+/* A set of ASCII characters, for scalar and for vector lookup. */
+typedef struct {
+    bool has[256];
+    uint8_t columns[16]; /* bit h of columns[l] says whether 16 * h + l is in the set */
+} MpwcCharSet;
+
+#define MPWC_WHITESPACE " \t\f\n\r"
+extern const MpwcCharSet mpwc_line_ends;
+
+void mpwc_char_set_add(MpwcCharSet *set, uint8_t ascii);
+MpwcCharSet mpwc_char_set(const char *members);
+
+/* Walks through lines, which end at LF, CR or CRLF. Set `rest` and zero the remainder. */
+typedef struct {
+    MpwcBytes rest;
+    const uint8_t *feed; /* the next LF or the end, kept so that CR-only text is searched once */
+} MpwcLines;
+
+/* Gives the next line without its end; false when none is left. */
+bool mpwc_lines_next(MpwcLines *lines, MpwcBytes *line);
