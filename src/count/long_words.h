@@ -1,0 +1,21 @@
+/* The combiner's words that are too long for a flat table. */
+#pragma once
+
+#include "base/record.h"
+#include "count/repeats.h"
+#include "kernel/flat.h"
+
+typedef struct MpwcLongWords MpwcLongWords;
+
+MpwcLongWords *mpwc_long_words_new(MpwcCountMode mode, uint64_t seed);
+void mpwc_long_words_free(MpwcLongWords *words);
+
+/* Counts every word, copying the new ones. Fails only if a weighted count overflows. */
+bool mpwc_long_words_add(MpwcLongWords *words, const MpwcBatch *batch, GError **error);
+
+size_t mpwc_long_words_bytes(const MpwcLongWords *words);
+
+/* Gives the next words and their documents, at most MPWC_RECORD_BATCH, and notes a sample of them
+ * in `repeats` unless that is NULL. Call it until it returns 0, which empties the set. */
+size_t mpwc_long_words_take(MpwcLongWords *words, MpwcRecord *records, uint64_t *documents,
+                            MpwcRepeats *repeats);

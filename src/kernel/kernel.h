@@ -1,0 +1,55 @@
+/* The hot loops, built once for each instruction set and chosen when the job starts.
+ *
+ * Every kernel gives the same results. The loops are written once, in the *_body.h files, over a
+ * few primitives that each kernel's .c file supplies. */
+#pragma once
+
+#include "base/record.h"
+#include "base/text.h"
+#include "kernel/flat.h"
+
+/* The most text that one call of `scan` or `number_lines` takes. */
+#define MPWC_SCAN_BYTES ((size_t)4096)
+/* Room for its edges: one for each byte, one carried in, and vector stores that overshoot. */
+#define MPWC_SCAN_EDGES (2 * MPWC_BATCH_WORDS + 64)
+_Static_assert(MPWC_SCAN_BYTES / 2 < MPWC_BATCH_WORDS, "a scan must fit in a batch");
+
+typedef struct {
+    const char *name;
+
+    /* Appends to edges[0..n) the offsets in padded text[from..to) where words start and end, and
+     * returns the new n. An odd n means that a word is open. */
+    size_t (*scan)(const uint8_t *text, size_t from, size_t to, const MpwcCharSet *delimiters,
+                   uint32_t *edges, size_t n);
+
+    /* For words that end in [from, to], sets lines[i] to `line` plus the CRs and LFs between
+     * `from` and the word. Returns the same number for `to`. */
+    uint64_t (*number_lines)(const MpwcBatch *words, size_t from, size_t to, uint64_t line,
+                             uint64_t *lines);
+
+    /* The line ends in padded text that follows the byte `before`; CRLF is one. */
+    uint64_t (*count_lines)(MpwcBytes text, uint8_t before);
+
+    /* Counts the words that fit the table's keys, and lists the others in `longer`.
+     * The table needs more free slots than there are words. */
+    void (*flat_add)(MpwcFlat *table, const MpwcBatch *words, MpwcLonger *longer);
+
+    /* Moves all words to a larger, empty table with the same width and seed. */
+    void (*flat_move)(const MpwcFlat *from, MpwcFlat *to);
+
+    /* Empties slots [from, from + n), at most MPWC_RECORD_BATCH, and returns how many held a word.
+     * Gives each as a record, whose bytes are in `text`, and its document. `text` needs padded
+     * room for n keys. */
+    size_t (*flat_take)(MpwcFlat *table, size_t from, size_t n, uint8_t *text, MpwcRecord *records,
+                        uint64_t *documents);
+
+    /* Hadoop's Text.hashCode() of each word, without the sign bit. */
+    void (*hadoop_hash)(const MpwcRecord *records, size_t n, uint32_t *hashes);
+} MpwcKernel;
+
+/* The kernels that this CPU can run, fastest first, then NULL. */
+#define MPWC_KERNELS_MAX 4
+void mpwc_kernels(const MpwcKernel *kernels[MPWC_KERNELS_MAX]);
+
+/* The named kernel, or the fastest if `name` is NULL. NULL if this CPU has no such kernel. */
+const MpwcKernel *mpwc_kernel_choose(const char *name, GError **error);

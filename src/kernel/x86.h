@@ -1,0 +1,29 @@
+/* Primitives that the AVX2 and AVX-512 kernels share. */
+#pragma once
+
+#include "base/bytes.h"
+
+#include <immintrin.h>
+
+/* By a byte's high half: its bit in MpwcCharSet.columns. */
+#define ROW_BITS _mm_setr_epi8(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0)
+
+/* Three AES rounds follow the last lane. After only two, keys that differ in four chosen bytes
+ * would share 256 slots, whatever the seed. */
+MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane seed[2])
+{
+    __m128i state = (__m128i)seed[0], round_key = (__m128i)seed[1];
+    for (size_t j = 0; j < lanes; j++)
+        state = _mm_aesenc_si128(_mm_aesenc_si128(state ^ (__m128i)key[j], round_key), round_key);
+    return (uint64_t)_mm_cvtsi128_si64(_mm_aesenc_si128(state, round_key));
+}
+
+MPWC_INLINE bool is_zero(MpwcLane lane)
+{
+    return _mm_testz_si128((__m128i)lane, (__m128i)lane);
+}
+
+MPWC_INLINE size_t zero_bytes(MpwcLane lane)
+{
+    return (size_t)__builtin_popcount((unsigned)_mm_movemask_epi8((__m128i)(lane == 0)));
+}
