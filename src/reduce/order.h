@@ -1,0 +1,21 @@
+/* The orders that records are sorted in: by a 64-bit major key, then by the word's bytes. */
+#pragma once
+
+#include "kernel/kernel.h"
+
+typedef enum {
+    MPWC_BY_WORD,
+    MPWC_BY_PART,  /* Hadoop's part */
+    MPWC_BY_COUNT, /* descending; brings equal words together only if they were summed before */
+    MPWC_BY_HASH,  /* the cheapest way to bring equal words together; any prefix is a fair sample */
+} MpwcOrderKind;
+
+typedef struct {
+    MpwcOrderKind kind;
+    uint32_t parts;           /* for MPWC_BY_PART */
+    const MpwcKernel *kernel; /* likewise */
+} MpwcOrder;
+
+/* n is at most MPWC_RECORD_BATCH. */
+void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t n,
+                       uint64_t *majors);
