@@ -1,0 +1,155 @@
+/* gzip, and the zlib format of Hadoop's .deflate, through ISA-L. */
+#include "codec/codec.h"
+
+#ifdef HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+
+typedef struct {
+    struct inflate_state inflate;
+    bool gzip, in_header;
+    struct isal_gzip_header gzip_header;
+    struct isal_zlib_header zlib_header;
+    /* What ISA-L had read past the end of the last member. */
+    uint8_t overread[sizeof(uint64_t)];
+    MpwcBytes owed;
+} Decoder;
+
+static void begin_member(Decoder *decoder)
+{
+    isal_inflate_reset(&decoder->inflate);
+    isal_gzip_header_init(&decoder->gzip_header);
+    decoder->in_header = true;
+}
+
+static void *open_decoder(bool gzip)
+{
+    Decoder *decoder = g_new(Decoder, 1);
+    isal_inflate_init(&decoder->inflate);
+    decoder->inflate.crc_flag = gzip ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB_NO_HDR_VER;
+    decoder->gzip = gzip;
+    decoder->owed = (MpwcBytes){decoder->overread, 0};
+    begin_member(decoder);
+    return decoder;
+}
+
+static void *open_gzip_decoder(void)
+{
+    return open_decoder(true);
+}
+
+static void *open_zlib_decoder(void)
+{
+    return open_decoder(false);
+}
+
+/* isal_inflate() would read the header too, but forgets it when it spans two calls. */
+static int read_header(Decoder *decoder)
+{
+    int status = decoder->gzip ? isal_read_gzip_header(&decoder->inflate, &decoder->gzip_header)
+                               : isal_read_zlib_header(&decoder->inflate, &decoder->zlib_header);
+    decoder->in_header = status != ISAL_DECOMP_OK;
+    return status;
+}
+
+static MpwcStep decode_flow(Decoder *decoder, MpwcFlow *flow, const char **why)
+{
+    struct inflate_state *inflate = &decoder->inflate;
+    inflate->next_in = (uint8_t *)flow->in.data;
+    inflate->avail_in = (uint32_t)flow->in.size;
+    inflate->next_out = flow->out;
+    inflate->avail_out = (uint32_t)flow->room;
+    int status = decoder->in_header ? read_header(decoder) : ISAL_DECOMP_OK;
+    if (!decoder->in_header)
+        status = isal_inflate(inflate);
+    mpwc_flow_advance(flow, inflate->avail_in, inflate->avail_out);
+    if (status == ISAL_INCORRECT_CHECKSUM)
+        return mpwc_step_damaged(why, "wrong checksum");
+    if (status < 0)
+        return mpwc_step_damaged(why, decoder->in_header ? "bad header" : "bad compressed data");
+    return inflate->block_state == ISAL_BLOCK_FINISH ? MPWC_STEP_END : MPWC_STEP_MORE;
+}
+
+static MpwcStep decode(void *state, MpwcFlow *flow, const char **why)
+{
+    Decoder *decoder = state;
+    if (decoder->owed.size > 0) {
+        /* Too few bytes to end a member. */
+        MpwcFlow owed = {decoder->owed, flow->out, flow->room, false};
+        MpwcStep step = decode_flow(decoder, &owed, why);
+        decoder->owed = owed.in;
+        mpwc_flow_advance(flow, flow->in.size, owed.room);
+        return step;
+    }
+    MpwcStep step = decode_flow(decoder, flow, why);
+    if (step != MPWC_STEP_END)
+        return step;
+    /* ISA-L reads eight bytes ahead, and zlib's trailer has only four. */
+    uint64_t ahead = GUINT64_TO_LE(decoder->inflate.read_in);
+    memcpy(decoder->overread, &ahead, sizeof ahead);
+    decoder->owed = (MpwcBytes){decoder->overread, (size_t)decoder->inflate.read_in_length / 8};
+    begin_member(decoder);
+    return decoder->owed.size > 0 ? MPWC_STEP_MORE : MPWC_STEP_END;
+}
+
+typedef struct {
+    struct isal_zstream stream;
+    uint8_t level_buffer[ISAL_DEF_LVL2_DEFAULT];
+} Encoder;
+
+static void *open_encoder(uint16_t wrapper)
+{
+    Encoder *encoder = g_new0(Encoder, 1);
+    isal_deflate_init(&encoder->stream);
+    encoder->stream.gzip_flag = wrapper;
+    encoder->stream.level = 2;
+    encoder->stream.level_buf = encoder->level_buffer;
+    encoder->stream.level_buf_size = sizeof encoder->level_buffer;
+    return encoder;
+}
+
+static void *open_gzip_encoder(void)
+{
+    return open_encoder(IGZIP_GZIP);
+}
+
+static void *open_zlib_encoder(void)
+{
+    return open_encoder(IGZIP_ZLIB);
+}
+
+static MpwcStep encode(void *state, MpwcFlow *flow, const char **why)
+{
+    struct isal_zstream *stream = &((Encoder *)state)->stream;
+    stream->next_in = (uint8_t *)flow->in.data;
+    stream->avail_in = (uint32_t)flow->in.size;
+    stream->next_out = flow->out;
+    stream->avail_out = (uint32_t)flow->room;
+    stream->end_of_stream = flow->last;
+    if (isal_deflate(stream) != COMP_OK)
+        return mpwc_step_damaged(why, "ISA-L failed");
+    mpwc_flow_advance(flow, stream->avail_in, stream->avail_out);
+    return stream->internal_state.state == ZSTATE_END ? MPWC_STEP_END : MPWC_STEP_MORE;
+}
+#endif
+
+const MpwcCodec mpwc_gzip = {
+    .name = "gzip",
+    .suffix = ".gz",
+    .library = "ISA-L (libisal-dev)",
+    .cost = 8,
+#ifdef HAVE_ISAL
+    .decoder = {open_gzip_decoder, decode, g_free},
+    .encoder = {open_gzip_encoder, encode, g_free},
+#endif
+};
+
+const MpwcCodec mpwc_deflate = {
+    .name = "deflate",
+    .suffix = ".deflate",
+    .library = "ISA-L (libisal-dev)",
+    .cost = 8,
+#ifdef HAVE_ISAL
+    .decoder = {open_zlib_decoder, decode, g_free},
+    .encoder = {open_zlib_encoder, encode, g_free},
+#endif
+};

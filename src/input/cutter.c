@@ -1,0 +1,92 @@
+#include "input/cutter.h"
+
+void mpwc_cutter_clear(MpwcCutter *cutter)
+{
+    mpwc_buffer_clear(&cutter->carry);
+}
+
+static MpwcBytes take(MpwcCutter *cutter, size_t n)
+{
+    MpwcBytes taken = {cutter->rest.data, n};
+    cutter->rest = mpwc_bytes_after(cutter->rest, n);
+    cutter->position += n;
+    return taken;
+}
+
+static MpwcCut give(MpwcCutter *cutter, MpwcBytes bytes, MpwcBytes *text)
+{
+    *text = bytes;
+    cutter->offset = cutter->position - bytes.size;
+    cutter->last_given = bytes.data[bytes.size - 1];
+    cutter->gave = true;
+    return MPWC_CUT_TEXT;
+}
+
+/* Reads on in a unit that began before this block. Returns MPWC_CUT_END if there is nothing to say.
+ */
+static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
+{
+    size_t size = 0;
+    while (size < cutter->rest.size && !cutter->boundaries->has[cutter->rest.data[size]])
+        size++;
+    bool unwanted = cutter->leading || cutter->dropping;
+    if (!unwanted && cutter->carry.size + size > cutter->limit) {
+        cutter->offset = cutter->position - cutter->carry.size;
+        cutter->dropping = true;
+        mpwc_buffer_clear(&cutter->carry);
+        return MPWC_CUT_TOO_LONG;
+    }
+    bool complete = size < cutter->rest.size;
+    MpwcBytes bytes = take(cutter, size + complete);
+    if (!unwanted)
+        mpwc_buffer_append(&cutter->carry, bytes.data, bytes.size);
+    if (!complete)
+        return MPWC_CUT_END;
+    cutter->done = cutter->stream->beyond;
+    cutter->leading = cutter->dropping = false;
+    if (!unwanted)
+        return give(cutter, mpwc_buffer_bytes(&cutter->carry), text);
+    cutter->last = bytes.data[size];
+    return MPWC_CUT_END;
+}
+
+/* Gives the block's whole units, or starts to carry the one that it ends in. */
+static MpwcCut take_units(MpwcCutter *cutter, MpwcBytes *text)
+{
+    size_t size = cutter->rest.size;
+    while (size > 0 && !cutter->boundaries->has[cutter->rest.data[size - 1]])
+        size--;
+    if (size > 0)
+        return give(cutter, take(cutter, size), text);
+    MpwcBytes start = take(cutter, cutter->rest.size);
+    mpwc_buffer_append(&cutter->carry, start.data, start.size);
+    return MPWC_CUT_END;
+}
+
+MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
+{
+    if (cutter->position == 0)
+        cutter->last = '\n';
+    if (cutter->gave) {
+        cutter->last = cutter->last_given;
+        cutter->carry.size = 0;
+        cutter->gave = false;
+    }
+    MpwcCut cut = MPWC_CUT_END;
+    while (cut == MPWC_CUT_END && !cutter->done) {
+        if (cutter->rest.size == 0 && !mpwc_stream_next(cutter->stream, &cutter->rest, error))
+            return MPWC_CUT_FAILED;
+        bool beyond = cutter->stream->beyond;
+        if (cutter->rest.size == 0 || (cutter->leading && beyond)) {
+            cutter->done = true;
+            cutter->at_end = !cutter->leading;
+            if (cutter->carry.size > 0)
+                cut = give(cutter, mpwc_buffer_bytes(&cutter->carry), text);
+        } else if (cutter->leading || cutter->dropping || cutter->carry.size > 0 || beyond) {
+            cut = continue_unit(cutter, text);
+        } else {
+            cut = take_units(cutter, text);
+        }
+    }
+    return cut;
+}

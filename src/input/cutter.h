@@ -1,0 +1,36 @@
+/* Cuts a piece's stream into text that starts and ends between units: words, or lines. Most of it
+ * stays where the stream put it; only a unit that spans two blocks is copied. */
+#pragma once
+
+#include "base/text.h"
+#include "input/stream.h"
+
+/* Set the first four members, and zero the rest. */
+typedef struct {
+    MpwcStream *stream;
+    const MpwcCharSet *boundaries;
+    size_t limit; /* on a unit's size; at least the stream's block size */
+    bool leading; /* the stream starts in mid-file, so its first unit is another piece's */
+
+    uint8_t last;    /* the byte before the text given; at the end, the last byte, or LF if none */
+    uint64_t offset; /* in the stream, of the text given or of the unit that is too long */
+    bool at_end;     /* the piece holds the end of the file */
+
+    uint64_t position;
+    MpwcBytes rest;
+    MpwcBuffer carry;
+    bool dropping, done, gave;
+    uint8_t last_given;
+} MpwcCutter;
+
+void mpwc_cutter_clear(MpwcCutter *cutter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcCutter, mpwc_cutter_clear)
+
+typedef enum {
+    MPWC_CUT_TEXT,     /* padded, not empty, and good until the next call */
+    MPWC_CUT_TOO_LONG, /* further calls go on after that unit */
+    MPWC_CUT_END,
+    MPWC_CUT_FAILED, /* the unit that was under way is dropped */
+} MpwcCut;
+
+MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error);

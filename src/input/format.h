@@ -1,0 +1,15 @@
+/* Telling what a file is from its name and its first bytes. */
+#pragma once
+
+#include "codec/codec.h"
+
+/* The bytes that mpwc_format_identify() wants to see, if the file has them. */
+#define MPWC_HEAD_BYTES ((size_t)512)
+
+/* The compression that the name claims, in any letter case, or NULL. */
+const MpwcCodec *mpwc_format_of_name(const char *path);
+
+/* Sets *codec to the compression, or to NULL for text. Fails for a container that would count as
+ * junk, or if the content contradicts the name. `path` is NULL for content without a name. */
+bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec,
+                          GError **error);

@@ -1,0 +1,49 @@
+/* Turns the user's INPUTs into a list of files. Only rank 0 does this. */
+#pragma once
+
+#include "base/io.h"
+#include "input/skipped.h"
+
+typedef enum {
+    MPWC_SUBDIRS_ENTER,
+    MPWC_SUBDIRS_IGNORE,
+    MPWC_SUBDIRS_REFUSE,
+} MpwcSubdirs;
+
+typedef struct {
+    GPtrArray *include, *exclude; /* globs without braces */
+    bool hidden;
+    MpwcSubdirs subdirs;
+    bool merging;
+} MpwcSelection;
+
+typedef struct {
+    const char *directory, *name; /* the path is the two together */
+    uint64_t size;                /* 0 for a pipe */
+    bool local;                   /* only rank 0 can read it, and only from start to end */
+} MpwcFile;
+
+typedef struct {
+    GArray *files; /* of MpwcFile */
+    GStringChunk *names;
+    /* Passed over or noticed on the way. */
+    uint64_t hidden, special, incomplete_results;
+} MpwcListing;
+
+typedef struct {
+    const MpwcSelection *selection;
+    const char *output;   /* never listed; may be NULL, and need not exist */
+    MpwcSkipped *skipped; /* if not NULL, takes what cannot be read */
+    MpwcWatcher watcher;  /* ticked for each file */
+} MpwcListConfig;
+
+MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GError **error);
+void mpwc_listing_free(MpwcListing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcListing, mpwc_listing_free)
+
+static inline const MpwcFile *mpwc_listing_file(const MpwcListing *listing, size_t i)
+{
+    return &g_array_index(listing->files, MpwcFile, i);
+}
+
+char *mpwc_file_path(const MpwcFile *file);

@@ -1,0 +1,45 @@
+#include "input/stream.h"
+
+void mpwc_stream_free(MpwcStream *stream)
+{
+    while (stream != NULL) {
+        MpwcStream *below = stream->below;
+        stream->close(stream);
+        mpwc_buffer_clear(&stream->head);
+        g_clear_error(&stream->deferred);
+        g_free(stream);
+        stream = below;
+    }
+}
+
+static MpwcBytes read_block(MpwcStream *stream)
+{
+    MpwcBytes block = {0};
+    if (!stream->ended)
+        stream->ended = !stream->read(stream, &block, &stream->deferred) || block.size == 0;
+    return block;
+}
+
+bool mpwc_stream_next(MpwcStream *stream, MpwcBytes *block, GError **error)
+{
+    *block = stream->peeked.size > 0 ? stream->peeked : read_block(stream);
+    stream->peeked.size = 0;
+    if (block->size > 0 || stream->deferred == NULL)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&stream->deferred));
+    return false;
+}
+
+MpwcBytes mpwc_stream_peek(MpwcStream *stream, size_t size)
+{
+    if (stream->peeked.size == 0)
+        stream->peeked = read_block(stream);
+    if (stream->peeked.size >= size || stream->ended)
+        return stream->peeked;
+    for (MpwcBytes block = stream->peeked; block.size > 0; block = read_block(stream)) {
+        mpwc_buffer_append(&stream->head, block.data, block.size);
+        if (stream->head.size >= size)
+            break;
+    }
+    return stream->peeked = mpwc_buffer_bytes(&stream->head);
+}

@@ -1,0 +1,71 @@
+#include "input/window.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+
+/* Covers any page size. As much follows the window, readable, to be its padding. */
+#define ALIGNMENT (2 * MPWC_MIB)
+
+/* A signal handler can reach only static data. */
+static uint8_t *volatile window;
+static volatile sig_atomic_t faulted;
+static struct sigaction earlier_action;
+
+static bool fill_with_zeros(void)
+{
+    return mmap(window, MPWC_WINDOW_BYTES, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
+                0) != MAP_FAILED;
+}
+
+/* Returning runs the faulting load again: on zeros, or into the earlier handler. */
+static void on_bus_error(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
+{
+    if ((uintptr_t)info->si_addr - (uintptr_t)window < MPWC_WINDOW_BYTES && fill_with_zeros()) {
+        faulted = true;
+        return;
+    }
+    sigaction(number, &earlier_action, NULL);
+    if (info->si_code <= 0) /* sent by a process, so no load will raise it again */
+        (void)raise(number);
+}
+
+static bool reserve(void)
+{
+    uint8_t *area = mmap(NULL, MPWC_WINDOW_BYTES + 2 * ALIGNMENT, PROT_READ,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area == MAP_FAILED)
+        return false;
+    /* Aligned, the page cache's large folios can be mapped whole. */
+    window = area + -(uintptr_t)area % ALIGNMENT;
+    struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
+    sigaction(SIGBUS, &action, &earlier_action);
+    return true;
+}
+
+const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size, size_t first)
+{
+    if (window == NULL && !reserve())
+        return NULL;
+    faulted = false;
+    /* Past a short window there must be padding, not what is left of the last file. */
+    if (size < MPWC_WINDOW_BYTES)
+        fill_with_zeros();
+    if (mmap(window, size, PROT_READ, MAP_SHARED | MAP_FIXED, fd, (off_t)offset) == MAP_FAILED)
+        return NULL;
+    madvise(window, size, MADV_SEQUENTIAL);
+#ifdef MADV_POPULATE_READ
+    first -= first % ALIGNMENT;
+    madvise(window + first, size - first, MADV_POPULATE_READ);
+#endif
+    return window;
+}
+
+void mpwc_window_unmap(void)
+{
+    fill_with_zeros();
+}
+
+bool mpwc_window_is_sound(void)
+{
+    return !faulted;
+}
