@@ -1,0 +1,70 @@
+#include "words/fold.h"
+
+#include "words/utf8.h"
+
+#include <unicode/ucasemap.h>
+
+struct MpwcFolder {
+    bool repair;
+    UCaseMap *cases; /* NULL unless lower-casing */
+    MpwcBuffer repaired, lowered;
+};
+
+MpwcFolder *mpwc_folder_new(bool repair, bool lowercase)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    MpwcFolder *folder = g_new0(MpwcFolder, 1);
+    folder->repair = repair;
+    /* "" is the root locale, not the user's. */
+    folder->cases = lowercase ? ucasemap_open("", 0, &status) : NULL;
+    g_assert(U_SUCCESS(status));
+    return folder;
+}
+
+void mpwc_folder_free(MpwcFolder *folder)
+{
+    if (folder->cases != NULL)
+        ucasemap_close(folder->cases);
+    mpwc_buffer_clear(&folder->repaired);
+    mpwc_buffer_clear(&folder->lowered);
+    g_free(folder);
+}
+
+/* Lower-cases the ASCII letters, and says whether all is ASCII. */
+static bool lower_ascii(MpwcBytes text, uint8_t *to)
+{
+    MpwcLane high = {0};
+    for (size_t at = 0; at < text.size; at += 2 * sizeof(MpwcLane)) {
+        const uint8_t *mask = mpwc_mask_ramp + MPWC_PADDING - MIN(text.size - at, MPWC_PADDING);
+        for (size_t i = 0; i < 2 * sizeof(MpwcLane); i += sizeof(MpwcLane)) {
+            MpwcLane lane = mpwc_lane_load(text.data + at + i);
+            mpwc_lane_store(to + at + i, lane | ((MpwcLane)((MpwcLane)(lane - 'A') < 26) & 0x20));
+            high |= lane & mpwc_lane_load(mask + i);
+        }
+    }
+    return !mpwc_lane_any(high & 0x80);
+}
+
+MpwcBytes mpwc_fold(MpwcFolder *folder, MpwcBytes text, bool *is_ascii)
+{
+    uint8_t *lowered = mpwc_buffer_reserve(&folder->lowered, text.size);
+    *is_ascii = lower_ascii(text, lowered);
+    if (*is_ascii)
+        return folder->cases != NULL ? (MpwcBytes){lowered, text.size} : text;
+
+    if (folder->repair && (mpwc_utf8_traits_in_full(text) >> MPWC_TRAIT_INVALID & 1)) {
+        folder->repaired.size = 0;
+        mpwc_utf8_repair(text, &folder->repaired);
+        text = mpwc_buffer_bytes(&folder->repaired);
+    }
+    if (folder->cases == NULL)
+        return text;
+    /* At worst two bytes become three. */
+    size_t room = text.size + text.size / 2 + 1;
+    lowered = mpwc_buffer_reserve(&folder->lowered, room);
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t size = ucasemap_utf8ToLower(folder->cases, (char *)lowered, (int32_t)room,
+                                        (const char *)text.data, (int32_t)text.size, &status);
+    g_assert(U_SUCCESS(status));
+    return (MpwcBytes){lowered, (size_t)size};
+}

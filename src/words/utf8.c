@@ -1,0 +1,131 @@
+#include "words/utf8.h"
+
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
+
+/* ICU's macros mix signed and unsigned code points. */
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
+#define ESCAPE_BASE 0xDC00
+
+/* Bytes past the end read as a space. */
+MPWC_INLINE MpwcLane load_at(MpwcBytes text, size_t at)
+{
+    MpwcLane lane = mpwc_lane_load(text.data + at);
+    if (at + sizeof lane <= text.size)
+        return lane;
+    return ((lane ^ ' ') & mpwc_lane_mask(text.size - MIN(at, text.size))) ^ ' ';
+}
+
+MPWC_INLINE MpwcLane is_continuation(MpwcLane bytes)
+{
+    return (MpwcLane)((bytes & 0xC0) == 0x80);
+}
+
+unsigned mpwc_utf8_traits_in_full(MpwcBytes text)
+{
+    /* Each position is judged as the byte `d`, with `a`, `b` and `c` before it. The first three
+     * positions have spaces there, and the last ones make sure that nothing is left open. */
+    uint8_t start[2 * sizeof(MpwcLane)] = "   ";
+    mpwc_lane_store(start + 3, load_at(text, 0));
+    MpwcLane a = mpwc_lane_load(start), b = mpwc_lane_load(start + 1),
+             c = mpwc_lane_load(start + 2);
+    MpwcLane found[MPWC_TRAITS] = {0};
+    for (size_t at = 0; at <= text.size; at += sizeof(MpwcLane)) {
+        MpwcLane d = load_at(text, at);
+        if (at > 0) {
+            a = load_at(text, at - 3);
+            b = load_at(text, at - 2);
+            c = load_at(text, at - 1);
+        }
+        MpwcLane wanted = (MpwcLane)((c >= 0xC0) | (b >= 0xE0) | (a >= 0xF0));
+        found[MPWC_TRAIT_INVALID] |=
+            (wanted ^ is_continuation(d)) |
+            (MpwcLane)(((d & 0xFE) == 0xC0) | (d > 0xF4) | ((c == 0xE0) & (d < 0xA0)) |
+                       ((c == 0xED) & (d >= 0xA0)) | ((c == 0xF0) & (d < 0x90)) |
+                       ((c == 0xF4) & (d >= 0x90)));
+        /* U+00A0, U+2007 and U+202F. */
+        found[MPWC_TRAIT_NO_BREAK] |=
+            (MpwcLane)(((c == 0xC2) & (d == 0xA0)) |
+                       ((b == 0xE2) & (c == 0x80) & ((d == 0x87) | (d == 0xAF))));
+        /* U+0300 to U+036F. */
+        found[MPWC_TRAIT_ACCENT] |=
+            (MpwcLane)((c == 0xCC) | ((c == 0xCD) & (d < 0xB0))) & is_continuation(d);
+        found[MPWC_TRAIT_NUL] |= (MpwcLane)(d == 0);
+    }
+    unsigned traits = 0;
+    for (unsigned trait = 0; trait < MPWC_TRAITS; trait++)
+        traits |= (unsigned)mpwc_lane_any(found[trait]) << trait;
+    return traits;
+}
+
+/* How many bytes Hadoop takes for the sequence at the start of `text`, and whether they are good.
+ */
+static size_t measure_sequence(MpwcBytes text, bool *valid)
+{
+    uint8_t lead = text.data[0];
+    *valid = lead < 0x80;
+    if (lead < 0xC2 || lead > 0xF4)
+        return 1;
+    size_t wanted = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0), taken = 1;
+    uint8_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    uint8_t high = lead == 0xF4 ? 0x8F : 0xBF;
+    while (taken < MIN(wanted, text.size) && text.data[taken] >= low && text.data[taken] <= high) {
+        taken++;
+        low = 0x80;
+        high = 0xBF;
+    }
+    /* A surrogate is taken whole, and replaced once. */
+    *valid = taken == wanted && !(lead == 0xED && text.data[1] >= 0xA0);
+    return taken;
+}
+
+void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to)
+{
+    size_t good = 0;
+    while (good < text.size) {
+        bool valid;
+        size_t size = measure_sequence(mpwc_bytes_after(text, good), &valid);
+        if (valid) {
+            good += size;
+            continue;
+        }
+        mpwc_buffer_append(to, text.data, good);
+        mpwc_buffer_append(to, "\xEF\xBF\xBD", 3);
+        text = mpwc_bytes_after(text, good + size);
+        good = 0;
+    }
+    mpwc_buffer_append(to, text.data, good);
+}
+
+void mpwc_utf8_widen(MpwcBytes text, MpwcBuffer *to)
+{
+    UChar *units = (UChar *)(void *)mpwc_buffer_reserve(to, text.size * sizeof(UChar));
+    size_t n = 0;
+    for (size_t at = 0; at < text.size;) {
+        size_t start = at;
+        UChar32 c;
+        U8_NEXT(text.data, at, text.size, c);
+        if (c < 0) {
+            c = ESCAPE_BASE + text.data[start];
+            at = start + 1;
+        }
+        U16_APPEND_UNSAFE(units, n, c);
+    }
+    to->size += n * sizeof(UChar);
+}
+
+void mpwc_utf8_narrow(const UChar *units, size_t n, MpwcBuffer *to)
+{
+    uint8_t *bytes = mpwc_buffer_reserve(to, 3 * n);
+    size_t size = 0;
+    for (size_t at = 0; at < n;) {
+        UChar32 c;
+        U16_NEXT(units, at, n, c);
+        if (U_IS_SURROGATE(c))
+            bytes[size++] = (uint8_t)c;
+        else
+            U8_APPEND_UNSAFE(bytes, size, c);
+    }
+    to->size += size;
+}
