@@ -1,0 +1,75 @@
+# make            build ./mpwc          make test       the quick suite
+# make example    count data/           make test-all   that, lint and every slow test
+# make install    PREFIX, DESTDIR       make bench      time it beside its peers
+# make uninstall                        make dist       a source tarball
+#
+# MPICC is the site's MPI wrapper. CC, if set, is the compiler that the wrapper runs.
+# CFLAGS, CPPFLAGS, LDFLAGS and LDLIBS are the user's. WITHOUT="zstd xz" leaves codecs out.
+
+VERSION := 1.0.0
+PREFIX ?= /usr/local
+BUILD ?= build
+PROGRAM ?= mpwc
+MPICC ?= mpicc
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O3 -g
+
+COMPILER := $(MPICC)
+ifneq ($(filter mpi%,$(notdir $(firstword $(CC)))),)
+COMPILER := $(CC)
+else ifneq ($(origin CC),default)
+COMPILER := env OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC)
+endif
+
+# A codec is built in if its header is there: $(call codec,NAME,HEADER,MACRO,LIBRARY).
+codec = $(if $(filter $1,$(WITHOUT)),,$(shell $(COMPILER) $(CPPFLAGS) $(CFLAGS) -E -include $2 \
+	-x c /dev/null >/dev/null 2>&1 && echo -DHAVE_$3 -l$4))
+CODECS := $(call codec,gzip,isa-l/igzip_lib.h,ISAL,isal) $(call codec,zstd,zstd.h,ZSTD,zstd) \
+	$(call codec,bzip2,bzlib.h,BZIP2,bz2) $(call codec,xz,lzma.h,LZMA,lzma)
+
+PACKAGES := glib-2.0 icu-uc icu-i18n
+system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
+DEFINES := -std=c11 -D_GNU_SOURCE -DMPWC_VERSION='"$(VERSION)"' -Isrc \
+	$(call system_headers,$(PACKAGES)) $(filter -D%,$(CODECS))
+LIBRARIES := -pthread -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
+	$(filter -l%,$(CODECS))
+WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
+STRICT := -Werror -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wundef -Wvla -Wwrite-strings -Wcast-align
+
+# Only a kernel's own file gets its instruction set, so one binary runs on every node.
+MACHINE := $(firstword $(subst -, ,$(shell $(COMPILER) -dumpmachine 2>/dev/null)))
+KERNELS_x86_64 := avx2 avx512
+KERNELS_aarch64 := neon
+ISA_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt -maes
+ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2 -mvaes
+SOURCES := $(filter-out src/kernel/%,$(wildcard src/*.c src/*/*.c)) \
+	$(patsubst %,src/kernel/%.c,kernel portable $(KERNELS_$(MACHINE)))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+COMPILE = $(COMPILER) $(DEFINES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
+LINK = $(COMPILER) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARIES) $(LDLIBS)
+
+.PHONY: all example install uninstall dist clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM)
+
+$(PROGRAM): $(OBJECTS)
+	$(LINK)
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(ISA_$(*F)) -MMD -MP -c -o $@ $<
+
+# Changes when the flags do, so that everything is rebuilt.
+$(BUILD)/flags: FORCE
+	@test -n '$(MACHINE)' && $(PKG_CONFIG) --exists $(PACKAGES) || { \
+		echo 'mpwc needs $(MPICC), GLib and ICU: see docs/install.md, or run "make deps"' >&2; exit 1; }
+	@mkdir -p $(@D)
+	@flags='$(subst ',,$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(LDLIBS))'; \
+		test "$$flags" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$flags" >$@
+
+clean:
+	rm -rf $(BUILD) $(PROGRAM)
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,63 @@
+#include "cli/conflicts.h"
+
+#include "base/error.h"
+
+static bool has_letter(const MpwcCharSet *set)
+{
+    for (int c = 0; c < 0x80; c++) {
+        if (set->has[c] && g_ascii_isalpha(c))
+            return true;
+    }
+    return false;
+}
+
+static int count_stdin_uses(const MpwcOptions *options)
+{
+    int uses = (g_strcmp0(options->skip, "-") == 0) + (g_strcmp0(options->stopwords, "-") == 0);
+    for (guint i = 0; i < options->inputs->len; i++)
+        uses += g_str_equal(options->inputs->pdata[i], "-");
+    for (guint i = 0; i < options->files_from->len; i++)
+        uses += g_str_equal(options->files_from->pdata[i], "-");
+    return uses;
+}
+
+bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
+{
+    const MpwcOptions *o = options;
+    const bool merge = o->selection.merging, to_stdout = o->output == NULL && !o->list;
+    const char *separator = o->separator != NULL ? o->separator : "\t";
+    const bool shapes_result = o->reducers > 0 || o->sort != MPWC_SORT_PARTS || o->top > 0 ||
+                               o->min_count > 0 || o->separator != NULL || o->codec != NULL;
+    const struct {
+        bool holds;
+        const char *reason;
+    } conflicts[] = {
+        {o->top > 0 && o->sort == MPWC_SORT_WORD,
+         "--top is in count order, so it cannot be combined with --sort word"},
+        {to_stdout && o->reducers > 1, "OUTPUT - is one stream, so it cannot have several parts"},
+        {to_stdout && o->overwrite, "OUTPUT - leaves nothing for --overwrite to replace"},
+        {merge && o->json_field != NULL,
+         "--merge reads earlier outputs, which have no --json-field"},
+        {merge && o->rules.ngram > 1,
+         "--merge adds up n-grams as they are; --ngram needs the text they came from"},
+        {merge && (o->once_per_line || o->once_per_file),
+         "--merge adds up counts as they are; --once-per needs the text they came from"},
+        {merge && o->skip != NULL, "--merge has no lines of text for --skip to work on"},
+        {merge && o->delimiters != NULL,
+         "--merge keeps words whole; give --delimiters when counting the text"},
+        {merge && o->encoding != NULL, "--merge reads earlier outputs, which need no --encoding"},
+        {merge && g_ascii_isdigit(separator[strlen(separator) - 1]),
+         "--merge cannot tell a --separator that ends in a digit from the count"},
+        {strpbrk(separator, "\r\n") != NULL, "a --separator cannot hold a line end"},
+        {o->rules.lowercase && has_letter(&o->rules.delimiters),
+         "--lowercase changes letters, so they cannot also be --delimiters"},
+        {o->list && shapes_result,
+         "--list writes no counts, so it takes no option that orders, cuts or formats them"},
+        {count_stdin_uses(o) > 1, "standard input can be read only once"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++) {
+        if (conflicts[i].holds)
+            return mpwc_fail(error, MPWC_ERROR_USAGE, "%s", conflicts[i].reason);
+    }
+    return true;
+}

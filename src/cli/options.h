@@ -1,0 +1,55 @@
+/* The command line, parsed and checked. Constant once parsed; the same on every rank. */
+#pragma once
+
+#include "codec/codec.h"
+#include "input/listing.h"
+#include "words/rules.h"
+
+#define MPWC_MEMORY_LEAST (32 * MPWC_MIB)
+
+typedef enum {
+    MPWC_SORT_PARTS, /* Hadoop's: by hash to a part, and by word within it */
+    MPWC_SORT_WORD,
+    MPWC_SORT_COUNT,
+} MpwcSort;
+
+typedef enum {
+    MPWC_PROGRESS_AUTO,
+    MPWC_PROGRESS_BAR,
+    MPWC_PROGRESS_LINES,
+    MPWC_PROGRESS_NONE,
+} MpwcProgressStyle;
+
+/* Strings that are const point into argv. A number that is 0 was not given. */
+typedef struct {
+    GPtrArray *inputs;
+    char *output; /* NULL for standard output */
+
+    MpwcWordRules rules;
+    const char *skip, *stopwords, *delimiters;
+    bool once_per_line, once_per_file;
+
+    GPtrArray *files_from;
+    MpwcSelection selection;
+    char **json_path;
+    const char *json_field, *encoding;
+    bool keep_going, read_io;
+
+    uint64_t reducers, top, min_count;
+    MpwcSort sort;
+    const char *separator;
+    const MpwcCodec *codec;
+    bool overwrite;
+
+    uint64_t memory;
+    const char *temp_dir, *stats;
+    MpwcProgressStyle progress;
+    bool quiet, list, help, version;
+
+    GPtrArray *ignored_properties; /* -D names that only tune Hadoop's engine */
+} MpwcOptions;
+
+/* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. May reorder argv. */
+MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error);
+void mpwc_options_free(MpwcOptions *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcOptions, mpwc_options_free)

@@ -1,0 +1,23 @@
+/* Progress on standard error, once the job has run for a second. Only rank 0 shows it. */
+#pragma once
+
+#include "cli/options.h"
+
+/* Set `style` and `started`, and zero the rest. Times are g_get_monotonic_time()'s. */
+typedef struct {
+    MpwcProgressStyle style;
+    int64_t started;
+    const char *phase;
+    int64_t phase_started, shown;
+    bool bar_showing;
+} MpwcProgress;
+
+/* A phase is named "what:unit", such as "counting:B". `work` is 0 if it is unknown. Cheap to call
+ * often. */
+void mpwc_progress_update(MpwcProgress *progress, const char *phase, uint64_t done, uint64_t work);
+
+/* Makes way for a message. */
+void mpwc_progress_clear(MpwcProgress *progress);
+
+/* Such as "1.30 GB" or "12.4 M words". */
+char *mpwc_format_amount(double amount, const char *unit);

@@ -1,0 +1,16 @@
+/* Parsing the values of options. Errors are MPWC_ERROR_USAGE, and do not name the option. */
+#pragma once
+
+#include "base/text.h"
+
+bool mpwc_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number,
+                       GError **error);
+
+/* A number of bytes with K, M, G or T, all powers of 1024. */
+bool mpwc_parse_size(const char *text, uint64_t *size, GError **error);
+
+/* `choices` are separated by '|'. Returns the index of the one that `text` is, or -1. */
+int mpwc_parse_choice(const char *text, const char *choices, GError **error);
+
+/* Adds ASCII characters, which may be written as C escapes, to the set. */
+bool mpwc_parse_characters(const char *text, MpwcCharSet *set, GError **error);

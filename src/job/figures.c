@@ -1,0 +1,38 @@
+#include "job/figures.h"
+
+#include <time.h>
+
+double mpwc_figures_age(const MpwcFigures *figures)
+{
+    return (double)(g_get_monotonic_time() - figures->started) / G_USEC_PER_SEC;
+}
+
+MpwcTime mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
+{
+    MpwcTime ended = figures->running;
+    double seconds = mpwc_figures_age(figures), cpu_seconds = (double)clock() / CLOCKS_PER_SEC;
+    figures->seconds[ended] += seconds - figures->seconds_at;
+    figures->cpu_seconds[ended] += cpu_seconds - figures->cpu_seconds_at;
+    figures->seconds_at = seconds;
+    figures->cpu_seconds_at = cpu_seconds;
+    figures->running = next;
+    return ended;
+}
+
+MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm)
+{
+    union {
+        MpwcTotals totals;
+        uint64_t values[sizeof(MpwcTotals) / sizeof(uint64_t)];
+    } sum = {figures->totals};
+    mpwc_comm_sum(comm, sum.values, G_N_ELEMENTS(sum.values));
+    return sum.totals;
+}
+
+uint64_t mpwc_totals_words(const MpwcTotals *totals)
+{
+    uint64_t words;
+    bool overflows = __builtin_mul_overflow(totals->words_high, (uint64_t)1 << 32, &words) ||
+                     __builtin_add_overflow(words, totals->words_low, &words);
+    return overflows ? UINT64_MAX : words;
+}

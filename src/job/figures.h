@@ -1,0 +1,48 @@
+/* What a job measures about itself, for the summary and for --stats. */
+#pragma once
+
+#include "cli/options.h"
+#include "comm/comm.h"
+#include "input/reader.h"
+#include "words/utf8.h"
+
+typedef enum {
+    MPWC_TIME_PLAN,
+    MPWC_TIME_COUNT,
+    MPWC_TIME_SHUFFLE, /* draining and refining words, exchanging them, and spilling */
+    MPWC_TIME_WRITE,   /* the last sort or merge too */
+    MPWC_TIME_WAIT,    /* for other ranks, at the end of a phase */
+    MPWC_TIMES,
+} MpwcTime;
+
+/* Only uint64_t, so that those of all ranks can be summed as an array. */
+typedef struct {
+    MpwcReadTally read;
+    uint64_t words_low, words_high; /* the two halves of every count, so that no sum overflows */
+    uint64_t distinct_words;
+    uint64_t traits[MPWC_TRAITS]; /* distinct words that have each */
+    uint64_t spilled_bytes, shuffled_bytes, skipped;
+    /* Only rank 0 counts these. */
+    uint64_t files, hidden, special, incomplete_results, idle_ranks;
+} MpwcTotals;
+
+typedef struct {
+    MpwcTotals totals;
+    double seconds[MPWC_TIMES], cpu_seconds[MPWC_TIMES];
+    uint64_t budget_bytes, peak_memory_bytes;
+    /* The clock. */
+    int64_t started;
+    MpwcTime running;
+    double seconds_at, cpu_seconds_at;
+} MpwcFigures;
+
+/* Charges the time since the last call to what was running, and returns that. */
+MpwcTime mpwc_figures_switch(MpwcFigures *figures, MpwcTime next);
+
+/* Collective. */
+MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm);
+
+/* Saturates at 2^64 - 1, which only --merge can reach. */
+uint64_t mpwc_totals_words(const MpwcTotals *totals);
+
+double mpwc_figures_age(const MpwcFigures *figures);

@@ -1,0 +1,138 @@
+#include "job/resources.h"
+
+#include "base/error.h"
+#include "cli/values.h"
+#include "comm/launch.h"
+#include "input/stream.h"
+
+#include <linux/magic.h>
+#include <sys/resource.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+/* What a rank needs beside its budget: MPI, the libraries, the window and the decoders. */
+#define OVERHEAD (48 * MPWC_MIB)
+
+#define OUTBOX_LEAST (4 * MPWC_KIB)
+#define OUTBOX_MOST  (256 * MPWC_KIB)
+
+/* Slurm puts the limit on a parent of the task's own group. */
+static uint64_t least_upwards(const char *root, const char *mount, const char *group,
+                              const char *file)
+{
+    g_autofree char *path = g_build_filename(root, "sys/fs/cgroup", mount, group, file, NULL);
+    g_autofree char *text = NULL, *parent = g_path_get_dirname(group);
+    uint64_t limit = UINT64_MAX;
+    if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
+        limit = g_ascii_strtoull(text, NULL, 10);
+    uint64_t above = g_str_equal(parent, group) ? limit : least_upwards(root, mount, parent, file);
+    return MIN(limit, above);
+}
+
+uint64_t mpwc_cgroup_limit(const char *root)
+{
+    g_autofree char *path = g_build_filename(root, "proc/self/cgroup", NULL), *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return UINT64_MAX;
+    uint64_t least = UINT64_MAX;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    for (char **line = lines; *line != NULL; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3); /* id, controllers, group */
+        uint64_t limit = UINT64_MAX;
+        if (g_strv_length(fields) == 3 && *fields[1] == '\0')
+            limit = least_upwards(root, "", fields[2], "memory.max");
+        else if (g_strv_length(fields) == 3 && strstr(fields[1], "memory") != NULL)
+            limit = least_upwards(root, fields[1], fields[2], "memory.limit_in_bytes");
+        least = MIN(least, limit);
+    }
+    return least;
+}
+
+size_t mpwc_default_memory(uint32_t node_ranks)
+{
+    uint64_t node = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t slurm = mpwc_env_number("SLURM_MEM_PER_NODE"), cgroup = mpwc_cgroup_limit("/");
+    if (slurm == 0)
+        slurm = mpwc_env_number("SLURM_MEM_PER_CPU") * mpwc_env_number("SLURM_CPUS_ON_NODE");
+    if (slurm > 0)
+        node = MIN(node, slurm * MPWC_MIB);
+    uint64_t share = MIN(node, cgroup) / node_ranks;
+
+    /* Arrays that double hold up to three times their size in address space. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        share = MIN(share, limit.rlim_cur / 3);
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        share = MIN(share, limit.rlim_cur / 3);
+    /* The other half is for the page cache, the node's other users, and windows of zstd and xz. */
+    return MAX((share - MIN(share, OVERHEAD)) / 2, MPWC_MEMORY_LEAST);
+}
+
+static bool override_size(MpwcBudgets *budgets, const char *setting, GError **error)
+{
+    size_t *const sizes[] = {&budgets->table, &budgets->sorter, &budgets->outbox, &budgets->block};
+    g_auto(GStrv) pair = g_strsplit(setting, "=", 2);
+    int which = mpwc_parse_choice(*pair != NULL ? *pair : "", "table|sorter|outbox|block", error);
+    uint64_t size;
+    if (which < 0 || !mpwc_parse_number(pair[1] != NULL ? pair[1] : "", 1, INT32_MAX, &size, error))
+        return false;
+    *sizes[which] = size;
+    return true;
+}
+
+bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, uint32_t ranks, GError **error)
+{
+    /* What the table and sorter leave goes to the rounds. Those must be the same on unlike nodes,
+     * so they are sized for the least budget. */
+    *budgets = (MpwcBudgets){
+        .memory = memory,
+        .table = memory / 16 * 7,
+        .sorter = memory / 2,
+        .outbox = CLAMP(MPWC_MEMORY_LEAST / 32 / ranks, OUTBOX_LEAST, OUTBOX_MOST),
+        .block = MPWC_BLOCK_BYTES,
+    };
+    const char *sizes = g_getenv("MPWC_SIZES");
+    g_auto(GStrv) settings = g_strsplit(sizes != NULL ? sizes : "", ",", 0);
+    for (char **setting = settings; *setting != NULL; setting++) {
+        if (!override_size(budgets, *setting, error)) {
+            g_prefix_error(error, "MPWC_SIZES: ");
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Spilling to memory would only use it up faster. */
+static bool is_usable_disk(const char *directory)
+{
+    struct statfs status;
+    return directory != NULL && statfs(directory, &status) == 0 && status.f_type != TMPFS_MAGIC &&
+           status.f_type != RAMFS_MAGIC && access(directory, W_OK | X_OK) == 0;
+}
+
+char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error)
+{
+    if (options->temp_dir != NULL) {
+        int fd = mpwc_open_unnamed(options->temp_dir);
+        if (fd < 0) {
+            mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot be the --temp-dir",
+                            options->temp_dir);
+            return NULL;
+        }
+        close(fd);
+        return g_strdup(options->temp_dir);
+    }
+    if (is_usable_disk(g_getenv("TMPDIR")))
+        return g_strdup(g_getenv("TMPDIR"));
+    if (options->output == NULL)
+        return g_strdup(is_usable_disk("/var/tmp") ? "/var/tmp" : ".");
+    /* Listing comes before OUTPUT's parents are made. */
+    char *directory = g_build_path("/", options->output, ".", NULL);
+    for (int up = 0; up < 2 || !g_file_test(directory, G_FILE_TEST_IS_DIR); up++) {
+        g_autofree char *below = directory;
+        directory = g_path_get_dirname(below);
+        if (g_str_equal(directory, below))
+            break;
+    }
+    return directory;
+}

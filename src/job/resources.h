@@ -1,0 +1,24 @@
+/* How much memory a rank may use, what each stage gets of it, and where counts spill. */
+#pragma once
+
+#include "cli/options.h"
+
+typedef struct {
+    size_t memory;
+    size_t table, sorter; /* the budgets of the combiner and of the reducer */
+    size_t outbox;        /* for each other rank, in a round */
+    size_t block;         /* of input */
+} MpwcBudgets;
+
+/* The least limit of this process's cgroups and their parents, or UINT64_MAX. `root` is "/" but in
+ * tests. */
+uint64_t mpwc_cgroup_limit(const char *root);
+
+/* A safe share of what the cgroup, Slurm, the node and ulimit allow. */
+size_t mpwc_default_memory(uint32_t node_ranks);
+
+/* For tests, MPWC_SIZES=table=N,sorter=N,outbox=N,block=N overrides any of the shares. */
+bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, uint32_t ranks, GError **error);
+
+/* --temp-dir, after checking it; or else TMPDIR if that is on disk, or else OUTPUT's parent. */
+char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error);

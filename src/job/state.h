@@ -1,0 +1,77 @@
+/* What the phases of a job share, and the phases. Each is collective, and succeeds on all ranks or
+ * on none. */
+#pragma once
+
+#include "cli/progress.h"
+#include "comm/pulse.h"
+#include "input/reader.h"
+#include "job/figures.h"
+#include "job/resources.h"
+#include "reduce/sorter.h"
+#include "words/words.h"
+
+typedef struct {
+    const MpwcOptions *options;
+    MpwcComm *comm;
+    uint32_t rank, ranks, parts;
+    MpwcPulse *pulse;
+    MpwcProgress progress;
+    const MpwcKernel *kernel;
+    MpwcBudgets budgets;
+    char *temp_dir;
+    MpwcSkipped *skipped; /* with --keep-going */
+    MpwcFigures figures;
+
+    /* From preparing. */
+    MpwcWords *words;
+    MpwcBuffer share;
+    MpwcListing *listing; /* on rank 0 */
+    char *target;         /* on rank 0, the path that the result is to get */
+
+    /* From counting. */
+    MpwcSorter *sorter;
+
+    /* From writing; NULL for standard output. */
+    char *staging;
+} MpwcJob;
+
+/* Checks all that can be checked before counting, lists the inputs and hands out the shares. */
+bool mpwc_job_prepare(MpwcJob *job, GError **error);
+
+/* Makes a staging directory that all ranks can see, unless OUTPUT is standard output. */
+bool mpwc_job_stage(MpwcJob *job, GError **error);
+
+/* Counts the share, and shuffles: each word's counts end up in one rank's sorter. */
+bool mpwc_job_count(MpwcJob *job, GError **error);
+
+/* For an order across all parts: shuffles again, so that each rank's sorter has a range of it. */
+bool mpwc_job_order(MpwcJob *job, GError **error);
+
+/* Writes the parts, and what was skipped, to the staging directory or to standard output. */
+bool mpwc_job_write(MpwcJob *job, GError **error);
+
+/* Whether the first shuffle already leaves each word where it is to be written. */
+static inline bool mpwc_job_is_one_shuffle(const MpwcJob *job)
+{
+    MpwcSort sort = job->options->sort;
+    return sort == MPWC_SORT_PARTS ||
+           (sort == MPWC_SORT_WORD && job->ranks == 1 && job->parts == 1);
+}
+
+static inline MpwcSorter *mpwc_job_new_sorter(const MpwcJob *job, MpwcOrderKind kind, size_t budget)
+{
+    return mpwc_sorter_new(&(MpwcSorterConfig){{kind, job->parts, job->kernel},
+                                               job->options->rules.once != MPWC_ONCE_NEVER,
+                                               budget,
+                                               job->temp_dir});
+}
+
+/* Numbers for this rank's lines and JSON records start here, as documents. */
+static inline uint64_t mpwc_job_first_document(const MpwcJob *job)
+{
+    return (MPWC_DOCUMENT_TAG - 1) / job->ranks * job->rank + 1;
+}
+
+/* Local. Reads the sorter of the first shuffle, where words have their totals: tallies them, ticks
+ * the pulse, and gives the sink those with at least `least`. */
+bool mpwc_job_read_totals(MpwcJob *job, uint64_t least, MpwcRecordSink sink, GError **error);

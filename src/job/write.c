@@ -1,0 +1,226 @@
+#include "job/state.h"
+
+#include "base/error.h"
+#include "base/layout.h"
+#include "output/parts.h"
+#include "shuffle/partition.h"
+#include "shuffle/relay.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define RELAY_BYTES (256 * MPWC_KIB)
+
+static MpwcPlace place_of(const MpwcJob *job)
+{
+    return (MpwcPlace){job->staging, job->options->output};
+}
+
+static MpwcParts *open_parts(const MpwcJob *job, uint32_t first, uint32_t end, uint32_t step)
+{
+    /* mpirun gives its ranks a terminal, wherever their output really goes. */
+    bool to_terminal =
+        job->staging == NULL && !mpwc_comm_is_launched(job->comm) && isatty(STDOUT_FILENO);
+    return mpwc_parts_new(&(MpwcPartsConfig){place_of(job), job->options->separator,
+                                             job->options->codec, to_terminal, first, end, step});
+}
+
+/* Hadoop's parts: each rank has those whose number it has modulo the ranks, one after another. */
+
+typedef struct {
+    MpwcJob *job;
+    MpwcParts *parts;
+} Hashed;
+
+static bool write_hashed(void *self, const MpwcRecord *records, size_t n, GError **error)
+{
+    const Hashed *hashed = self;
+    const MpwcJob *job = hashed->job;
+    if (job->parts <= job->ranks)
+        return mpwc_parts_write(hashed->parts, job->rank, records, n, error);
+    uint32_t part[MPWC_RECORD_BATCH];
+    mpwc_partition(job->kernel, job->parts, records, n, part);
+    for (size_t first = 0, end = 0; first < n; first = end) {
+        while (end < n && part[end] == part[first])
+            end++;
+        if (!mpwc_parts_write(hashed->parts, part[first], records + first, end - first, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_by_hash(MpwcJob *job, GError **error)
+{
+    g_autoptr(MpwcParts) parts = open_parts(job, job->rank, job->parts, job->ranks);
+    MpwcRecordSink sink = {write_hashed, &(Hashed){job, parts}};
+    return mpwc_job_read_totals(job, job->options->min_count, sink, error) &&
+           mpwc_parts_finish(parts, error);
+}
+
+/* One order across the parts: ranks and parts are divided into groups. A group's first rank spreads
+ * the group's lines evenly over its parts; the others, if there are fewer parts than ranks, relay.
+ */
+
+typedef struct {
+    uint32_t first_rank, end_rank, first_part, end_part;
+    uint64_t lines;
+} Group;
+
+static uint32_t scale(uint64_t index, uint64_t from, uint64_t to)
+{
+    return (uint32_t)((index * to + from - 1) / from);
+}
+
+/* Collective. */
+static Group find_group(const MpwcJob *job)
+{
+    uint32_t groups = job->options->top > 0 ? 1 : MIN(job->ranks, job->parts);
+    uint64_t index = (uint64_t)job->rank * groups / job->ranks;
+    g_autofree uint64_t *lines = g_new0(uint64_t, groups);
+    lines[index] = mpwc_sorter_records(job->sorter);
+    mpwc_comm_sum(job->comm, lines, groups);
+    return (Group){scale(index, groups, job->ranks), scale(index + 1, groups, job->ranks),
+                   scale(index, groups, job->parts), scale(index + 1, groups, job->parts),
+                   job->options->top > 0 ? MIN(lines[index], job->options->top) : lines[index]};
+}
+
+typedef struct {
+    MpwcWatcher watcher;
+    MpwcParts *parts;
+    Group group;
+    uint64_t written;
+} Leader;
+
+static bool write_ordered(void *self, const MpwcRecord *records, size_t n, GError **error)
+{
+    Leader *leader = self;
+    const Group *group = &leader->group;
+    uint64_t each = (group->lines - 1) / (group->end_part - group->first_part) + 1;
+    while (n > 0 && leader->written < group->lines) {
+        uint32_t part = group->first_part + (uint32_t)(leader->written / each);
+        size_t now = MIN(n, MIN(each - leader->written % each, group->lines - leader->written));
+        if (!mpwc_parts_write(leader->parts, part, records, now, error) ||
+            !mpwc_watcher_tick(leader->watcher, now, error))
+            return false;
+        leader->written += now;
+        records += now;
+        n -= now;
+    }
+    /* At the end of --top, the rest need not even be sorted. */
+    return leader->written < group->lines || mpwc_stop(error);
+}
+
+static bool write_relayed(void *self, MpwcBytes block, GError **error)
+{
+    return mpwc_records_decode(&block, (MpwcRecordSink){write_ordered, self}, error);
+}
+
+static bool lead(MpwcJob *job, Group group, GError **error)
+{
+    g_autoptr(MpwcParts) parts = open_parts(job, group.first_part, group.end_part, 1);
+    Leader leader = {mpwc_pulse_watcher(job->pulse), parts, group, 0};
+    mpwc_sorter_read(job->sorter, (MpwcRecordSink){write_ordered, &leader}, error);
+    mpwc_relay_collect(job->comm, group.end_rank, (MpwcByteSink){write_relayed, &leader},
+                       leader.watcher, error);
+    if (leader.written == group.lines)
+        mpwc_forgive(error, MPWC_ERROR_STOPPED);
+    return *error == NULL && mpwc_parts_finish(parts, error);
+}
+
+typedef struct {
+    MpwcBuffer block;
+    MpwcByteSink sink;
+} Packer;
+
+static bool send_packed(Packer *packer, GError **error)
+{
+    MpwcBytes block = mpwc_buffer_bytes(&packer->block);
+    packer->block.size = 0;
+    return block.size == 0 || packer->sink.take(packer->sink.self, block, error);
+}
+
+static bool pack(void *self, const MpwcRecord *records, size_t n, GError **error)
+{
+    Packer *packer = self;
+    mpwc_records_encode(&packer->block, records, n);
+    return packer->block.size < RELAY_BYTES || send_packed(packer, error);
+}
+
+static bool produce_records(void *self, MpwcByteSink sink, GError **error)
+{
+    Packer packer = {.sink = sink};
+    bool sent = mpwc_sorter_read(self, (MpwcRecordSink){pack, &packer}, error) &&
+                send_packed(&packer, error);
+    mpwc_buffer_clear(&packer.block);
+    return sent;
+}
+
+static bool write_in_order(MpwcJob *job, Group group, GError **error)
+{
+    if (job->rank == group.first_rank)
+        return lead(job, group, error);
+    return mpwc_relay_send(job->comm, group.first_rank,
+                           (MpwcProducer){produce_records, job->sorter},
+                           mpwc_pulse_watcher(job->pulse), error);
+}
+
+/* What --keep-going passed over goes to _SKIPPED or, without a directory, to standard error. */
+
+static bool produce_skipped(void *self, MpwcByteSink sink, GError **error)
+{
+    return mpwc_skipped_read(self, sink, error);
+}
+
+static bool write_skipped_lines(void *self, MpwcBytes lines, GError **error)
+{
+    return self != NULL ? mpwc_out_file_write(self, lines, error)
+                        : mpwc_write_all(STDERR_FILENO, lines) ||
+                              mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard error");
+}
+
+static bool write_skipped(MpwcJob *job, GError **error)
+{
+    if (job->rank != 0)
+        return mpwc_relay_send(job->comm, 0, (MpwcProducer){produce_skipped, job->skipped},
+                               (MpwcWatcher){0}, error);
+    MpwcPlace place = place_of(job);
+    g_autoptr(MpwcOutFile) file =
+        job->staging != NULL ? mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error) : NULL;
+    MpwcByteSink sink = {write_skipped_lines, file};
+    mpwc_progress_clear(&job->progress);
+    if (*error == NULL)
+        mpwc_skipped_read(job->skipped, sink, error);
+    return mpwc_relay_collect(job->comm, job->ranks, sink, (MpwcWatcher){0}, error) &&
+           (file == NULL || mpwc_out_file_finish(file, error));
+}
+
+bool mpwc_job_write(MpwcJob *job, GError **error)
+{
+    MpwcTotals *totals = &job->figures.totals;
+    bool direct = mpwc_job_is_one_shuffle(job);
+    Group group =
+        direct ? (Group){job->rank, .lines = mpwc_sorter_records(job->sorter)} : find_group(job);
+    mpwc_figures_switch(&job->figures, MPWC_TIME_WRITE);
+    /* Lines that go to a terminal would run into a bar. */
+    if (job->staging == NULL && job->progress.style == MPWC_PROGRESS_BAR) {
+        mpwc_progress_clear(&job->progress);
+        job->progress.style = MPWC_PROGRESS_NONE;
+    }
+    mpwc_pulse_begin(job->pulse,
+                     (MpwcPhase){.name = "writing:words",
+                                 .work = job->rank == group.first_rank ? group.lines : 0});
+    if (direct)
+        write_by_hash(job, error);
+    else
+        write_in_order(job, group, error);
+    totals->spilled_bytes += mpwc_sorter_spilled_bytes(job->sorter);
+    g_clear_pointer(&job->sorter, mpwc_sorter_free);
+    mpwc_figures_switch(&job->figures, MPWC_TIME_WAIT);
+    if (!mpwc_pulse_end(job->pulse, error))
+        return false;
+
+    totals->skipped = mpwc_skipped_count(job->skipped);
+    if (job->skipped != NULL && mpwc_figures_sum(&job->figures, job->comm).skipped > 0)
+        write_skipped(job, error);
+    return mpwc_comm_agree(job->comm, error);
+}

@@ -1,0 +1,91 @@
+#include "output/file.h"
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/io.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define ENCODED_BYTES (256 * MPWC_KIB)
+
+struct MpwcOutFile {
+    char *shown;
+    int fd;
+    bool is_stdout;
+    const MpwcCodec *codec;
+    void *encoder;
+    MpwcBuffer encoded;
+};
+
+static bool fail(const MpwcOutFile *file, GError **error)
+{
+    return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot write", file->shown);
+}
+
+MpwcOutFile *mpwc_out_file_open(const MpwcPlace *place, const char *name, const MpwcCodec *codec,
+                                GError **error)
+{
+    g_autoptr(MpwcOutFile) file = g_new0(MpwcOutFile, 1);
+    file->is_stdout = place->staging == NULL;
+    if (file->is_stdout) {
+        file->shown = g_strdup("standard output");
+        file->fd = dup(STDOUT_FILENO);
+    } else {
+        const char *suffix = codec != NULL ? codec->suffix : "";
+        g_autofree char *path = g_strconcat(place->staging, "/", name, suffix, NULL);
+        file->shown = g_strconcat(place->shown, "/", name, suffix, NULL);
+        file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    if (file->fd < 0) {
+        fail(file, error);
+        return NULL;
+    }
+    file->codec = codec;
+    file->encoder = codec != NULL ? codec->encoder.open() : NULL;
+    return g_steal_pointer(&file);
+}
+
+void mpwc_out_file_free(MpwcOutFile *file)
+{
+    if (file->encoder != NULL)
+        file->codec->encoder.close(file->encoder);
+    if (file->fd >= 0)
+        close(file->fd);
+    mpwc_buffer_clear(&file->encoded);
+    g_free(file->shown);
+    g_free(file);
+}
+
+static bool encode(MpwcOutFile *file, MpwcFlow flow, GError **error)
+{
+    uint8_t *encoded = mpwc_buffer_reserve(&file->encoded, ENCODED_BYTES);
+    for (MpwcStep step = MPWC_STEP_MORE; flow.last ? step != MPWC_STEP_END : flow.in.size > 0;) {
+        const char *why = NULL;
+        flow.out = encoded;
+        flow.room = ENCODED_BYTES;
+        step = file->codec->encoder.step(file->encoder, &flow, &why);
+        if (step == MPWC_STEP_DAMAGED)
+            return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: cannot compress: %s", file->shown, why);
+        if (!mpwc_write_all(file->fd, (MpwcBytes){encoded, ENCODED_BYTES - flow.room}))
+            return fail(file, error);
+    }
+    return true;
+}
+
+bool mpwc_out_file_write(MpwcOutFile *file, MpwcBytes bytes, GError **error)
+{
+    if (file->encoder != NULL)
+        return encode(file, (MpwcFlow){.in = bytes}, error);
+    return mpwc_write_all(file->fd, bytes) || fail(file, error);
+}
+
+bool mpwc_out_file_finish(MpwcOutFile *file, GError **error)
+{
+    MpwcFlow last = {.in.data = (const uint8_t *)"", .last = true};
+    if (file->encoder != NULL && !encode(file, last, error))
+        return false;
+    int fd = file->fd;
+    file->fd = -1;
+    return (file->is_stdout ? close(fd) == 0 : mpwc_sync_and_close(fd)) || fail(file, error);
+}

@@ -1,0 +1,21 @@
+/* One file of the result, or standard output: compressed if wanted, and synced when finished. */
+#pragma once
+
+#include "codec/codec.h"
+
+typedef struct {
+    const char *staging; /* where files are made; NULL for standard output */
+    const char *shown;   /* what messages call that directory */
+} MpwcPlace;
+
+typedef struct MpwcOutFile MpwcOutFile;
+
+/* `codec` may be NULL; its suffix is added to the name. */
+MpwcOutFile *mpwc_out_file_open(const MpwcPlace *place, const char *name, const MpwcCodec *codec,
+                                GError **error);
+void mpwc_out_file_free(MpwcOutFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcOutFile, mpwc_out_file_free)
+
+/* Unbuffered: give it large blocks. */
+bool mpwc_out_file_write(MpwcOutFile *file, MpwcBytes bytes, GError **error);
+bool mpwc_out_file_finish(MpwcOutFile *file, GError **error);

@@ -1,0 +1,25 @@
+/* The directory in which the result is written before it gets its name.
+ *
+ * A process has at most one, so that the thread that handles signals can find it. Any rank may
+ * discard it at any time: that starts with a rename, so either it or the commit wins outright. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Makes a new one in `parent`, and returns its path. */
+char *mpwc_staging_create(const char *parent, GError **error);
+
+/* Takes on one that another rank has made, or none for NULL. Fails if this node cannot see it. */
+bool mpwc_staging_adopt(const char *path, GError **error);
+
+/* Removes it, with the files in it, if there is one. Safe from any thread. */
+void mpwc_staging_discard(void);
+
+/* Gives it the name `target`, atomically and durably. With `replace`, what had that name is removed
+ * afterwards; without, it is an error. A failure leaves `target` as it was. */
+bool mpwc_staging_commit(const char *target, bool replace, GError **error);
+
+/* Discards it for good, unless it has been committed: then returns false, as the job has succeeded.
+ * For a process that is about to die. */
+bool mpwc_staging_abandon(void);
