@@ -23,7 +23,7 @@ typedef struct {
 } MpwcSpan;
 
 /* The most words in a batch. */
-#define MPWC_BATCH_WORDS ((size_t)2080)
+#define MPWC_BATCH_WORDS ((size_t)8224)
 
 /* Words as places in padded text. None is empty or holds CR or LF. */
 typedef struct {

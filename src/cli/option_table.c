@@ -1,6 +1,7 @@
 #include "cli/option_table.h"
 
 #include "codec/codec.h"
+#include "comm/comm.h"
 #include "kernel/kernel.h"
 
 #include <stdio.h>
@@ -79,7 +80,7 @@ void mpwc_print_version(void)
     const MpwcKernel *kernels[MPWC_KERNELS_MAX];
     const MpwcCodec *codecs[] = {&mpwc_gzip, &mpwc_deflate, &mpwc_zstd, &mpwc_bzip2, &mpwc_xz};
     mpwc_kernels(kernels);
-    printf("mpwc " MPWC_VERSION "\nkernels:");
+    printf("mpwc " MPWC_VERSION "\nmpi: %s\nkernels:", mpwc_comm_library);
     for (size_t i = 0; kernels[i] != NULL; i++)
         printf(" %s", kernels[i]->name);
     printf("\nformats:");

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "comm/launch.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -10,7 +12,16 @@
 #define SPIN_US          300
 #define LONGEST_SLEEP_US 2000
 
-#define MESSAGE_BYTES ((size_t)1 << 30)
+#define EARLY_DESCRIPTORS 64
+#define MESSAGE_BYTES     ((size_t)1 << 30)
+
+#if defined(OPEN_MPI)
+const char mpwc_comm_library[] = "Open MPI " G_STRINGIFY(OMPI_MAJOR_VERSION);
+#elif defined(MPICH_VERSION)
+const char mpwc_comm_library[] = "MPICH " MPICH_VERSION;
+#else
+const char mpwc_comm_library[] = "other";
+#endif
 
 /* Open MPI spends 0.2 to 1 s probing networks that ranks on one node do not need. */
 static void skip_network_probes(void)
@@ -22,6 +33,14 @@ static void skip_network_probes(void)
     g_setenv("OMPI_MCA_pml", "ob1", FALSE);
     g_setenv("OMPI_MCA_btl", OMPI_MAJOR_VERSION >= 5 ? "self,sm" : "self,vader", FALSE);
 #endif
+}
+
+/* PMIx talks to the launcher over TCP, and sends four small messages in a row to finalize: Nagle's
+ * algorithm then holds up the end of every job by 40 ms. Its socket is among the first opened. */
+static void send_without_delay(void)
+{
+    for (int fd = STDERR_FILENO + 1, on = 1; fd < EARLY_DESCRIPTORS; fd++)
+        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 }
 
 static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
@@ -67,6 +86,7 @@ void mpwc_comm_free(MpwcComm *comm)
 {
     if (comm->started) {
         MPI_Comm_free(&comm->pulse);
+        send_without_delay();
         MPI_Finalize();
     }
     g_free(comm->scratch);

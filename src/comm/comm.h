@@ -11,6 +11,9 @@
 
 typedef struct MpwcComm MpwcComm;
 
+/* Names the MPI that mpwc was built with, and so the launcher that it needs. */
+extern const char mpwc_comm_library[];
+
 /* Collective. Fails if the launcher and the MPI library do not match. */
 MpwcComm *mpwc_comm_new(GError **error);
 /* Collective. */

@@ -75,11 +75,10 @@ static bool slide_window(File *file, GError **error)
 {
     if (!mpwc_file_check(&file->stream, error))
         return false;
-    size_t first = file->position % MPWC_WINDOW_BYTES;
-    file->window_begin = file->position - first;
+    file->window_begin = file->position - file->position % MPWC_WINDOW_BYTES;
     file->window_end = MIN(file->window_begin + MPWC_WINDOW_BYTES, file->end);
     file->window =
-        mpwc_window_map(file->fd, file->window_begin, file->window_end - file->window_begin, first);
+        mpwc_window_map(file->fd, file->window_begin, file->window_end - file->window_begin);
     file->config.map = file->window != NULL;
     return true;
 }

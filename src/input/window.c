@@ -42,7 +42,7 @@ static bool reserve(void)
     return true;
 }
 
-const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size, size_t first)
+const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size)
 {
     if (window == NULL && !reserve())
         return NULL;
@@ -53,10 +53,6 @@ const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size, size_t firs
     if (mmap(window, size, PROT_READ, MAP_SHARED | MAP_FIXED, fd, (off_t)offset) == MAP_FAILED)
         return NULL;
     madvise(window, size, MADV_SEQUENTIAL);
-#ifdef MADV_POPULATE_READ
-    first -= first % ALIGNMENT;
-    madvise(window + first, size - first, MADV_POPULATE_READ);
-#endif
     return window;
 }
 

@@ -9,9 +9,9 @@
 /* Large enough that mapping costs little for each byte; it counts as resident memory. */
 #define MPWC_WINDOW_BYTES (8 * MPWC_MIB)
 
-/* Maps `size` bytes from `offset`, a multiple of MPWC_WINDOW_BYTES, in place of the last window,
- * for reading from `first` on. They are padded. NULL if this file cannot be mapped. */
-const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size, size_t first);
+/* Maps `size` bytes from `offset`, a multiple of MPWC_WINDOW_BYTES, in place of the last window.
+ * They are padded. NULL if this file cannot be mapped. */
+const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size);
 void mpwc_window_unmap(void);
 
 /* Whether all that was read from the window came from the file. */

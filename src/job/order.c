@@ -109,7 +109,8 @@ static bool choose_cuts(MpwcJob *job, const MpwcOrder *order, uint64_t least, Mp
 bool mpwc_job_order(MpwcJob *job, GError **error)
 {
     const MpwcOptions *options = job->options;
-    MpwcOrder order = {.kind = options->sort == MPWC_SORT_COUNT ? MPWC_BY_COUNT : MPWC_BY_WORD};
+    MpwcOrder order = {.kind = options->sort == MPWC_SORT_COUNT ? MPWC_BY_COUNT : MPWC_BY_WORD,
+                       .kernel = job->kernel};
     uint64_t least = options->min_count;
     g_auto(MpwcBuffer) cuts = {0};
     if ((options->top > 0 && !find_floor(job, &least, error)) ||

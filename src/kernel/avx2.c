@@ -45,6 +45,8 @@ MPWC_INLINE void write_offsets(uint32_t *to, uint64_t mask, uint32_t base)
     }
 }
 
+#define RANK_WIDTH ((size_t)4)
+
 #include "kernel/body.h"
 
 MPWC_KERNEL(avx2);

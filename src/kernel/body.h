@@ -4,8 +4,9 @@
 
 #include "kernel/flat_body.h"
 #include "kernel/partition_body.h"
+#include "kernel/rank_body.h"
 #include "kernel/scan_body.h"
 
 #define MPWC_KERNEL(id)                                                                            \
-    const MpwcKernel mpwc_kernel_##id = {#id,      scan,      number_lines, count_lines,           \
-                                         flat_add, flat_move, flat_take,    hadoop_hash}
+    const MpwcKernel mpwc_kernel_##id = {                                                          \
+        #id, scan, number_lines, count_lines, flat_add, flat_move, flat_take, hadoop_hash, rank}

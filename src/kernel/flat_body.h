@@ -54,7 +54,7 @@ MPWC_INLINE bool holds(const uint8_t *slot, const MpwcLane *key, size_t lanes)
 MPWC_INLINE void prefetch_slot(const uint8_t *slot, size_t lanes)
 {
     for (size_t at = 0; at < slot_size(lanes); at += 64)
-        __builtin_prefetch(slot + at);
+        __builtin_prefetch(slot + at, 0, 2);
 }
 
 MPWC_INLINE void locate(const MpwcFlat *table, const uint8_t *text, const MpwcSpan *spans, size_t n,
@@ -113,19 +113,32 @@ MPWC_INLINE void add_step(MpwcFlat *table, const MpwcBatch *words, size_t first,
     _Alignas(64) MpwcLane keys[STEP_LANES];
     _Alignas(64) uint8_t *homes[STEP_LANES];
     uint32_t missed[STEP_LANES];
+    uint64_t hits[STEP_LANES / 64];
     const MpwcSpan *spans = words->spans + first;
     const uint64_t *values = mode == MPWC_COUNT_EACH ? NULL : words->values + first;
     locate(table, words->text, spans, n, keys, homes, lanes);
 
+    /* Misses are noted as bits: a store whose address hung on a slot would hold up later loads. */
     size_t misses = 0;
+    for (size_t base = 0; base < n; base += 64) {
+        uint64_t bits = 0;
+        size_t group = MIN(n - base, 64);
 #pragma GCC unroll 4
-    for (size_t i = 0; i < n; i++) {
-        bool hit = holds(homes[i], keys + i * lanes, lanes);
-        uint64_t value = mode == MPWC_COUNT_EACH ? 0 : values[i];
-        if (G_UNLIKELY(mpwc_counter_add(counter_of(homes[i], lanes), mode, value, hit)))
-            table->overflowed = mpwc_batch_word(words, first + i);
-        missed[misses] = (uint32_t)i;
-        misses += !hit;
+        for (size_t i = base; i < base + group; i++) {
+            uint8_t *home = homes[i];
+            bool hit = holds(home, keys + i * lanes, lanes);
+            uint64_t value = mode == MPWC_COUNT_EACH ? 0 : values[i];
+            if (G_UNLIKELY(mpwc_counter_add(counter_of(home, lanes), mode, value, hit)))
+                table->overflowed = mpwc_batch_word(words, first + i);
+            bits = 2 * bits + hit;
+        }
+        hits[base / 64] = bits;
+    }
+    for (size_t base = 0; base < n; base += 64) {
+        size_t group = MIN(n - base, 64);
+        uint64_t bits = ~hits[base / 64] << (64 - group);
+        for (; bits != 0; bits &= ~((uint64_t)1 << 63 >> __builtin_clzll(bits)))
+            missed[misses++] = (uint32_t)(base + (size_t)__builtin_clzll(bits));
     }
 
     size_t fitting = 0, too_long = longer->n;
@@ -140,6 +153,13 @@ MPWC_INLINE void add_step(MpwcFlat *table, const MpwcBatch *words, size_t first,
         too_long += !fits;
     }
     longer->n = too_long;
+
+    /* A search may go on into the next cache line. */
+    for (size_t m = 0; m < fitting; m++) {
+        const uint8_t *home = homes[missed[m]];
+        __builtin_prefetch(home + (home[0] != 0) * MAX(slot_size(lanes), 64), 0, 2);
+        __builtin_prefetch(home + (home[0] != 0) * 2 * MAX(slot_size(lanes), 64), 0, 2);
+    }
 
     for (size_t m = 0; m < fitting; m++) {
         size_t i = missed[m];

@@ -18,6 +18,8 @@ MPWC_INLINE uint64_t classify(Classifier has, const uint8_t *text)
     return mask;
 }
 
+#define RANK_WIDTH ((size_t)1)
+
 #include "kernel/body.h"
 
 MPWC_KERNEL(portable);

@@ -24,7 +24,7 @@ static size_t scan(const uint8_t *text, size_t from, size_t to, const MpwcCharSe
     uint64_t gap_before = n % 2 == 0;
     for (size_t at = from; at < to; at += 64) {
         /* The hardware does not prefetch across pages, nor while the other loops run. */
-        __builtin_prefetch(text + at + MPWC_SCAN_BYTES, 0, 2);
+        __builtin_prefetch(text + at + 4096, 0, 2);
         uint64_t gap = classify(gaps, text + at);
         uint64_t changes = gap ^ (gap << 1 | gap_before);
         if (G_UNLIKELY(to - at < 64))

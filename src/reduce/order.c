@@ -13,7 +13,8 @@ void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t
     case MPWC_BY_PART:
         mpwc_partition(order->kernel, order->parts, records, n, parts);
         for (size_t i = 0; i < n; i++)
-            majors[i] = parts[i];
+            majors[i] = (uint64_t)parts[i]
+                        << (64 - g_bit_storage(order->parts)); /* sorts from the top */
         break;
     case MPWC_BY_COUNT:
         for (size_t i = 0; i < n; i++)

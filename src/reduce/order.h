@@ -12,8 +12,8 @@ typedef enum {
 
 typedef struct {
     MpwcOrderKind kind;
-    uint32_t parts;           /* for MPWC_BY_PART */
-    const MpwcKernel *kernel; /* likewise */
+    uint32_t parts; /* for MPWC_BY_PART */
+    const MpwcKernel *kernel;
 } MpwcOrder;
 
 /* n is at most MPWC_RECORD_BATCH. */

@@ -13,7 +13,7 @@
 
 struct MpwcSorter {
     MpwcSorterConfig config;
-    MpwcPages records, entries, scratch;
+    MpwcPages records;
     size_t record_bytes, n;
     MpwcRadix *radix; /* once reading has begun */
     GPtrArray *runs;  /* oldest, and so largest, first */
@@ -32,8 +32,6 @@ static void release_memory(MpwcSorter *sorter)
 {
     g_clear_pointer(&sorter->radix, mpwc_radix_free);
     mpwc_pages_clear(&sorter->records);
-    mpwc_pages_clear(&sorter->entries);
-    mpwc_pages_clear(&sorter->scratch);
     sorter->record_bytes = sorter->n = 0;
 }
 
@@ -44,27 +42,23 @@ void mpwc_sorter_free(MpwcSorter *sorter)
     g_free(sorter);
 }
 
-static MpwcEntry *entries_in(MpwcPages pages)
-{
-    return (MpwcEntry *)(void *)pages.data;
-}
-
 static bool read_memory(MpwcSorter *sorter, MpwcSum *sum, GError **error)
 {
     const size_t n = sorter->n;
     const uint8_t *records = sorter->records.data;
-    MpwcEntry *entries = entries_in(sorter->entries);
-    if (sorter->radix == NULL) {
-        mpwc_pages_reserve(&sorter->scratch, n * sizeof *entries);
-        sorter->radix = mpwc_radix_new(records, entries, entries_in(sorter->scratch), n,
-                                       sorter->config.order.kind != MPWC_BY_WORD);
-    }
-    /* The sorted entries never end between two of the same word. */
+    if (sorter->radix == NULL)
+        sorter->radix =
+            mpwc_radix_new(&sorter->config.order, (MpwcBytes){records, sorter->record_bytes}, n);
+    const MpwcEntry *entries = mpwc_radix_entries(sorter->radix);
     for (size_t i = 0, sorted = 0; i < n;) {
         if (i + SORT_AHEAD > sorted && sorted < n)
             sorted = mpwc_radix_advance(sorter->radix, i + 2 * SORT_AHEAD);
-        if (i + 32 < sorted)
-            __builtin_prefetch(records + (entries[i + 32].place & ~MPWC_SAME_WORD));
+        if (i + MPWC_RECORD_BATCH < sorted) {
+            const uint8_t *ahead =
+                records + (entries[i + MPWC_RECORD_BATCH].place & ~MPWC_SAME_WORD);
+            __builtin_prefetch(ahead, 0, 2);
+            __builtin_prefetch(ahead + 64, 0, 2);
+        }
         MpwcRecord record = mpwc_record_decode(records + entries[i++].place);
         if ((i == n || entries[i].place < MPWC_SAME_WORD) && !mpwc_sum_is_tag(sum, record.count)) {
             if (!mpwc_emit(&sum->out, record.word, record.count, error))
@@ -127,30 +121,20 @@ static bool spill(void *self, GError **error)
 static double fullness(const void *self)
 {
     const MpwcSorter *sorter = self;
-    double bytes = (double)(sorter->record_bytes + 2 * sorter->n * sizeof(MpwcEntry));
+    double bytes = (double)(sorter->record_bytes + sorter->n * MPWC_RADIX_OVERHEAD);
     return MAX(bytes / (double)sorter->config.budget, (double)sorter->n / INT32_MAX);
 }
 
 static bool add(void *self, const MpwcRecord *records, size_t n, GError **error)
 {
     MpwcSorter *sorter = self;
-    uint64_t keys[MPWC_RECORD_BATCH];
     size_t bytes = n * MPWC_HEADER_LONG + MPWC_PADDING;
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < n; i++)
         bytes += records[i].word.size;
-        keys[i] = mpwc_radix_key(records[i].word, 0);
-    }
-    if (sorter->config.order.kind != MPWC_BY_WORD)
-        mpwc_order_majors(&sorter->config.order, records, n, keys);
-
     mpwc_pages_reserve(&sorter->records, sorter->record_bytes + bytes);
-    mpwc_pages_reserve(&sorter->entries, (sorter->n + n) * sizeof(MpwcEntry));
-    MpwcEntry *entries = entries_in(sorter->entries) + sorter->n;
     uint8_t *base = sorter->records.data, *end = base + sorter->record_bytes;
-    for (size_t i = 0; i < n; i++) {
-        entries[i] = (MpwcEntry){keys[i], (uint64_t)(end - base)};
+    for (size_t i = 0; i < n; i++)
         end = mpwc_record_encode(end, &records[i]);
-    }
     sorter->record_bytes = (size_t)(end - base);
     sorter->n += n;
     return fullness(sorter) < 1 || spill(sorter, error);
