@@ -1,7 +1,8 @@
-# make            build ./mpwc          make test       the quick suite
-# make example    count data/           make test-all   that, lint and every slow test
-# make install    PREFIX, DESTDIR       make bench      time it beside its peers
-# make uninstall                        make dist       a source tarball
+# make            build ./mpwc
+# make example    install Debian's packages, build, and count data/ on 4 ranks
+# make test       install Debian's packages, and run the tests (more targets: tests/tests.mk)
+# make install    honours PREFIX and DESTDIR; so does make uninstall
+# make dist       a source tarball
 #
 # MPICC is the site's MPI wrapper. CC, if set, is the compiler that the wrapper runs.
 # CFLAGS, CPPFLAGS, LDFLAGS and LDLIBS are the user's. WITHOUT="zstd xz" leaves codecs out.
@@ -49,7 +50,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 COMPILE = $(COMPILER) $(DEFINES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(COMPILER) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARIES) $(LDLIBS)
 
-.PHONY: all example install uninstall dist clean FORCE
+.PHONY: all deps example install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAM)
@@ -69,7 +70,44 @@ $(BUILD)/flags: FORCE
 	@flags='$(subst ',,$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(LDLIBS))'; \
 		test "$$flags" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$flags" >$@
 
+deps:
+	@tests/install-deps build
+
+# For Open MPI 4 and 5: allow root, and more ranks than cores.
+ANYWHERE := OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+	OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+# A second make, as the first looked for the libraries before they were installed.
+example: deps
+	@$(MAKE) --no-print-directory -s -j$$(nproc)
+	$(ANYWHERE) mpirun -np 4 ./$(PROGRAM) --overwrite data output
+	head -n 3 output/part-r-*
+
+$(BUILD)/mpwc.1: docs/options.md docs/manpage.awk
+	@mkdir -p $(@D)
+	awk -v version=$(VERSION) -f docs/manpage.awk $< >$@
+
+INSTALLED := bin/mpwc share/man/man1/mpwc.1 share/bash-completion/completions/mpwc \
+	$(patsubst slurm/%,share/mpwc/slurm/%,$(wildcard slurm/*))
+TO = $(DESTDIR)$(PREFIX)
+
+install: $(PROGRAM) $(BUILD)/mpwc.1
+	install -D -m 755 $(PROGRAM) "$(TO)/bin/mpwc"
+	install -D -m 644 $(BUILD)/mpwc.1 "$(TO)/share/man/man1/mpwc.1"
+	install -D -m 644 src/cli/completion.bash "$(TO)/share/bash-completion/completions/mpwc"
+	install -D -m 755 -t "$(TO)/share/mpwc/slurm" slurm/*
+	sed -i "s|installed=''|installed='$(PREFIX)/bin/mpwc'|" "$(TO)/share/mpwc/slurm/wordcount.sbatch"
+
+uninstall:
+	for file in $(INSTALLED); do rm -f "$(TO)/$$file"; done
+	-rmdir "$(TO)/share/mpwc/slurm" "$(TO)/share/mpwc"
+
+dist:
+	tar -czf mpwc-$(VERSION).tar.gz --transform 's,^,mpwc-$(VERSION)/,' --owner=0 --group=0 \
+		--sort=name --exclude=__pycache__ Makefile *.md .ci .clang-* data docs slurm src tests
+
 clean:
 	rm -rf $(BUILD) $(PROGRAM)
 
--include $(OBJECTS:.o=.d)
+include tests/tests.mk
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

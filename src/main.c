@@ -23,8 +23,7 @@ static void occupy_standard_descriptors(void)
 static bool run(int argc, char **argv, MpwcComm *comm, int64_t started, GError **error)
 {
     bool first = mpwc_comm_rank(comm) == 0;
-    if (first)
-        mpwc_signals_speak();
+    mpwc_signals_speak(first);
     /* srun gives every rank a copy of standard input, and stalls it unless each reads or closes. */
     if (!first && freopen("/dev/null", "r", stdin) == NULL)
         mpwc_fail_errno(error, MPWC_ERROR_FAILED, "/dev/null");
@@ -48,6 +47,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     MpwcComm *comm = mpwc_comm_new(&error);
     bool succeeded = comm != NULL && run(argc, argv, comm, started, &error);
+    mpwc_signals_speak(false); /* after a failure, launchers send one to the slower ranks */
     if (!succeeded && error->code != MPWC_ERROR_STOPPED &&
         (comm == NULL || mpwc_comm_rank(comm) == 0))
         mpwc_say("%s", error->message);

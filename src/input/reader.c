@@ -184,6 +184,8 @@ bool mpwc_read_piece(const MpwcReaderConfig *config, MpwcPiece piece, MpwcReadTa
     if (stream == NULL) {
         if (*error == NULL)
             return true;
+        if (config->skipped != NULL && !mpwc_piece_is_whole(&reader.piece))
+            g_prefix_error(error, "bytes %" PRIu64 " to %" PRIu64 ": ", piece.begin, piece.end);
         name_the_file(&piece, error);
         return mpwc_skipped_absorb(config->skipped, error);
     }

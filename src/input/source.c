@@ -34,19 +34,24 @@ static MpwcStream *open_whole(const MpwcPiece *piece, const MpwcSourceConfig *co
         const MpwcCodec *codec = NULL;
         if (stream == NULL || !peek_head(stream, &head, error))
             return NULL;
+        Shape before = *shape;
+        *shape = UNSPLITTABLE; /* if it is refused */
         if (config->trust_name && mpwc_format_of_name(name) == NULL)
             head.size = 0;
         if (!mpwc_format_identify(name, head, &codec, error))
             return NULL;
-        if (codec == NULL)
+        if (codec == NULL) {
+            *shape = before;
             break;
+        }
         if (!mpwc_codec_check(codec, error))
             return NULL;
         if (layer == LAYERS_LIMIT) {
             mpwc_fail(error, MPWC_ERROR_INPUT, "it is compressed more than %d times", LAYERS_LIMIT);
             return NULL;
         }
-        *shape = layer == 0 && codec == &mpwc_bzip2 ? BZIP2 : UNSPLITTABLE;
+        if (layer == 0 && codec == &mpwc_bzip2 && config->seams != NULL)
+            *shape = BZIP2;
         stream = codec == &mpwc_bzip2 ? mpwc_bzip2_open(stream, piece, block_bytes, NULL)
                                       : mpwc_decode_open(stream, codec, block_bytes);
     }
@@ -69,10 +74,15 @@ MpwcStream *mpwc_source_open(MpwcPiece *piece, const MpwcSourceConfig *config, G
         MpwcSourceConfig glance = *config;
         glance.file = (MpwcFileConfig){.block_bytes = 8 * MPWC_HEAD_BYTES};
         g_autoptr(MpwcStream) start = open_whole(&whole, &glance, &shape, error);
-        if (start == NULL || (shape == UNSPLITTABLE && piece->begin > 0))
-            return NULL;
-        if (shape == UNSPLITTABLE)
+        if (shape == UNSPLITTABLE) {
+            /* The first piece reports whatever is wrong with it, once. */
+            g_clear_error(error);
+            if (piece->begin > 0)
+                return NULL;
             *piece = whole;
+        } else if (start == NULL) {
+            return NULL;
+        }
     }
     if (shape == UNSPLITTABLE)
         return open_whole(piece, config, &shape, error);

@@ -9,7 +9,7 @@ typedef struct {
     bool replace_invalid;
     /* The file's first word may look like anything, as in a part file. Only the name counts. */
     bool trust_name;
-    MpwcBuffer *seams; /* collects those of split bzip2 files */
+    MpwcBuffer *seams; /* collects those of split bzip2 files; if NULL, none is split */
 } MpwcSourceConfig;
 
 /* The planner only guesses which files can be split. Every piece looks at the start of its file; if

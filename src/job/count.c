@@ -99,7 +99,7 @@ static bool read_share(Counting *counting, GError **error)
         .source = {.file = {!options->read_io, job->budgets.block, mpwc_pulse_watcher(job->pulse)},
                    .encoding = options->encoding,
                    .replace_invalid = options->rules.repair,
-                   .seams = &counting->seams},
+                   .seams = mpwc_job_splits_bzip2(job) ? &counting->seams : NULL},
         .delimiters = options->rules.delimiters,
         .whole_lines = mpwc_words_need_lines(job->words),
         .json_path = (const char *const *)options->json_path,

@@ -99,7 +99,7 @@ static bool choose_cuts(MpwcJob *job, const MpwcOrder *order, uint64_t least, Mp
         g_auto(MpwcBuffer) all = {0};
         mpwc_comm_gather(job->comm, mpwc_buffer_bytes(&sample.records), &all);
         if (job->rank == 0)
-            mpwc_ranges_choose(order, job->ranks, mpwc_buffer_bytes(&all), cuts);
+            mpwc_ranges_choose(order, mpwc_job_grouping(job), mpwc_buffer_bytes(&all), cuts);
         mpwc_comm_broadcast(job->comm, cuts);
     }
     mpwc_buffer_clear(&sample.records);

@@ -110,9 +110,8 @@ static void hand_out_shares(MpwcJob *job)
         mpwc_comm_receive(job->comm, 0, &job->share, (MpwcWatcher){0});
         return;
     }
-    /* After damage, later pieces of a bzip2 file would count what one rank never reaches. */
     MpwcPlanConfig config = {job->ranks, .split_text = job->options->encoding == NULL,
-                             .split_bzip2 = !job->options->keep_going};
+                             .split_bzip2 = mpwc_job_splits_bzip2(job)};
     g_autoptr(MpwcPlan) plan = mpwc_plan_new(job->listing, &config);
     for (uint32_t rank = 1; rank < job->ranks; rank++) {
         mpwc_plan_share(plan, rank, &job->share);

@@ -53,7 +53,7 @@ void mpwc_signals_start(void)
     pthread_attr_destroy(&attributes);
 }
 
-void mpwc_signals_speak(void)
+void mpwc_signals_speak(bool speak)
 {
-    speaks = true;
+    speaks = speak;
 }

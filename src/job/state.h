@@ -7,6 +7,7 @@
 #include "input/reader.h"
 #include "job/figures.h"
 #include "job/resources.h"
+#include "reduce/groups.h"
 #include "reduce/sorter.h"
 #include "words/words.h"
 
@@ -56,6 +57,19 @@ static inline bool mpwc_job_is_one_shuffle(const MpwcJob *job)
     MpwcSort sort = job->options->sort;
     return sort == MPWC_SORT_PARTS ||
            (sort == MPWC_SORT_WORD && job->ranks == 1 && job->parts == 1);
+}
+
+/* Only one rank can tell where the top K end. */
+static inline MpwcGrouping mpwc_job_grouping(const MpwcJob *job)
+{
+    return (MpwcGrouping){job->ranks, job->parts,
+                          job->options->top > 0 ? 1 : MIN(job->ranks, job->parts)};
+}
+
+/* After damage, later pieces of a bzip2 file would count what a single rank never reaches. */
+static inline bool mpwc_job_splits_bzip2(const MpwcJob *job)
+{
+    return !job->options->keep_going;
 }
 
 static inline MpwcSorter *mpwc_job_new_sorter(const MpwcJob *job, MpwcOrderKind kind, size_t budget)

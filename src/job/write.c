@@ -25,6 +25,11 @@ static MpwcParts *open_parts(const MpwcJob *job, uint32_t first, uint32_t end, u
                                              job->options->codec, to_terminal, first, end, step});
 }
 
+static void begin_writing(MpwcJob *job, uint64_t lines)
+{
+    mpwc_pulse_begin(job->pulse, (MpwcPhase){.name = "writing:words", .work = lines});
+}
+
 /* Hadoop's parts: each rank has those whose number it has modulo the ranks, one after another. */
 
 typedef struct {
@@ -52,53 +57,39 @@ static bool write_hashed(void *self, const MpwcRecord *records, size_t n, GError
 static bool write_by_hash(MpwcJob *job, GError **error)
 {
     g_autoptr(MpwcParts) parts = open_parts(job, job->rank, job->parts, job->ranks);
+    begin_writing(job, mpwc_sorter_records(job->sorter));
     MpwcRecordSink sink = {write_hashed, &(Hashed){job, parts}};
     return mpwc_job_read_totals(job, job->options->min_count, sink, error) &&
            mpwc_parts_finish(parts, error);
 }
 
-/* One order across the parts: ranks and parts are divided into groups. A group's first rank spreads
- * the group's lines evenly over its parts; the others, if there are fewer parts than ranks, relay.
- */
-
-typedef struct {
-    uint32_t first_rank, end_rank, first_part, end_part;
-    uint64_t lines;
-} Group;
-
-static uint32_t scale(uint64_t index, uint64_t from, uint64_t to)
-{
-    return (uint32_t)((index * to + from - 1) / from);
-}
+/* One order across the parts: see reduce/groups.h. */
 
 /* Collective. */
-static Group find_group(const MpwcJob *job)
+static uint64_t count_group_lines(const MpwcJob *job, MpwcGroup group)
 {
-    uint32_t groups = job->options->top > 0 ? 1 : MIN(job->ranks, job->parts);
-    uint64_t index = (uint64_t)job->rank * groups / job->ranks;
+    uint32_t groups = mpwc_job_grouping(job).groups;
     g_autofree uint64_t *lines = g_new0(uint64_t, groups);
-    lines[index] = mpwc_sorter_records(job->sorter);
+    lines[group.index] = mpwc_sorter_records(job->sorter);
     mpwc_comm_sum(job->comm, lines, groups);
-    return (Group){scale(index, groups, job->ranks), scale(index + 1, groups, job->ranks),
-                   scale(index, groups, job->parts), scale(index + 1, groups, job->parts),
-                   job->options->top > 0 ? MIN(lines[index], job->options->top) : lines[index]};
+    return job->options->top > 0 ? MIN(lines[group.index], job->options->top) : lines[group.index];
 }
 
 typedef struct {
     MpwcWatcher watcher;
     MpwcParts *parts;
-    Group group;
-    uint64_t written;
+    MpwcGroup group;
+    uint64_t lines, written;
 } Leader;
 
 static bool write_ordered(void *self, const MpwcRecord *records, size_t n, GError **error)
 {
     Leader *leader = self;
-    const Group *group = &leader->group;
-    uint64_t each = (group->lines - 1) / (group->end_part - group->first_part) + 1;
-    while (n > 0 && leader->written < group->lines) {
+    const MpwcGroup *group = &leader->group;
+    uint64_t each = (leader->lines - 1) / (group->end_part - group->first_part) + 1;
+    while (n > 0 && leader->written < leader->lines) {
         uint32_t part = group->first_part + (uint32_t)(leader->written / each);
-        size_t now = MIN(n, MIN(each - leader->written % each, group->lines - leader->written));
+        size_t now = MIN(n, MIN(each - leader->written % each, leader->lines - leader->written));
         if (!mpwc_parts_write(leader->parts, part, records, now, error) ||
             !mpwc_watcher_tick(leader->watcher, now, error))
             return false;
@@ -107,7 +98,7 @@ static bool write_ordered(void *self, const MpwcRecord *records, size_t n, GErro
         n -= now;
     }
     /* At the end of --top, the rest need not even be sorted. */
-    return leader->written < group->lines || mpwc_stop(error);
+    return leader->written < leader->lines || mpwc_stop(error);
 }
 
 static bool write_relayed(void *self, MpwcBytes block, GError **error)
@@ -115,14 +106,14 @@ static bool write_relayed(void *self, MpwcBytes block, GError **error)
     return mpwc_records_decode(&block, (MpwcRecordSink){write_ordered, self}, error);
 }
 
-static bool lead(MpwcJob *job, Group group, GError **error)
+static bool lead(MpwcJob *job, MpwcGroup group, uint64_t lines, GError **error)
 {
     g_autoptr(MpwcParts) parts = open_parts(job, group.first_part, group.end_part, 1);
-    Leader leader = {mpwc_pulse_watcher(job->pulse), parts, group, 0};
+    Leader leader = {mpwc_pulse_watcher(job->pulse), parts, group, lines, 0};
     mpwc_sorter_read(job->sorter, (MpwcRecordSink){write_ordered, &leader}, error);
     mpwc_relay_collect(job->comm, group.end_rank, (MpwcByteSink){write_relayed, &leader},
                        leader.watcher, error);
-    if (leader.written == group.lines)
+    if (leader.written == lines)
         mpwc_forgive(error, MPWC_ERROR_STOPPED);
     return *error == NULL && mpwc_parts_finish(parts, error);
 }
@@ -155,10 +146,13 @@ static bool produce_records(void *self, MpwcByteSink sink, GError **error)
     return sent;
 }
 
-static bool write_in_order(MpwcJob *job, Group group, GError **error)
+static bool write_in_order(MpwcJob *job, GError **error)
 {
+    MpwcGroup group = mpwc_group_of(mpwc_job_grouping(job), job->rank);
+    uint64_t lines = count_group_lines(job, group);
+    begin_writing(job, job->rank == group.first_rank ? lines : 0);
     if (job->rank == group.first_rank)
-        return lead(job, group, error);
+        return lead(job, group, lines, error);
     return mpwc_relay_send(job->comm, group.first_rank,
                            (MpwcProducer){produce_records, job->sorter},
                            mpwc_pulse_watcher(job->pulse), error);
@@ -197,22 +191,13 @@ static bool write_skipped(MpwcJob *job, GError **error)
 bool mpwc_job_write(MpwcJob *job, GError **error)
 {
     MpwcTotals *totals = &job->figures.totals;
-    bool direct = mpwc_job_is_one_shuffle(job);
-    Group group =
-        direct ? (Group){job->rank, .lines = mpwc_sorter_records(job->sorter)} : find_group(job);
     mpwc_figures_switch(&job->figures, MPWC_TIME_WRITE);
     /* Lines that go to a terminal would run into a bar. */
     if (job->staging == NULL && job->progress.style == MPWC_PROGRESS_BAR) {
         mpwc_progress_clear(&job->progress);
         job->progress.style = MPWC_PROGRESS_NONE;
     }
-    mpwc_pulse_begin(job->pulse,
-                     (MpwcPhase){.name = "writing:words",
-                                 .work = job->rank == group.first_rank ? group.lines : 0});
-    if (direct)
-        write_by_hash(job, error);
-    else
-        write_in_order(job, group, error);
+    (mpwc_job_is_one_shuffle(job) ? write_by_hash : write_in_order)(job, error);
     totals->spilled_bytes += mpwc_sorter_spilled_bytes(job->sorter);
     g_clear_pointer(&job->sorter, mpwc_sorter_free);
     mpwc_figures_switch(&job->figures, MPWC_TIME_WAIT);

@@ -56,10 +56,12 @@ static void remove_directory(const char *path)
 static void discard(void)
 {
     g_autofree char *doomed = staging != NULL ? g_strconcat(staging, "-trash", NULL) : NULL;
-    if (doomed != NULL && rename(staging, doomed) == 0)
-        remove_directory(doomed);
-    else if (doomed != NULL && (errno == ENOSPC || errno == EDQUOT))
-        remove_directory(staging); /* no room for the new name, so none for the commit either */
+    if (doomed == NULL)
+        return;
+    /* Where there is no room for the new name, there is none for the commit either. A rank that
+     * loses the race to rename still helps: launchers kill the rest once one rank has gone. */
+    bool stuck = rename(staging, doomed) != 0 && (errno == ENOSPC || errno == EDQUOT);
+    remove_directory(stuck ? staging : doomed);
     remember(NULL);
 }
 

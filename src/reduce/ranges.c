@@ -66,12 +66,14 @@ void mpwc_ranges_free(MpwcRanges *ranges)
     g_free(ranges);
 }
 
-void mpwc_ranges_choose(const MpwcOrder *order, uint32_t ranks, MpwcBytes samples, MpwcBuffer *cuts)
+void mpwc_ranges_choose(const MpwcOrder *order, MpwcGrouping grouping, MpwcBytes samples,
+                        MpwcBuffer *cuts)
 {
     g_autoptr(MpwcRanges) all = mpwc_ranges_new(order, samples);
     g_array_sort(all->keys, compare_keys);
-    for (uint64_t rank = 1; rank < ranks && all->keys->len > 0; rank++) {
-        const Key *cut = &g_array_index(all->keys, Key, rank * all->keys->len / ranks);
+    for (uint32_t rank = 1; rank < grouping.ranks && all->keys->len > 0; rank++) {
+        const Key *cut = &g_array_index(all->keys, Key,
+                                        (guint)(mpwc_group_start(grouping, rank) * all->keys->len));
         mpwc_records_encode(cuts, &cut->record, 1);
     }
 }

@@ -1,7 +1,8 @@
-/* Cuts an order into one range for each rank, of about equal numbers of words. The cuts fall
+/* Cuts an order into one range for each rank, each with its share of the words. The cuts fall
  * between words, not between counts, so it does not matter how many words share a count. */
 #pragma once
 
+#include "reduce/groups.h"
 #include "reduce/sorter.h"
 
 typedef struct MpwcRanges MpwcRanges;
@@ -13,7 +14,7 @@ size_t mpwc_ranges_sample_size(uint32_t ranks);
 void mpwc_ranges_sample(MpwcBuffer *sample, const MpwcRecord *records, size_t n);
 
 /* Appends to `cuts` the cuts that the samples of all ranks call for. */
-void mpwc_ranges_choose(const MpwcOrder *order, uint32_t ranks, MpwcBytes samples,
+void mpwc_ranges_choose(const MpwcOrder *order, MpwcGrouping grouping, MpwcBytes samples,
                         MpwcBuffer *cuts);
 
 /* Borrows the padded cuts. */

@@ -41,9 +41,10 @@ static bool compile(MpwcSkip *skip, MpwcBytes source, Pattern *pattern, GError *
     mpwc_dialect_translate(source, &translated);
     skip->units.size = 0;
     mpwc_utf8_widen(mpwc_buffer_bytes(&translated), &skip->units);
+    /* Without this flag, ICU's `.` and `$` take VT and FF for line ends, which Java's do not. */
     UErrorCode status = U_ZERO_ERROR;
-    pattern->regex =
-        uregex_open(mpwc_units(&skip->units), mpwc_unit_count(&skip->units), 0, NULL, &status);
+    pattern->regex = uregex_open(mpwc_units(&skip->units), mpwc_unit_count(&skip->units),
+                                 UREGEX_UNIX_LINES, NULL, &status);
     uregex_setStackLimit(pattern->regex, STACK_BYTES, &status);
     return U_SUCCESS(status) ||
            mpwc_fail(error, MPWC_ERROR_FAILED,

@@ -1,0 +1,143 @@
+"""Runs inside with-slurm: a real Slurm with four hosts, n1 to n4, joined by TCP."""
+
+import gzip
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import model
+import pytest
+from harness import MPWC, ROOT, fault, leftovers, messages, parts, prose, wait_until, write
+
+SCRIPT = ROOT / "slurm/wordcount.sbatch"
+TEXTS = [prose(seed, 60000) for seed in range(6)]
+COUNTS = model.count(TEXTS)
+
+
+@pytest.fixture(autouse=True)
+def corpus():
+    for i, text in enumerate(TEXTS):
+        write(f"input/{i}" + ".gz" * (i % 2), gzip.compress(text) if i % 2 else text)
+    yield
+    call("scancel", "--user=root")
+    wait_for_the_queue()
+
+
+def call(*line, env=None, **options):
+    env = os.environ | {name: str(value) for name, value in (env or {}).items()}
+    return subprocess.run(list(map(str, line)), env=env, capture_output=True, timeout=120, **options)
+
+
+def wait_for_the_queue(seconds=120):
+    wait_until(lambda: call("squeue", "--noheader").stdout == b"", seconds)
+
+
+def sbatch(*line, **options):
+    return call("sbatch", "--wait", "--output=log", *line, **options).returncode
+
+
+def srun(*line, **options):
+    return call("srun", "--mpi=pmix", "-N4", "-n8", *line, **options)
+
+
+def with_fault(*arguments):
+    """Variables for the scripts, so that the ranks, and only they, get the fault."""
+    variables = " ".join(f"{name}={value}" for name, value in fault(*arguments).items())
+    return {"MPWC_LAUNCHER": f"srun --mpi=pmix --kill-on-bad-exit env {variables}"}
+
+
+@pytest.mark.parametrize("env", [{}, {"MPWC_LAUNCHER": "mpirun"}])
+def test_the_shipped_script(env):
+    assert sbatch("-N4", "-n16", "--mem=2G", SCRIPT, "input", "out", "--stats=stats", env=env) == 0
+    assert parts() == model.hadoop_parts(COUNTS, 16)
+    assert len(messages(Path("log").read_bytes())) == 1
+    for rank in json.loads(Path("stats").read_text())["ranks"]:
+        assert 2**27 < rank["memory_budget_bytes"] <= 2**28
+
+
+def test_options_pass_through():
+    env = {"MPWC_SIZES": "table=1,sorter=50000"}
+    assert sbatch("-N4", "-n7", SCRIPT, "input", "my out", "-k", 50, "--separator", " = ", env=env) == 0
+    assert parts("my out") == [model.render(model.ranked(COUNTS)[:50], b" = ")]
+
+
+def test_a_bare_run_in_a_batch_script():
+    assert sbatch("-N4", "-n16", f"--wrap={MPWC[0]} input out") == 0
+    assert parts() == [model.by_word(COUNTS)]
+
+
+def test_copies_that_cannot_meet_are_refused():
+    result = call("srun", "--mpi=none", "-N2", "-n4", *MPWC, "input", "out")
+    assert result.returncode == 1 and not Path("out").exists()
+    assert len(messages(result.stderr)) == 1 and b"srun --mpi=pmix" in result.stderr
+
+
+def test_standard_input_counts_once():
+    result = srun(*MPWC, "-", "-", input=b"".join(TEXTS) * 4)
+    assert result.stdout == model.by_word({word: 4 * n for word, n in COUNTS.items()})
+
+
+@pytest.mark.parametrize(
+    "hidden, saying", [("input", "not every node sees it"), ("results", "put OUTPUT on a shared")]
+)
+def test_a_directory_that_one_node_cannot_see(hidden, saying):
+    os.mkdir("results")
+    hide = f'[ "$(hostname)" != n3 ] || mount -t tmpfs none {hidden}; exec "$@"'
+    result = srun("unshare", "--mount", "sh", "-c", hide, "sh", *MPWC, "input", "results/out")
+    [said] = messages(result.stderr)
+    assert result.returncode != 0 and saying in said and "(on n3)" in said
+    assert os.listdir("results") == []
+
+
+@pytest.mark.parametrize("ending", ["scancel", "time limit"])
+def test_a_job_that_is_ended_while_it_writes(ending):
+    write("out/part-r-00000", b"old\t1\n")
+    write("out/_SUCCESS", b"")
+    line = ["--parsable", "-t10", "-N4", "-n8", SCRIPT, "-f", "input", "out"]
+    job = int(call("sbatch", *line, env=with_fault("part", "hold", 5)).stdout)
+    wait_until(Path("held").exists)
+    if ending == "scancel":
+        call("scancel", job)
+    else:
+        call("scontrol", "update", f"JobId={job}", "EndTime=now+2")
+    wait_for_the_queue(10 if ending == "scancel" else 120)
+    state = b"CANCELLED" if ending == "scancel" else b"TIMEOUT"
+    assert b"JobState=" + state in call("scontrol", "show", "job", job).stdout
+    assert parts() == [b"old\t1\n"] and not leftovers()
+
+
+def test_a_killed_rank_ends_the_job():
+    assert sbatch("-N4", "-n8", SCRIPT, "input", "out", env=with_fault("shuffle", "kill", 3)) != 0
+    assert not Path("out").exists() and not leftovers()
+
+
+def submit_pieces(*options, **more):
+    return call(ROOT / "slurm/submit-pieces", "-N2", "-n2", 3, "input", "out", *options, **more)
+
+
+def test_pieces_are_redone_only_where_they_failed():
+    # Stands in for a launcher, and holds piece 1 back until it is killed.
+    launcher = write("launch", b'[ "$SLURM_ARRAY_TASK_ID" != 1 ] || sleep 100; exec srun --mpi=pmix "$@"')
+    options = ["-n2", "--", "--min-count=2", "-r3"]
+    array = submit_pieces(*options, env={"MPWC_LAUNCHER": f"sh {launcher}"}).stdout.split(b",")[0]
+    work = Path(".mpwc-pieces-out")
+    wait_until(lambda: len(list(work.glob("piece-*/_SUCCESS"))) == 2)
+    assert b"still at it" in submit_pieces(*options).stderr
+    call("scancel", "--signal=KILL", f"{int(array)}_1")
+    wait_for_the_queue()
+    assert not Path("out").exists()
+    assert b"differ" in submit_pieces("-i").stderr
+
+    array = submit_pieces(*options).stdout.split(b",")[0]
+    wait_for_the_queue()
+    assert [log.name for log in Path().glob(f"slurm-{int(array)}_*")] == [f"slurm-{int(array)}_1.out"]
+    bigrams = model.count(TEXTS, model.Rules(ngram=2))
+    assert parts() == model.hadoop_parts({w: n for w, n in bigrams.items() if n >= 2}, 3)
+    assert not leftovers()
+
+
+@pytest.mark.parametrize("option", ["-k5", "--min-count=2", "input/0"])
+def test_pieces_refuse_what_would_make_the_sum_wrong(option):
+    assert submit_pieces(option).returncode != 0
+    assert call("squeue", "--noheader").stdout == b""

@@ -1,0 +1,189 @@
+"""Compressed input, sound and damaged."""
+
+import bz2
+import gzip
+import io
+import json
+import random
+import tarfile
+import zipfile
+from pathlib import Path
+
+import model
+import pytest
+from harness import PACK, counts, fails, parts, prose, run, write, zstd
+
+SUFFIXES = list(PACK)
+BLOCK_MARKER, END_MARKER = f"{0x314159265359:048b}", f"{0x177245385090:048b}"
+
+
+@pytest.mark.parametrize("block", [1, 5, 262144])
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_members_join(suffix, block):
+    members = [b"one tw", b"", b"o ", b"", prose(1, 300), b"one"]
+    file = write("in" + suffix.upper(), b"".join(map(PACK[suffix], members)))
+    assert counts(file, env={"MPWC_SIZES": f"block={block}"}) == model.count([b"".join(members)])
+
+
+def test_a_gzip_header_with_a_name():
+    with gzip.open("named.gz", "wb") as file:
+        file.write(b"a b a")
+    assert counts("named.gz", env={"MPWC_SIZES": "block=1"}) == {b"a": 2, b"b": 1}
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".zst", ".xz"])
+def test_content_is_recognised_without_a_suffix(suffix):
+    text = prose(2, 3000)
+    for i in range(30):  # small enough that the planner takes them for text, and cuts some
+        write(f"input/{i}.txt", PACK[suffix](text))
+    assert counts("input", ranks=7) == model.count([text] * 30)
+    assert counts(write("twice.gz", gzip.compress(PACK[suffix](text)))) == model.count([text])
+
+
+def test_zstd_long_window_and_skippable_frame():
+    skippable = b"\x50\x2a\x4d\x18\x03\0\0\0abc"
+    assert counts(write("in.zst", skippable + zstd(b"a b", "--long=31"))) == {b"a": 1, b"b": 1}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_truncation_at_every_byte(suffix):
+    whole = PACK[suffix](b"the tide and the moon\n" * 3)
+    for size in range(len(whole)):
+        fails(write("in" + suffix, whole[:size]), saying="in" + suffix)
+    for size in range(1, 14):  # in a second member
+        fails(write("in" + suffix, whole + whole[:size]), saying="in" + suffix)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_damage(suffix):
+    whole = PACK[suffix](prose(3, 2000))
+    for at in [len(whole) // 3, len(whole) // 2, len(whole) - 3]:
+        damaged = whole[:at] + bytes([whole[at] ^ 0x10]) + whole[at + 1 :]
+        fails(write("in" + suffix, damaged), saying=["in" + suffix, "data is"])
+    fails(write("in" + suffix, whole + b"trailing words"), saying=["in" + suffix, "data is"], ranks=2)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_suffix_that_the_content_contradicts(suffix):
+    fails(write("in" + suffix, b"plain text, at some length"), saying="in" + suffix)
+    other = PACK[".xz" if suffix == ".gz" else ".gz"]
+    fails(write("in" + suffix, other(b"words")), saying="its name says")
+
+
+def archive(kind):
+    data = io.BytesIO()
+    if kind == "zip":
+        with zipfile.ZipFile(data, "w") as file:
+            file.writestr("a", "words")
+    else:
+        with tarfile.open(fileobj=data, mode=kind) as file:
+            file.addfile(tarfile.TarInfo("a"))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "name, data, kind",
+    [
+        ("in", archive("zip"), "zip"),
+        ("in", archive("w"), "tar"),
+        ("in.tgz", archive("w:gz"), "tar"),
+        ("in.bz2", archive("w:bz2"), "tar"),
+        ("in", b"7z\xbc\xaf\x27\x1c\0\4", "7z"),
+        ("in", b"\x04\x22\x4d\x18\x64", "lz4"),
+        ("in.snappy", b"\0\0\0\5\0\0\0\7", "snappy"),
+        ("in", b"PAR1\x15\x04", "Parquet"),
+        ("in", b"SEQ\x06\x19org.apache", "SequenceFile"),
+        ("in", b"%PDF-1.7\n", "PDF"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_containers_are_refused(name, data, kind):
+    fails(write(name, data), saying=[name + ": ", kind], ranks=2)
+
+
+@pytest.mark.parametrize("text", [b"BZh9 is a word", b"PAR1 PAR2", b"SEQUENCE", b"PK", b"+/v8 x"])
+def test_text_that_starts_like_a_format(text):
+    assert counts(write("in", text)) == model.count([text])
+
+
+def test_an_endless_word():
+    write("in.zst", zstd(b"before ") + zstd(b"x" * (1 << 26)) * 5 + zstd(b" after"))
+    fails("in.zst", saying=["in.zst: byte 7", "a word is longer than 256 MiB"])
+    fails("in.zst", "-n2", saying=["in.zst: byte 0", "a line is longer"], ranks=2)
+    assert counts("in.zst", "--keep-going") == {b"before": 1, b"after": 1}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_keep_going_counts_what_came_before(suffix):
+    write("input/bad" + suffix, PACK[suffix](b"early words ") + PACK[suffix](b"lost")[:5])
+    write("input/good", b"words")
+    write("input/zip", archive("zip"))
+    run("--keep-going", "-r1", "input", "out", ranks=3)
+    assert parts() == [b"early\t1\nwords\t2\n"]
+    skipped = sorted(Path("out/_SKIPPED").read_text().splitlines())
+    assert [line.split(": ")[0] for line in skipped] == ["input/bad" + suffix, "input/zip"]
+
+
+def test_unequal_shards_are_spread_evenly():
+    for i, words in enumerate([300] * 150 + [30000] * 3 + [9000] * 6):
+        write(f"input/{i}.gz", gzip.compress(prose(i, words, 200), 1))
+    run("input", "out", "--stats=stats", ranks=4)
+    shares = [rank["bytes"] for rank in json.loads(Path("stats").read_text())["ranks"]]
+    assert max(shares) < 1.25 * sum(shares) / 4
+
+
+def bits_of(data):
+    return f"{int.from_bytes(data, 'big'):0{8 * len(data)}b}"
+
+
+def bytes_of(bits):
+    return int(bits + "0" * (-len(bits) % 8), 2).to_bytes((len(bits) + 7) // 8, "big")
+
+
+@pytest.fixture(scope="module")
+def blocks():
+    text = prose(4, 60000)
+    return text, bz2.compress(text, 1)
+
+
+@pytest.mark.parametrize("ranks", [2, 3, 16])
+def test_one_bzip2_file_is_split(blocks, ranks):
+    text, packed = blocks
+    file = write("in.bz2", packed + bz2.compress(b"") + packed)
+    assert counts(file, "--stats=stats", ranks=ranks) == model.count([text * 2])
+    assert all(rank["bytes"] > 0 for rank in json.loads(Path("stats").read_text())["ranks"])
+    assert counts(file, "-n2", ranks=ranks) == model.count([text * 2], model.Rules(ngram=2))
+
+
+@pytest.mark.parametrize("marker", [BLOCK_MARKER, END_MARKER])
+def test_a_false_marker_in_every_block(marker):
+    # A block's header has a bit for each byte value in use, so these values spell the marker.
+    alphabet = b" " + bytes(0x40 + i for i, bit in enumerate(marker) if bit == "1")
+    text = bytes(random.Random(5).choices(alphabet, k=700000))
+    for _ in range(9):  # bzip2 writes the length of a run of four as one more byte value
+        for c in alphabet:
+            text = text.replace(bytes([c]) * 4, bytes([c]) * 3)
+    packed = bz2.compress(text, 1)
+    assert bits_of(packed).count(marker) > 7 + 6 * (marker == BLOCK_MARKER)
+    for ranks in [0, 5, 7]:
+        assert counts(write("in.bz2", packed), ranks=ranks) == model.count([text])
+
+
+@pytest.mark.parametrize("ranks", [0, 4])
+@pytest.mark.parametrize("harm", ["drop", "swap", "marker", "data", "cut"])
+def test_bzip2_damage_is_found_when_split(blocks, harm, ranks):
+    head, *rest = bits_of(blocks[1]).split(BLOCK_MARKER)
+    rest = [BLOCK_MARKER + block for block in rest]
+    middle = len(rest) // 2
+    block = rest[middle]
+    if harm == "swap":
+        rest[middle], rest[middle + 1] = rest[middle + 1], block
+    elif harm == "cut":
+        rest = rest[:middle]
+    else:
+        at = 5 if harm == "marker" else len(block) // 2
+        rest[middle] = "" if harm == "drop" else block[:at] + "10"[int(block[at])] + block[at + 1 :]
+    bits = head + "".join(rest)
+    if harm != "cut":
+        bits = bits[: bits.rindex(END_MARKER) + 80]
+    fails(write("in.bz2", bytes_of(bits)), saying="in.bz2: the bzip2 data is", ranks=ranks)

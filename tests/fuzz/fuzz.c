@@ -1,0 +1,112 @@
+/* A libFuzzer target for every parser that mpwc has. The first byte chooses one. */
+#include "../unit/json_oracle.h"
+
+#include "cli/options.h"
+#include "input/counts.h"
+#include "input/glob.h"
+#include "input/reader.h"
+#include "input/seam.h"
+#include "words/dialect.h"
+#include "words/segment.h"
+#include "words/utf8.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void json(MpwcBytes data)
+{
+    size_t judged = 0;
+    MpwcLines lines = {.rest = data};
+    for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
+        /* Jansson stops at NUL, and nests deeper. */
+        bool comparable = line.size < MPWC_JSON_DEPTH_LIMIT && !memchr(line.data, 0, line.size);
+        g_assert(json_agrees(line, &judged) || !comparable);
+    }
+}
+
+static void counts(MpwcBytes data)
+{
+    MpwcRecord record;
+    if (mpwc_counts_parse(data, (MpwcBytes){(const uint8_t *)", ", 2}, &record) == NULL)
+        g_assert(record.count > 0 && record.word.size > 0 && record.word.size < data.size);
+}
+
+static void text(MpwcBytes data)
+{
+    static MpwcSegmenter *segmenter;
+    if (segmenter == NULL)
+        segmenter = mpwc_segmenter_new(NULL);
+    g_auto(MpwcBuffer) out = {0};
+    mpwc_utf8_repair(data, &out);
+    bool invalid = mpwc_utf8_traits(data) >> MPWC_TRAIT_INVALID & 1;
+    g_assert(invalid != mpwc_bytes_equal(data, mpwc_buffer_bytes(&out)));
+    MpwcBatch words = mpwc_segment(segmenter, data);
+    for (size_t i = 0; i < words.n; i++)
+        g_assert(words.spans[i].start < words.spans[i].end);
+    mpwc_dialect_translate(data, &out);
+    mpwc_dialect_literal(data, &out);
+}
+
+static void command_line(MpwcBytes data)
+{
+    g_autofree char *line = g_strdup_printf("mpwc %.*s", (int)MIN(data.size, 120), data.data);
+    g_auto(GStrv) words = g_strsplit(line, " ", 0);
+    guint n = g_strv_length(words);
+    g_autofree char **argv = g_memdup2(words, (n + 1) * sizeof *words);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(MpwcOptions) options = mpwc_options_parse((int)n, argv, &error);
+    g_assert((options == NULL) == (error != NULL));
+    g_autoptr(GPtrArray) patterns = mpwc_glob_alternatives(line, NULL);
+}
+
+static bool append_chunk(void *self, const MpwcChunk *chunk, GError **error)
+{
+    MpwcBuffer *read = self;
+    mpwc_buffer_append(read, chunk->text.data, chunk->text.size);
+    if (read->size < MPWC_MIB)
+        return true;
+    g_set_error_literal(error, 1, 0, "enough");
+    return false;
+}
+
+static bool read_cut(const char *path, uint64_t size, uint64_t cut, MpwcBuffer *read)
+{
+    g_auto(MpwcBuffer) seams = {0};
+    g_autoptr(GError) error = NULL;
+    MpwcReaderConfig config = {.source = {.file.block_bytes = 1 + cut % 97, .seams = &seams},
+                               .delimiters = mpwc_char_set(MPWC_WHITESPACE),
+                               .chunks = {append_chunk, read}};
+    MpwcReadTally tally = {0};
+    uint64_t file;
+    return mpwc_read_piece(&config, (MpwcPiece){path, 0, size, 0, cut}, &tally, &error) &&
+           (cut == size ||
+            mpwc_read_piece(&config, (MpwcPiece){path, 0, size, cut, size}, &tally, &error)) &&
+           mpwc_seams_check(&seams, &file);
+}
+
+/* Whatever a file is, two pieces give the text that the whole gives, or fail as it does. */
+static void stored_file(MpwcBytes data)
+{
+    int fd = memfd_create("input", 0);
+    g_assert(write(fd, data.data, data.size) == (ssize_t)data.size);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+    g_auto(MpwcBuffer) whole = {0};
+    g_auto(MpwcBuffer) pieces = {0};
+    mpwc_buffer_reserve(&whole, 0);
+    mpwc_buffer_reserve(&pieces, 0);
+    bool read = read_cut(path, data.size, data.size, &whole);
+    g_assert(read == read_cut(path, data.size, 1 + mpwc_bytes_hash(data, 0) % data.size, &pieces));
+    g_assert(!read || mpwc_bytes_equal(mpwc_buffer_bytes(&whole), mpwc_buffer_bytes(&pieces)));
+    close(fd);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static void (*const parsers[])(MpwcBytes) = {json, counts, text, command_line, stored_file};
+    if (size < 2)
+        return 0;
+    g_auto(MpwcBuffer) padded = {0};
+    mpwc_buffer_append(&padded, data + 1, size - 1);
+    parsers[data[0] % G_N_ELEMENTS(parsers)](mpwc_buffer_bytes(&padded));
+    return 0;
+}

@@ -1,0 +1,84 @@
+# make test        installs what it needs, then: check, test-sanitized, test-cluster and lint
+# make check       the unit and end-to-end tests alone, for an installed toolchain
+# make test-slow   gigabytes: a count past 2^32, 2 GiB sent by one rank, a 256 MiB word
+# make fuzz        every parser, for FUZZ_SECONDS
+# make bench       BENCH="--help" says what it can time
+#
+# MPIRUN is the launcher that goes with MPICC.
+
+.PHONY: test check test-unit test-e2e test-sanitized test-cluster test-slow fuzz lint bench
+
+SUBMAKE = $(MAKE) --no-print-directory -s -j$$(nproc)
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+PYTEST = PYTHONDONTWRITEBYTECODE=1 MPWC_COMMAND='$(RUNNER) $(abspath $(PROGRAM))' \
+	MPWC_FAULTS=$(abspath $(BUILD)/faults.so) $(PYTHON) -m pytest
+SELECT ?= not slow
+FUZZ_SECONDS ?= 60
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
+
+$(BUILD)/unit: $(LIBRARY_OBJECTS) $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
+	$(LINK) -lcunit -ljansson
+
+$(BUILD)/fuzz: $(LIBRARY_OBJECTS) $(BUILD)/tests/fuzz/fuzz.o
+	$(LINK) -ljansson -fsanitize=fuzzer
+
+$(BUILD)/faults.so: tests/e2e/faults.c $(BUILD)/flags
+	$(COMPILE) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $< -ldl
+
+test:
+	@tests/install-deps test
+	@$(SUBMAKE) all $(BUILD)/unit $(BUILD)/faults.so
+	@for target in check test-sanitized test-cluster lint; do $(SUBMAKE) $$target || exit; done
+
+check: test-unit
+	@$(SUBMAKE) test-e2e
+
+test-unit: $(BUILD)/unit
+	$(RUNNER) $(BUILD)/unit
+
+test-e2e: $(PROGRAM) $(BUILD)/faults.so
+	$(PYTEST) tests/e2e -m '$(SELECT)'
+
+test-slow:
+	@$(SUBMAKE) test-e2e SELECT=slow
+
+# MPI's own leaks would drown any of ours, so only runs without it are checked for those.
+test-sanitized:
+	@G_SLICE=always-malloc $(SUBMAKE) check BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/mpwc \
+		CFLAGS='$(SANITIZE)' SELECT='not slow and not native' \
+		MPIRUN='env ASAN_OPTIONS=detect_leaks=0 $(or $(MPIRUN),mpirun)'
+
+# with-slurm exits with 125 if it cannot start a cluster. CI must not take that for a pass.
+test-cluster: $(PROGRAM) $(BUILD)/faults.so
+	@if tests/cluster/with-slurm true || test -n "$$CI"; then \
+		tests/cluster/with-slurm env $(PYTEST) tests/cluster; \
+	else \
+		echo 'SKIPPED: the Slurm tests, as no test cluster can start here'; \
+	fi
+
+fuzz:
+	@$(SUBMAKE) $(BUILD)/fuzzing/fuzz BUILD=$(BUILD)/fuzzing CC=clang \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+	tests/fuzz/seed-corpus $(BUILD)/fuzzing/corpus
+	cd $(BUILD)/fuzzing && ./fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=2000 -verbosity=0 \
+		-print_final_stats=1 corpus
+
+C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
+SCRIPTS = $(shell grep -rlE '^$(shell printf '\043')(!/bin/(ba)?sh| shellcheck shell)' .ci slurm src tests)
+TIDY_FILES = $(SOURCES) $(wildcard tests/*/*.c)
+
+lint: $(TIDY_FILES:%=tidy/%)
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $(SCRIPTS)
+	@$(SUBMAKE) all BUILD=$(BUILD)/strict PROGRAM=$(BUILD)/strict/mpwc WARNINGS='$(WARNINGS) $(STRICT)'
+
+tidy/%.c: FORCE
+	clang-tidy --quiet $*.c -- $(DEFINES) $(ISA_$(*F)) $(call system_headers,mpi-c) 2>&1 | \
+		{ ! grep -v 'warnings\? generated'; }
+
+bench:
+	@tests/install-deps bench
+	@$(SUBMAKE) all
+	$(ANYWHERE) $(PYTHON) -B tests/bench/bench.py $(BENCH)

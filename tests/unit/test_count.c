@@ -1,0 +1,103 @@
+#include "unit.h"
+
+#include "count/documents.h"
+#include "count/repeats.h"
+
+/* Adds n random words to the table, and to a plain list. */
+static void add_random(MpwcTable *table, GRand *random, size_t n, bool weighted, GArray *list)
+{
+    g_auto(MpwcBuffer) text = {0};
+    g_autofree MpwcSpan *spans = g_new(MpwcSpan, n);
+    g_autofree uint64_t *values = g_new(uint64_t, n);
+    for (size_t i = 0; i < n; i++) {
+        MpwcBytes word = random_word(random);
+        spans[i] = (MpwcSpan){(uint32_t)text.size, (uint32_t)(text.size + word.size)};
+        values[i] = weighted ? (uint64_t)g_rand_int(random) + 1 : 1;
+        mpwc_buffer_append(&text, word.data, word.size);
+        records_add(list, word, values[i]);
+    }
+    CU_ASSERT(mpwc_table_add(table, &(MpwcBatch){text.data, spans, values, n}, NULL));
+}
+
+static void check_table(const MpwcKernel *kernel, MpwcCountMode mode, size_t budget)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(MpwcTable) table = mpwc_table_new(kernel, mode, budget);
+    g_autoptr(GArray) expected = records_new();
+    g_autoptr(GArray) drained = records_new();
+    size_t drains = 0;
+    for (size_t batch = 0; batch < 30; batch++) {
+        size_t n = batch == 9 ? MPWC_BATCH_WORDS : 1 + below(random, 1500);
+        add_random(table, random, n, mode == MPWC_COUNT_WEIGHTED, expected);
+        if (mpwc_table_is_full(table))
+            drains += mpwc_table_drain(table, 0, records_sink(drained), NULL);
+    }
+    CU_ASSERT(mpwc_table_drain(table, 0, records_sink(drained), NULL));
+    records_sort_and_sum(expected);
+    CU_ASSERT(budget < MPWC_MIB ? drains > 0 : drained->len == expected->len);
+    records_sort_and_sum(drained);
+    CU_ASSERT(records_equal(drained, expected));
+}
+
+static void every_kernel_counts_as_a_list_does(void)
+{
+    for (const MpwcKernel *const *kernel = every_kernel(); *kernel != NULL; kernel++) {
+        check_table(*kernel, MPWC_COUNT_EACH, 256 * MPWC_MIB);
+        check_table(*kernel, MPWC_COUNT_EACH, 100 * MPWC_KIB);
+        check_table(*kernel, MPWC_COUNT_WEIGHTED, 256 * MPWC_MIB);
+    }
+}
+
+static void counts_have_64_bits_in_every_size_class(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (size_t size = 10; size < 400; size *= 2) {
+        g_autoptr(MpwcTable) table =
+            mpwc_table_new(every_kernel()[0], MPWC_COUNT_WEIGHTED, MPWC_MIB);
+        g_autoptr(GError) error = NULL;
+        MpwcRecord half = {random_text(random, size, "x", 1), UINT64_MAX / 2};
+        CU_ASSERT(mpwc_table_add_records(table, (MpwcRecord[]){half, half}, 2, &error));
+        CU_ASSERT(!mpwc_table_add_records(table, &half, 1, &error) && error != NULL);
+    }
+}
+
+static void a_torn_document_comes_out_tagged(void)
+{
+    g_autoptr(MpwcTable) table = mpwc_table_new(every_kernel()[0], MPWC_COUNT_ONCE, MPWC_MIB);
+    g_autoptr(GArray) drained = records_new();
+    g_autoptr(GArray) expected = records_new();
+    MpwcDocuments documents = {0};
+    const MpwcSpan spans[] = {{0, 1}, {0, 1}, {0, 1}, {0, 1}};
+    const uint64_t far = (uint64_t)1 << 62, before[] = {1, 1, 2, far}, after[] = {far};
+    CU_ASSERT(mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, spans, before, 4},
+                                 NULL));
+    CU_ASSERT(mpwc_documents_drain(&documents, table, records_sink(drained), NULL));
+    CU_ASSERT(
+        mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, spans, after, 1}, NULL));
+    CU_ASSERT(mpwc_documents_drain(&documents, table, records_sink(drained), NULL));
+    records_add(expected, TEXT("a"), 2);
+    records_add(expected, TEXT("a"), MPWC_DOCUMENT_TAG | far);
+    records_add(expected, TEXT("a"), MPWC_DOCUMENT_TAG | far);
+    CU_ASSERT(records_equal(drained, expected));
+    mpwc_documents_clear(&documents);
+}
+
+static void repeats_prevail_only_when_words_come_back(void)
+{
+    MpwcRepeats repeats = {0};
+    const uint32_t firsts[] = {0, 1000, 1100};
+    for (size_t drain = 0; drain < G_N_ELEMENTS(firsts); drain++) {
+        for (uint32_t word = firsts[drain]; word < firsts[drain] + 1000; word++)
+            mpwc_repeats_note(&repeats, (MpwcBytes){(const uint8_t *)&word, sizeof word});
+        CU_ASSERT_EQUAL(mpwc_repeats_prevail(&repeats), drain == 2);
+    }
+    mpwc_repeats_clear(&repeats);
+}
+
+CU_TestInfo count_tests[] = {
+    TEST(every_kernel_counts_as_a_list_does),
+    TEST(counts_have_64_bits_in_every_size_class),
+    TEST(a_torn_document_comes_out_tagged),
+    TEST(repeats_prevail_only_when_words_come_back),
+    CU_TEST_INFO_NULL,
+};

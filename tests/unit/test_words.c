@@ -1,0 +1,102 @@
+#include "unit.h"
+
+#include "words/dialect.h"
+#include "words/segment.h"
+#include "words/utf8.h"
+
+static char *joined(MpwcBatch words)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < words.n; i++) {
+        MpwcBytes word = mpwc_batch_word(&words, i);
+        g_string_append_printf(text, "<%.*s>", (int)word.size, word.data);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void the_ascii_path_agrees_with_icu(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    MpwcSegmenter *segmenter = mpwc_segmenter_new(NULL);
+    for (int i = 0; i < 100000; i++) {
+        char alphabet[] = "?aZ19_.,:;'\"@-";
+        alphabet[0] = (char)(i % 0x80 > ' ' ? i % 0x80 : 1 + i % 8);
+        MpwcBytes token = random_text(random, 1 + below(random, i % 9 == 0 ? 150 : 7), alphabet,
+                                      sizeof alphabet - 1);
+        g_autofree char *fast = joined(mpwc_segment_ascii(segmenter, token));
+        g_autofree char *icu = joined(mpwc_segment(segmenter, token));
+        CU_ASSERT_STRING_EQUAL_FATAL(fast, icu);
+    }
+    mpwc_segmenter_free(segmenter);
+}
+
+static void repair_follows_hadoop(void)
+{
+    const struct {
+        const char *bytes;
+        size_t replacements;
+    } measured[] = {{"\x80", 1},
+                    {"\xC2", 1},
+                    {"\xFF", 1},
+                    {"\xC0\x80", 2},
+                    {"\xE0\x80\x80", 3},
+                    {"\xE2\x82", 1},
+                    {"\xED\xA0", 1},
+                    {"\xED\xA0\x80", 1},
+                    {"\xF0\x90\x80", 1},
+                    {"\xF0\x80\x80\x80", 4},
+                    {"\xF4\x90\x80\x80", 4},
+                    {"\xF5\x80\x80\x80", 4}};
+    for (size_t i = 0; i < G_N_ELEMENTS(measured); i++) {
+        g_auto(MpwcBuffer) repaired = {0};
+        mpwc_utf8_repair(padded(measured[i].bytes, strlen(measured[i].bytes)), &repaired);
+        MpwcBytes expected = {TEXT("\uFFFD\uFFFD\uFFFD\uFFFD").data, 3 * measured[i].replacements};
+        CU_ASSERT(mpwc_bytes_equal(mpwc_buffer_bytes(&repaired), expected));
+    }
+}
+
+static void traits_and_widening_hold_at_any_offset(void)
+{
+    static const char *const bits[] = {"a",      "\u00E9",   "\u4E2D",   "\U0001F600", "\U0010FFFF",
+                                       "\uD7FF", "\u00A0",   "\u0301",   "\x80",       "\xC1",
+                                       "\xE0",   "\xED\xA0", "\xF4\x90", "\xF0"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < 50000; i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (size_t n = 1 + below(random, 40); n > 0; n--)
+            g_string_append(
+                text, bits[below(random, below(random, 12) > 0 ? 1 + (size_t)i % 6 : G_N_ELEMENTS(bits))]);
+        MpwcBytes word = padded(text->str, text->len);
+        unsigned expected = (unsigned)!g_utf8_validate(text->str, -1, NULL) << MPWC_TRAIT_INVALID |
+                            (unsigned)(strstr(text->str, "\u00A0") != NULL) << MPWC_TRAIT_NO_BREAK |
+                            (unsigned)(strstr(text->str, "\u0301") != NULL) << MPWC_TRAIT_ACCENT;
+        CU_ASSERT_EQUAL_FATAL(mpwc_utf8_traits(word), expected);
+
+        g_auto(MpwcBuffer) wide = {0};
+        g_auto(MpwcBuffer) narrow = {0};
+        mpwc_utf8_widen(word, &wide);
+        mpwc_utf8_narrow(mpwc_units(&wide), (size_t)mpwc_unit_count(&wide), &narrow);
+        CU_ASSERT_FATAL(mpwc_bytes_equal(mpwc_buffer_bytes(&narrow), word));
+    }
+}
+
+static void javas_classes_are_spelled_out(void)
+{
+    g_auto(MpwcBuffer) out = {0};
+    mpwc_dialect_translate(TEXT("\\D\\\\d\\Q\\d\\E\\P{Upper}\\p{L}\\"), &out);
+    CU_ASSERT(
+        mpwc_bytes_equal(mpwc_buffer_bytes(&out), TEXT("[^0-9]\\\\d\\Q\\d\\E[^A-Z]\\p{L}\\")));
+    out.size = 0;
+    CU_ASSERT(!mpwc_dialect_literal(TEXT("a.b"), &out) &&
+              !mpwc_dialect_literal(TEXT("\\bx"), &out));
+    CU_ASSERT(mpwc_dialect_literal(TEXT("a\\.b"), &out));
+    CU_ASSERT(mpwc_bytes_equal(mpwc_buffer_bytes(&out), TEXT("a.b")));
+}
+
+CU_TestInfo words_tests[] = {
+    TEST(the_ascii_path_agrees_with_icu),
+    TEST(repair_follows_hadoop),
+    TEST(traits_and_widening_hold_at_any_offset),
+    TEST(javas_classes_are_spelled_out),
+    CU_TEST_INFO_NULL,
+};
