@@ -24,11 +24,7 @@ static bool run(int argc, char **argv, MpwcComm *comm, int64_t started, GError *
 {
     bool first = mpwc_comm_rank(comm) == 0;
     mpwc_signals_speak(first);
-    /* srun gives every rank a copy of standard input, and stalls it unless each reads or closes. */
-    if (!first && freopen("/dev/null", "r", stdin) == NULL)
-        mpwc_fail_errno(error, MPWC_ERROR_FAILED, "/dev/null");
-
-    g_autoptr(MpwcOptions) options = *error == NULL ? mpwc_options_parse(argc, argv, error) : NULL;
+    g_autoptr(MpwcOptions) options = mpwc_options_parse(argc, argv, error);
     if (!mpwc_comm_agree(comm, error) || options == NULL)
         return false;
     if (!options->help && !options->version)

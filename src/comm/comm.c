@@ -58,6 +58,8 @@ static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
     comm->size = (uint32_t)size;
     comm->scratch = g_new(int, 4 * (size_t)size);
 
+    if (rank != 0)
+        mpwc_launch_discard_stdin();
     if (!launch->one_node) {
         MPI_Comm node;
         MPI_Comm_split_type(comm->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);

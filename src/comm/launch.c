@@ -2,6 +2,10 @@
 
 #include "base/error.h"
 
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 /* In this order: under mpirun or hydra in a Slurm job, Slurm's variables describe their daemons. */
 static const struct {
     const char *size, *rank, *node_size;
@@ -50,4 +54,19 @@ bool mpwc_launch_refuse(const MpwcLaunch *launch, GError **error)
                      "`srun --mpi=pmix` (for MPICH, --mpi=pmi2), or the mpirun of the MPI that "
                      "mpwc was built with",
                      launch->size);
+}
+
+static gpointer read_to_the_end(G_GNUC_UNUSED gpointer data)
+{
+    char bytes[1 << 16];
+    for (ssize_t got = 1; got > 0 || (got < 0 && errno == EINTR);)
+        got = read(STDIN_FILENO, bytes, sizeof bytes);
+    return NULL;
+}
+
+void mpwc_launch_discard_stdin(void)
+{
+    struct stat status;
+    if (g_getenv("SLURM_STEP_ID") != NULL && fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode))
+        g_thread_unref(g_thread_new("stdin", read_to_the_end, NULL));
 }

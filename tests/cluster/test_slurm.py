@@ -26,7 +26,7 @@ def corpus():
 
 def call(*line, env=None, **options):
     env = os.environ | {name: str(value) for name, value in (env or {}).items()}
-    return subprocess.run(list(map(str, line)), env=env, capture_output=True, timeout=120, **options)
+    return subprocess.run(list(map(str, line)), env=env, capture_output=True, timeout=60, **options)
 
 
 def wait_for_the_queue(seconds=120):
@@ -51,7 +51,7 @@ def with_fault(*arguments):
 def test_the_shipped_script(env):
     assert sbatch("-N4", "-n16", "--mem=2G", SCRIPT, "input", "out", "--stats=stats", env=env) == 0
     assert parts() == model.hadoop_parts(COUNTS, 16)
-    assert len(messages(Path("log").read_bytes())) == 1
+    assert Path("log").read_text().count("mpwc: 6 files") == 1
     for rank in json.loads(Path("stats").read_text())["ranks"]:
         assert 2**27 < rank["memory_budget_bytes"] <= 2**28
 

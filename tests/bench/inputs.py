@@ -1,0 +1,153 @@
+"""The benchmark's inputs. Each is made on first use, beside the corpora of make-corpora.
+
+A name is KIND or KIND@SIZE, such as `logs@10M`: that many bytes of the kind's text, packed as the
+kind says. A text is KIND.txt among the corpora if that exists, and is otherwise generated.
+"""
+
+import itertools
+import json
+import os
+import random
+import subprocess
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+SIZES = {"1K": 10**3, "10M": 10**7, "100M": 10**8, "1G": 10**9}
+SHARDS = 8
+PACKERS = {"gz": "igzip -1 -c", "zst": "zstd -q -c", "bz2": "bzip2 -c", "xz": "xz -0 -T0 -c"}
+
+
+@cache
+def corpora() -> Path:
+    script = Path(__file__).with_name("make-corpora")
+    return Path(subprocess.check_output([script], text=True).strip())
+
+
+def zipf(rng: random.Random, words: list[str]) -> Callable[[int], list[str]]:
+    weights = list(itertools.accumulate(1 / (rank + 3) for rank in range(len(words))))
+    return lambda n: rng.choices(words, cum_weights=weights, k=n)
+
+
+def lexicon(rng: random.Random, letters: str, size: int, longest: int) -> list[str]:
+    """Frequent words are short, as in any language."""
+    lengths = (rng.randint(1, min(longest, 1 + (i + 9).bit_length() * longest // 16)) for i in range(size))
+    return ["".join(rng.choices(letters, k=length)) for length in lengths]
+
+
+def cyrillic(rng: random.Random) -> Iterator[str]:
+    draw = zipf(rng, lexicon(rng, "оеаинтсрвлкмдпуяыьгзбчйхжшюцщэф", 1_500_000, 12))
+    while True:
+        words = draw(20)
+        yield f"{words[0].title()} {' '.join(words[1:8])}, {' '.join(words[8:])}.\n"
+
+
+def chinese(rng: random.Random) -> Iterator[str]:
+    draw = zipf(rng, lexicon(rng, "".join(map(chr, range(0x4E00, 0x5A00))), 100_000, 3))
+    while True:
+        clauses = ("".join(draw(rng.randint(2, 9))) for _ in range(rng.randint(1, 8)))
+        yield "，".join(clauses) + "。\n"
+
+
+def xml(rng: random.Random) -> Iterator[str]:
+    draw = zipf(rng, lexicon(rng, "etaoinshrdlcumwfgypbvk", 800_000, 11))
+    for i in itertools.count():
+        yield (
+            f'  <page id="{i}">\n    <title>{" ".join(draw(3))}</title>\n'
+            f"    <sha1>{rng.getrandbits(160):x}</sha1>\n"
+            f'    <text bytes="{rng.randrange(9999)}" xml:space="preserve">{" ".join(draw(60))}</text>\n  </page>\n'
+        )
+
+
+def logs(rng: random.Random) -> Iterator[str]:
+    draw = zipf(rng, lexicon(rng, "etaoinshrdlcumwfgypbvk", 50_000, 11))
+    for i in itertools.count():
+        query = f"?session={rng.getrandbits(rng.choice([64, 128, 900])):x}" * (i % 3 == 0)
+        yield (
+            f"192.0.2.{rng.randrange(256)} - - [02/Jan/2027:{i // 216000:02}:{i // 3600 % 60:02}:{i // 60 % 60:02} +0000] "
+            f'"GET https://www.example.org/{"/".join(draw(rng.randint(1, 6)))}{query} HTTP/1.1" 200 {rng.randrange(50000)}\n'
+        )
+
+
+def distinct(_: random.Random) -> Iterator[str]:
+    """Ten bytes a word."""
+    for first in itertools.count(0, 10):
+        yield " ".join([f"{i * 0x9E3779B97 % 2**36:09x}" for i in range(first, first + 10)]) + "\n"
+
+
+def colliding(_: random.Random) -> Iterator[str]:
+    """All have one hash in Hadoop's partitioner, and so fall in one part."""
+    return ("".join(pairs) + "\n" for pairs in itertools.product(["BB", "Aa"], repeat=25))
+
+
+GENERATORS: dict[str, Callable[[random.Random], Iterator[str]]] = {
+    "cyrillic": cyrillic,
+    "chinese": chinese,
+    "xml": xml,
+    "logs": logs,
+    "distinct": distinct,
+    "repeated": lambda _: itertools.repeat("word " * 15 + "word\n"),
+    "colliding": colliding,
+}
+
+
+def lines_of(name: str) -> Iterator[str]:
+    real = corpora() / f"{name}.txt"
+    if not real.exists():
+        yield from GENERATORS[name](random.Random(1))
+    with open(real, encoding="utf-8", newline="\n") as file:
+        yield from file
+
+
+def records(lines: Iterator[str]) -> Iterator[str]:
+    for i in itertools.count():
+        text = "".join(itertools.islice(lines, 40))
+        if not text:
+            return
+        yield json.dumps({"id": i, "meta": {"source": "corpus", "score": 0.5}, "text": text}) + "\n"
+
+
+def write_text(path: Path, lines: Iterator[str], size: int, encoding: str = "utf-8") -> None:
+    with open(path, "w", encoding=encoding, newline="\n") as file:
+        for line in lines:
+            file.write(line)
+            size -= len(line.encode())
+            if size <= 0:
+                break
+
+
+def make(kind: str, size: str, path: Path) -> None:
+    """KIND is a text, then perhaps `.jsonl`, `.counts` or `.utf16`, then a compression suffix."""
+    text, *forms = kind.split(".")
+    if forms[-1:] and forms[-1] in PACKERS:
+        plain = get(".".join([text, *forms[:-1]]) + "@" + size)
+        sources = sorted(plain.iterdir()) if plain.is_dir() else [plain]
+        if plain.is_dir():
+            path.mkdir()
+        for source in sources:
+            with open(path / f"{source.name}.{forms[-1]}" if plain.is_dir() else path, "wb") as file:
+                subprocess.run([*PACKERS[forms[-1]].split(), source], stdout=file, check=True)
+    elif forms == ["jsonl"]:
+        path.mkdir()
+        lines = records(lines_of(text))
+        shards = SHARDS if size != "1K" else 1
+        for shard in range(shards):
+            write_text(path / f"{shard}.jsonl", lines, SIZES[size] // shards)
+    elif forms == ["counts"]:
+        counted = (f"{word}\t{len(line)}\n" for line in lines_of(text) for word in line.split())
+        write_text(path, counted, SIZES[size])
+    else:
+        write_text(path, lines_of(text), SIZES[size], "utf-16" if forms else "utf-8")
+
+
+def get(name: str) -> Path:
+    kind, _, size = name.partition("@")
+    if not size:
+        return corpora() / kind
+    path = corpora() / "made" / f"{size}-{kind}"
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        unfinished = path.with_name(f"{os.getpid()}-{path.name}")
+        make(kind, size, unfinished)
+        unfinished.rename(path)
+    return path

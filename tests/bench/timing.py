@@ -1,0 +1,58 @@
+"""Times whole processes in turn, so that a machine's drift hits all of them alike."""
+
+import hashlib
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+# A command that takes longer than this is run only twice: its noise is small beside the gap.
+SLOW_SECONDS = 5.0
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
+def run_once(command: list[str], output: Path) -> float:
+    remove(output)
+    start = time.perf_counter()
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    seconds = time.perf_counter() - start
+    if result.returncode != 0:
+        sys.exit(f"bench: failed: {command}")
+    return seconds
+
+
+def cache(path: Path) -> None:
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file():
+            with open(file, "rb", buffering=0) as stream:
+                while stream.read(1 << 20):
+                    pass
+
+
+def medians(commands: dict[str, tuple[list[str], Path]], runs: int) -> dict[str, float]:
+    """Each command's median. A quick command's first run is a warm-up; of a slow one's, the best
+    counts, which favours the peers."""
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    for turn in range(runs + 1):
+        for name, (command, output) in commands.items():
+            if turn < min(runs, 2) or min(times[name]) < SLOW_SECONDS:
+                times[name].append(run_once(command, output))
+    return {name: statistics.median(t[1:]) if len(t) > runs else min(t) for name, t in times.items()}
+
+
+def digest(output: Path) -> str:
+    """Of the lines, in any order and in any number of parts."""
+    files = sorted(output.glob("part-*")) if output.is_dir() else [output]
+    ordered = subprocess.Popen(["sort", "-S2G", *files], stdout=subprocess.PIPE, env=os.environ | {"LC_ALL": "C"})
+    assert ordered.stdout is not None
+    value = hashlib.file_digest(ordered.stdout, "md5").hexdigest()
+    assert ordered.wait() == 0
+    return value
