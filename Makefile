@@ -9,6 +9,7 @@
 
 VERSION := 1.0.0
 PREFIX ?= /usr/local
+TARBALL ?= mpwc-$(VERSION).tar.gz
 BUILD ?= build
 PROGRAM ?= mpwc
 MPICC ?= mpicc
@@ -103,7 +104,7 @@ uninstall:
 	-rmdir "$(TO)/share/mpwc/slurm" "$(TO)/share/mpwc"
 
 dist:
-	tar -czf mpwc-$(VERSION).tar.gz --transform 's,^,mpwc-$(VERSION)/,' --owner=0 --group=0 \
+	tar -czf $(TARBALL) --transform 's,^,mpwc-$(VERSION)/,' --owner=0 --group=0 \
 		--sort=name --exclude=__pycache__ Makefile *.md .ci .clang-* data docs slurm src tests
 
 clean:

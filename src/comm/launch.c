@@ -67,6 +67,7 @@ static gpointer read_to_the_end(G_GNUC_UNUSED gpointer data)
 void mpwc_launch_discard_stdin(void)
 {
     struct stat status;
-    if (g_getenv("SLURM_STEP_ID") != NULL && fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode))
+    if (g_getenv("SLURM_STEP_ID") != NULL && fstat(STDIN_FILENO, &status) == 0 &&
+        S_ISFIFO(status.st_mode))
         g_thread_unref(g_thread_new("stdin", read_to_the_end, NULL));
 }

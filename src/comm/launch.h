@@ -17,8 +17,8 @@ MpwcLaunch mpwc_launch_detect(void);
  * MPWC_ERROR_STOPPED, so that the remedy is printed once. */
 bool mpwc_launch_refuse(const MpwcLaunch *launch, GError **error);
 
-/* For ranks other than 0. srun gives every rank a copy of standard input, and stalls them all unless
- * each reads it; closing it is not enough. */
+/* For ranks other than 0. srun gives every rank a copy of standard input, and stalls them all
+ * unless each reads it; closing it is not enough. */
 void mpwc_launch_discard_stdin(void);
 
 /* The value of an environment variable, if that is a number; otherwise 0. */

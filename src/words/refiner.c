@@ -37,7 +37,7 @@ MpwcBatch mpwc_refine(MpwcRefiner *refiner, MpwcBytes token)
     if (mpwc_rules_change_words(refiner->rules))
         token = mpwc_fold(refiner->folder, token, &is_ascii);
     if (refiner->segmenter != NULL)
-        return (is_ascii ? mpwc_segment_ascii : mpwc_segment)(refiner->segmenter, token);
+        return mpwc_segment(refiner->segmenter, token, is_ascii);
     refiner->whole.end = (uint32_t)token.size;
     return (MpwcBatch){token.data, &refiner->whole, NULL, 1};
 }

@@ -27,6 +27,7 @@ struct MpwcSegmenter {
     UBreakIterator *breaks;
     const UNormalizer2 *nfc;
     uint8_t roles[256];
+    bool plain_letter[0x800]; /* of the characters that take two bytes */
     MpwcBuffer units, composed, visible, text, spans;
 };
 
@@ -52,6 +53,17 @@ static void learn_ascii(MpwcSegmenter *segmenter)
     }
 }
 
+/* Most of Latin, Greek, Cyrillic and Arabic behaves just as `a` does, and NFC leaves it alone. */
+static void learn_letters(MpwcSegmenter *segmenter)
+{
+    memset(segmenter->roles + 0x80, IN_WORDS | LETTER, 0x80);
+    for (UChar32 c = 0x80; c < (UChar32)G_N_ELEMENTS(segmenter->plain_letter); c++) {
+        segmenter->plain_letter[c] = u_isalpha(c) && u_getCombiningClass(c) == 0 &&
+                                     u_getIntPropertyValue(c, UCHAR_WORD_BREAK) == U_WB_ALETTER &&
+                                     u_getIntPropertyValue(c, UCHAR_NFC_QUICK_CHECK) == UNORM_YES;
+    }
+}
+
 MpwcSegmenter *mpwc_segmenter_new(GError **error)
 {
     UErrorCode status = U_ZERO_ERROR;
@@ -64,6 +76,7 @@ MpwcSegmenter *mpwc_segmenter_new(GError **error)
         return NULL;
     }
     learn_ascii(segmenter);
+    learn_letters(segmenter);
     return segmenter;
 }
 
@@ -83,7 +96,21 @@ static MpwcSpan *reserve_spans(MpwcSegmenter *segmenter, size_t n)
     return (MpwcSpan *)(void *)mpwc_buffer_reserve(&segmenter->spans, n * sizeof(MpwcSpan));
 }
 
-MpwcBatch mpwc_segment_ascii(MpwcSegmenter *segmenter, MpwcBytes token)
+static bool is_plain(const MpwcSegmenter *segmenter, MpwcBytes token)
+{
+    for (const uint8_t *at = token.data, *end = at + token.size; at < end; at++) {
+        if (*at < 0x80)
+            continue;
+        if ((*at & 0xE0) != 0xC0 || at + 1 == end || (at[1] & 0xC0) != 0x80 ||
+            !segmenter->plain_letter[(*at & 0x1F) << 6 | (at[1] & 0x3F)])
+            return false;
+        at++;
+    }
+    return true;
+}
+
+/* For ASCII and plain letters: many times faster than ICU. */
+static MpwcBatch segment_by_table(MpwcSegmenter *segmenter, MpwcBytes token)
 {
     MpwcSpan *spans = reserve_spans(segmenter, token.size / 2 + 1);
     uint32_t *edges = &spans->start;
@@ -104,7 +131,7 @@ MpwcBatch mpwc_segment_ascii(MpwcSegmenter *segmenter, MpwcBytes token)
     size_t words = 0;
     for (size_t i = 0; i < (n + 1) / 2; i++) {
         uint32_t at = spans[i].start;
-        while (at < spans[i].end && !g_ascii_isalnum(token.data[at]))
+        while (at < spans[i].end && g_ascii_ispunct(token.data[at]))
             at++;
         spans[words] = spans[i];
         words += at < spans[i].end;
@@ -165,7 +192,7 @@ static bool is_word(const UChar *units, int32_t start, int32_t end)
     return false;
 }
 
-MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token)
+MpwcBatch mpwc_segment_by_icu(MpwcSegmenter *segmenter, MpwcBytes token)
 {
     MpwcBuffer *normal = normalise(segmenter, token), *text = &segmenter->text;
     UChar *units = mpwc_units(normal);
@@ -186,4 +213,10 @@ MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token)
         spans[words++].end = (uint32_t)text->size;
     }
     return (MpwcBatch){text->data, spans, NULL, words};
+}
+
+MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token, bool is_ascii)
+{
+    return is_ascii || is_plain(segmenter, token) ? segment_by_table(segmenter, token)
+                                                  : mpwc_segment_by_icu(segmenter, token);
 }

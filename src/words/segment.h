@@ -10,7 +10,7 @@ void mpwc_segmenter_free(MpwcSegmenter *segmenter);
 
 /* The token's words, any number, good as long as the token and until the next call. They are NFC,
  * without soft hyphens, with ' for U+2019. Bytes that are not UTF-8 behave as letters. */
-MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token);
+MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token, bool is_ascii);
 
-/* The same for a token of ASCII, many times faster. */
-MpwcBatch mpwc_segment_ascii(MpwcSegmenter *segmenter, MpwcBytes token);
+/* The same without the short cut for common alphabets, which tests compare with it. */
+MpwcBatch mpwc_segment_by_icu(MpwcSegmenter *segmenter, MpwcBytes token);

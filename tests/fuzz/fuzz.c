@@ -40,7 +40,7 @@ static void text(MpwcBytes data)
     mpwc_utf8_repair(data, &out);
     bool invalid = mpwc_utf8_traits(data) >> MPWC_TRAIT_INVALID & 1;
     g_assert(invalid != mpwc_bytes_equal(data, mpwc_buffer_bytes(&out)));
-    MpwcBatch words = mpwc_segment(segmenter, data);
+    MpwcBatch words = mpwc_segment(segmenter, data, false);
     for (size_t i = 0; i < words.n; i++)
         g_assert(words.spans[i].start < words.spans[i].end);
     mpwc_dialect_translate(data, &out);

@@ -14,17 +14,23 @@ static char *joined(MpwcBatch words)
     return g_string_free(text, FALSE);
 }
 
-static void the_ascii_path_agrees_with_icu(void)
+static void the_short_cut_agrees_with_icu(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     MpwcSegmenter *segmenter = mpwc_segmenter_new(NULL);
     for (int i = 0; i < 100000; i++) {
-        char alphabet[] = "?aZ19_.,:;'\"@-";
-        alphabet[0] = (char)(i % 0x80 > ' ' ? i % 0x80 : 1 + i % 8);
-        MpwcBytes token = random_text(random, 1 + below(random, i % 9 == 0 ? 150 : 7), alphabet,
-                                      sizeof alphabet - 1);
-        g_autofree char *fast = joined(mpwc_segment_ascii(segmenter, token));
-        g_autofree char *icu = joined(mpwc_segment(segmenter, token));
+        /* One character of one or two bytes, among those that have a say in boundaries. */
+        gunichar own = (gunichar)(i % 2 == 0 ? i / 2 % 0x80 : i / 2 % 0x800);
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (size_t n = 1 + below(random, i % 9 == 0 ? 150 : 7); n > 0; n--) {
+            size_t pick = below(random, 16);
+            g_string_append_unichar(text, pick < 13   ? (gunichar) "aZ19_.,:;'\"@-"[pick]
+                                          : own > ' ' ? own
+                                                      : 1);
+        }
+        MpwcBytes token = padded(text->str, text->len);
+        g_autofree char *fast = joined(mpwc_segment(segmenter, token, false));
+        g_autofree char *icu = joined(mpwc_segment_by_icu(segmenter, token));
         CU_ASSERT_STRING_EQUAL_FATAL(fast, icu);
     }
     mpwc_segmenter_free(segmenter);
@@ -64,8 +70,8 @@ static void traits_and_widening_hold_at_any_offset(void)
     for (int i = 0; i < 50000; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
         for (size_t n = 1 + below(random, 40); n > 0; n--)
-            g_string_append(
-                text, bits[below(random, below(random, 12) > 0 ? 1 + (size_t)i % 6 : G_N_ELEMENTS(bits))]);
+            g_string_append(text, bits[below(random, below(random, 12) > 0 ? 1 + (size_t)i % 6
+                                                                           : G_N_ELEMENTS(bits))]);
         MpwcBytes word = padded(text->str, text->len);
         unsigned expected = (unsigned)!g_utf8_validate(text->str, -1, NULL) << MPWC_TRAIT_INVALID |
                             (unsigned)(strstr(text->str, "\u00A0") != NULL) << MPWC_TRAIT_NO_BREAK |
@@ -94,7 +100,7 @@ static void javas_classes_are_spelled_out(void)
 }
 
 CU_TestInfo words_tests[] = {
-    TEST(the_ascii_path_agrees_with_icu),
+    TEST(the_short_cut_agrees_with_icu),
     TEST(repair_follows_hadoop),
     TEST(traits_and_widening_hold_at_any_offset),
     TEST(javas_classes_are_spelled_out),

@@ -1,0 +1,17 @@
+# Everything that building and running mpwc needs, for users without root: see install.md.
+name: mpwc
+channels: [conda-forge]
+dependencies:
+  - c-compiler
+  - make
+  - pkg-config
+  - openmpi
+  - glib
+  - icu
+  - xxhash
+  - isa-l
+  - zstd
+  - bzip2
+  - xz
+  - expat # pkg-config follows GLib's own dependencies
+  - zlib
