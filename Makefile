@@ -111,4 +111,4 @@ clean:
 	rm -rf $(BUILD) $(PROGRAM)
 
 include tests/tests.mk
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/*/*.d)

@@ -20,6 +20,7 @@ typedef struct {
     MpwcFileConfig config;
     int fd;
     uint64_t position, end, size;
+    bool had_name; /* not so for a deleted file behind /dev/fd, nor on some file systems */
     const uint8_t *window;
     uint64_t window_begin, window_end;
     MpwcBuffer buffer;
@@ -38,7 +39,7 @@ static bool check_intact(const File *file, GError **error)
     /* Never MPWC_ERROR_INPUT: what was counted of this file can no longer be trusted. */
     if ((uint64_t)status.st_size < file->size)
         return mpwc_fail(error, MPWC_ERROR_FAILED, "it shrank while it was being counted");
-    if (status.st_nlink == 0)
+    if (file->had_name && status.st_nlink == 0)
         return mpwc_fail(error, MPWC_ERROR_FAILED, "it was removed while it was being counted");
     return file->window == NULL || mpwc_window_is_sound() ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
@@ -148,13 +149,15 @@ MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
     if (piece->size == 0)
         fcntl(fd, F_SETPIPE_SZ, (int)MPWC_MIB);
 
+    struct stat status;
     File *file = g_new(File, 1);
     *file = (File){{.read = read_file, .close = close_file},
                    *config,
                    fd,
                    .position = piece->begin,
                    .end = piece->end,
-                   .size = piece->size};
+                   .size = piece->size,
+ .had_name = fstat(fd, &status) == 0 && status.st_nlink > 0};
     file->config.map &= piece->end - piece->begin >= MAP_FROM_BYTES;
     return &file->stream;
 }

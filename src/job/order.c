@@ -118,7 +118,7 @@ bool mpwc_job_order(MpwcJob *job, GError **error)
         return false;
 
     /* The combiner is gone, so its memory is free for a second sorter. */
-    g_autoptr(MpwcSorter) other = mpwc_job_new_sorter(job, order.kind, job->budgets.table);
+    MpwcSorter *other = mpwc_job_new_sorter(job, order.kind, job->budgets.table);
     g_autoptr(MpwcRanges) ranges = mpwc_ranges_new(&order, mpwc_buffer_bytes(&cuts));
     g_autoptr(MpwcExchange) exchange = mpwc_exchange_new(
         job->comm, job->budgets.outbox, mpwc_ranges_router(ranges), mpwc_sorter_inbox(other));
@@ -131,8 +131,7 @@ bool mpwc_job_order(MpwcJob *job, GError **error)
 
     totals->shuffled_bytes += mpwc_exchange_sent_bytes(exchange);
     totals->spilled_bytes += mpwc_sorter_spilled_bytes(job->sorter);
-    MpwcSorter *first = job->sorter;
+    mpwc_sorter_free(job->sorter);
     job->sorter = other;
-    other = first;
     return mpwc_pulse_end(job->pulse, error);
 }

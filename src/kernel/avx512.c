@@ -76,7 +76,7 @@ MPWC_INLINE size_t locate_by_8(const MpwcFlat *table, const uint8_t *text, const
 {
     const __m512i seed[2] = {repeat_lane(table->seed[0]), repeat_lane(table->seed[1])};
     const __m512i slots = _mm512_set1_epi64((intptr_t)table->slots);
-    const __m512i mask = _mm512_set1_epi64((long long)((table->capacity - 1) * 32));
+    const __m512i mask = _mm512_set1_epi64(((long long)table->capacity - 1) * 32);
     size_t i = 0;
     for (; i + 8 <= n; i += 8) {
         __m512i edges = _mm512_loadu_si512(spans + i);

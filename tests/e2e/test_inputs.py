@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 import threading
 from pathlib import Path
 
@@ -122,6 +123,13 @@ def test_standard_input_and_pipes(ranks):
     os.mkfifo("pipe")
     threading.Thread(target=write, args=("pipe", b"p q")).start()
     assert found("pipe", "file", ranks=ranks) == "pqxy"
+
+
+def test_a_deleted_file_that_is_still_open():
+    with tempfile.TemporaryFile() as file:  # as a shell makes for a long here-document
+        file.write(b"x " * 500000)
+        file.flush()
+        assert counts(f"/dev/fd/{file.fileno()}", pass_fds=[file.fileno()]) == {b"x": 500000}
 
 
 def test_a_pipe_in_a_directory_is_passed_over(tree):

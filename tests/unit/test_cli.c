@@ -20,7 +20,7 @@ static void options_may_stand_anywhere(void)
         g_strsplit("mpwc -ik20 a --separator -skip -Dmapred.reduce.tasks=3 -- -b out", " ", 0);
     g_autofree char **argv = g_memdup2(words, 10 * sizeof *words);
     g_autoptr(MpwcOptions) options = mpwc_options_parse(9, argv, NULL);
-    CU_ASSERT_FATAL(options != NULL);
+    g_assert(options != NULL);
     CU_ASSERT(options->rules.lowercase && options->top == 20 && options->reducers == 3);
     CU_ASSERT(options->sort == MPWC_SORT_COUNT && options->inputs->len == 2);
     CU_ASSERT_STRING_EQUAL(options->separator, "-skip");
