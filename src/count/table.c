@@ -34,8 +34,9 @@ struct MpwcTable {
     SizeClass classes[MPWC_FLAT_CLASSES];
     MpwcLongWords *long_words;
     MpwcRepeats repeats;
-    MpwcLonger longer[2]; /* each class reads one and fills the other */
-    MpwcBuffer copies;
+    MpwcWordList longer[2]; /* each class reads one and fills the other */
+    MpwcWordList waiting;   /* records that are to make a batch, */
+    MpwcBuffer copies;    /* and their words */
 };
 
 MpwcTable *mpwc_table_new(const MpwcKernel *kernel, MpwcCountMode mode, size_t budget)
@@ -128,7 +129,7 @@ bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error)
     MpwcBatch rest = *words;
     for (size_t c = 0; c < MPWC_FLAT_CLASSES && rest.n > 0; c++) {
         SizeClass *class = &table->classes[c];
-        MpwcLonger *longer = &table->longer[c % 2];
+        MpwcWordList *longer = &table->longer[c % 2];
         make_room(table, class, rest.n);
         table->kernel->flat_add(&class->flat, &rest, longer);
         if (class->flat.overflowed.size > 0)
@@ -143,19 +144,27 @@ bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error)
     return added;
 }
 
+static bool add_waiting(MpwcTable *table, GError **error)
+{
+    MpwcWordList *waiting = &table->waiting;
+    MpwcBatch batch = {table->copies.data, waiting->spans, waiting->values, waiting->n};
+    waiting->n = table->copies.size = 0;
+    return mpwc_table_add(table, &batch, error);
+}
+
 bool mpwc_table_add_records(MpwcTable *table, const MpwcRecord *records, size_t n, GError **error)
 {
-    MpwcSpan spans[MPWC_RECORD_BATCH];
-    uint64_t counts[MPWC_RECORD_BATCH];
+    MpwcWordList *waiting = &table->waiting;
     MpwcBuffer *copies = &table->copies;
-    copies->size = 0;
     for (size_t i = 0; i < n; i++) {
-        spans[i].start = (uint32_t)copies->size;
+        uint32_t start = (uint32_t)copies->size;
         mpwc_buffer_append_padded(copies, records[i].word);
-        spans[i].end = (uint32_t)copies->size;
-        counts[i] = records[i].count;
+        waiting->spans[waiting->n] = (MpwcSpan){start, (uint32_t)copies->size};
+        waiting->values[waiting->n++] = records[i].count;
     }
-    return mpwc_table_add(table, &(MpwcBatch){copies->data, spans, counts, n}, error);
+    /* Small batches would leave the waits for memory exposed. */
+    return (copies->size < MPWC_SCAN_BYTES && waiting->n + MPWC_RECORD_BATCH <= MPWC_BATCH_WORDS) ||
+           add_waiting(table, error);
 }
 
 bool mpwc_table_is_full(const MpwcTable *table)
@@ -181,7 +190,10 @@ static bool hand_on(const MpwcRecord *records, const uint64_t *documents, size_t
 
 bool mpwc_table_drain(MpwcTable *table, uint64_t open_document, MpwcRecordSink sink, GError **error)
 {
-    MpwcEmitter out = {.sink = sink};
+    if (!add_waiting(table, error))
+        return false;
+    MpwcEmitter out;
+    mpwc_emitter_init(&out, sink);
     MpwcRecord records[MPWC_RECORD_BATCH];
     uint64_t documents[MPWC_RECORD_BATCH];
     uint8_t text[MPWC_RECORD_BATCH * MPWC_FLAT_WIDEST + MPWC_PADDING];

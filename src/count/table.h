@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcTable, mpwc_table_free)
 
 /* Counts every word, copying the new ones. Fails only if a weighted count overflows. */
 bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error);
-/* The same, for a table in MPWC_COUNT_WEIGHTED mode. */
+/* The same, in MPWC_COUNT_WEIGHTED mode. An overflow may not show until a later call or drain. */
 bool mpwc_table_add_records(MpwcTable *table, const MpwcRecord *records, size_t n, GError **error);
 
 /* Whether the table should be drained before the next batch. */

@@ -4,7 +4,6 @@
 #include "cli/options.h"
 #include "comm/comm.h"
 #include "input/reader.h"
-#include "words/utf8.h"
 
 typedef enum {
     MPWC_TIME_PLAN,

@@ -7,31 +7,31 @@
 #include "reduce/ranges.h"
 
 typedef struct {
+    const MpwcKernel *kernel;
     MpwcWatcher watcher;
     MpwcTotals *totals; /* NULL in all passes but one */
     uint64_t least;
     MpwcRecordSink sink;
 } Filter;
 
-static void tally(MpwcTotals *totals, const MpwcRecord *records, size_t n)
+static void tally(const MpwcKernel *kernel, MpwcTotals *totals, const MpwcRecord *records, size_t n)
 {
     uint64_t low = totals->words_low, high = totals->words_high;
     for (size_t i = 0; i < n; i++) {
         low += (uint32_t)records[i].count;
         high += records[i].count >> 32;
-        for (unsigned traits = mpwc_utf8_traits(records[i].word); traits != 0; traits &= traits - 1)
-            totals->traits[__builtin_ctz(traits)]++;
     }
     totals->words_low = (uint32_t)low;
     totals->words_high = high + (low >> 32);
     totals->distinct_words += n;
+    kernel->count_traits(records, n, totals->traits);
 }
 
 static bool filter_totals(void *self, const MpwcRecord *records, size_t n, GError **error)
 {
     const Filter *filter = self;
     if (filter->totals != NULL)
-        tally(filter->totals, records, n);
+        tally(filter->kernel, filter->totals, records, n);
     if (!mpwc_watcher_tick(filter->watcher, filter->totals != NULL ? n : 0, error))
         return false;
     if (filter->least <= 1)
@@ -48,7 +48,7 @@ static bool filter_totals(void *self, const MpwcRecord *records, size_t n, GErro
 static bool read_filtered(MpwcJob *job, MpwcTotals *totals, uint64_t least, MpwcRecordSink sink,
                           GError **error)
 {
-    Filter filter = {mpwc_pulse_watcher(job->pulse), totals, least, sink};
+    Filter filter = {job->kernel, mpwc_pulse_watcher(job->pulse), totals, least, sink};
     return mpwc_sorter_read(job->sorter, (MpwcRecordSink){filter_totals, &filter}, error);
 }
 

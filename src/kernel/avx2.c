@@ -45,7 +45,7 @@ MPWC_INLINE void write_offsets(uint32_t *to, uint64_t mask, uint32_t base)
     }
 }
 
-#define RANK_WIDTH ((size_t)4)
+#define VECTOR_BYTES ((size_t)32)
 
 #include "kernel/body.h"
 

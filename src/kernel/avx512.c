@@ -95,7 +95,7 @@ MPWC_INLINE size_t locate_by_8(const MpwcFlat *table, const uint8_t *text, const
 }
 #define LOCATE_NARROW locate_by_8
 
-#define RANK_WIDTH ((size_t)8)
+#define VECTOR_BYTES ((size_t)64)
 
 #include "kernel/body.h"
 

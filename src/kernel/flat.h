@@ -32,12 +32,12 @@ typedef struct {
     MpwcBytes overflowed; /* a word of the last batch whose count passed 64 bits, if any */
 } MpwcFlat;
 
-/* The words of a batch that were too long for a table. */
+/* Storage for a batch. */
 typedef struct {
     size_t n;
     MpwcSpan spans[MPWC_BATCH_WORDS];
     uint64_t values[MPWC_BATCH_WORDS];
-} MpwcLonger;
+} MpwcWordList;
 
 /* Counts a word if `hit`, without a branch. Returns whether the count overflowed. */
 MPWC_INLINE bool mpwc_counter_add(MpwcCounter *counter, MpwcCountMode mode, uint64_t value,

@@ -108,7 +108,7 @@ MPWC_INLINE uint8_t *find_or_insert(MpwcFlat *table, uint8_t *home, const MpwcLa
 }
 
 MPWC_INLINE void add_step(MpwcFlat *table, const MpwcBatch *words, size_t first, size_t n,
-                          MpwcLonger *longer, size_t lanes, MpwcCountMode mode)
+                          MpwcWordList *longer, size_t lanes, MpwcCountMode mode)
 {
     _Alignas(64) MpwcLane keys[STEP_LANES];
     _Alignas(64) uint8_t *homes[STEP_LANES];
@@ -170,7 +170,7 @@ MPWC_INLINE void add_step(MpwcFlat *table, const MpwcBatch *words, size_t first,
     }
 }
 
-MPWC_INLINE void add_lanes(MpwcFlat *table, const MpwcBatch *words, MpwcLonger *longer,
+MPWC_INLINE void add_lanes(MpwcFlat *table, const MpwcBatch *words, MpwcWordList *longer,
                            size_t lanes)
 {
     longer->n = 0;
@@ -241,7 +241,7 @@ MPWC_INLINE size_t take_lanes(MpwcFlat *table, size_t from, size_t n, uint8_t *t
                                             : function(__VA_ARGS__, MPWC_FLAT_WIDTH(3) / LANE))
 _Static_assert(MPWC_FLAT_CLASSES == 4, "WITH_LANES names each class");
 
-static void flat_add(MpwcFlat *table, const MpwcBatch *words, MpwcLonger *longer)
+static void flat_add(MpwcFlat *table, const MpwcBatch *words, MpwcWordList *longer)
 {
     WITH_LANES(table, add_lanes, table, words, longer);
 }

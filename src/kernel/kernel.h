@@ -17,6 +17,15 @@ _Static_assert(MPWC_SCAN_BYTES / 2 < MPWC_BATCH_WORDS, "a scan must fit in a bat
 /* Up to here, comparing every pair without a branch is faster than another radix pass. */
 #define MPWC_RANK_KEYS ((size_t)64)
 
+/* What may surprise in a word. */
+typedef enum {
+    MPWC_TRAIT_INVALID,  /* bytes that are not UTF-8 */
+    MPWC_TRAIT_NO_BREAK, /* a no-break space */
+    MPWC_TRAIT_ACCENT,   /* a separate combining accent */
+    MPWC_TRAIT_NUL,
+    MPWC_TRAITS,
+} MpwcTrait;
+
 typedef struct {
     const char *name;
 
@@ -35,7 +44,7 @@ typedef struct {
 
     /* Counts the words that fit the table's keys, and lists the others in `longer`.
      * The table needs more free slots than there are words. */
-    void (*flat_add)(MpwcFlat *table, const MpwcBatch *words, MpwcLonger *longer);
+    void (*flat_add)(MpwcFlat *table, const MpwcBatch *words, MpwcWordList *longer);
 
     /* Moves all words to a larger, empty table with the same width and seed. */
     void (*flat_move)(const MpwcFlat *from, MpwcFlat *to);
@@ -51,6 +60,9 @@ typedef struct {
 
     /* For each of n keys, how many of them are smaller. Both arrays have MPWC_RANK_KEYS places. */
     void (*rank)(const uint64_t *keys, size_t n, uint64_t *below);
+
+    /* Adds to words[t] how many of the words have trait t. */
+    void (*count_traits)(const MpwcRecord *records, size_t n, uint64_t words[MPWC_TRAITS]);
 } MpwcKernel;
 
 /* The kernels that this CPU can run, fastest first, then NULL. */

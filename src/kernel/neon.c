@@ -29,7 +29,7 @@ MPWC_INLINE uint64_t classify(Classifier columns, const uint8_t *text)
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
 
-#define RANK_WIDTH ((size_t)2)
+#define VECTOR_BYTES ((size_t)16)
 
 #include "kernel/body.h"
 

@@ -18,7 +18,7 @@ MPWC_INLINE uint64_t classify(Classifier has, const uint8_t *text)
     return mask;
 }
 
-#define RANK_WIDTH ((size_t)1)
+#define VECTOR_BYTES ((size_t)16)
 
 #include "kernel/body.h"
 

@@ -1,10 +1,10 @@
-/* The base case of the sort. The including kernel first defines RANK_WIDTH: how many 64-bit numbers
- * it compares at once. */
+/* The base case of the sort. The including kernel first defines VECTOR_BYTES. */
 #pragma once
 
 #include "kernel/kernel.h"
 
-typedef uint64_t RankVector __attribute__((vector_size(RANK_WIDTH * sizeof(uint64_t))));
+#define RANK_WIDTH (VECTOR_BYTES / sizeof(uint64_t))
+typedef uint64_t RankVector __attribute__((vector_size(VECTOR_BYTES)));
 
 static void rank(const uint64_t *keys, size_t n, uint64_t *below)
 {

@@ -13,8 +13,7 @@ void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t
     case MPWC_BY_PART:
         mpwc_partition(order->kernel, order->parts, records, n, parts);
         for (size_t i = 0; i < n; i++)
-            majors[i] = (uint64_t)parts[i]
-                        << (64 - g_bit_storage(order->parts)); /* sorts from the top */
+            majors[i] = parts[i] + 1; /* the sort is faster off 0 */
         break;
     case MPWC_BY_COUNT:
         for (size_t i = 0; i < n; i++)

@@ -52,7 +52,7 @@ MPWC_INLINE uint64_t word_key(MpwcBytes word, size_t depth)
 }
 
 /* Turns the sizes of n buckets into their starts, and queues those that are not empty. */
-static void queue_buckets(MpwcRadix *radix, Range range, size_t n, bool first)
+MPWC_INLINE void queue_buckets(MpwcRadix *radix, Range range, size_t n, bool first)
 {
     /* Listing the sizes here spares an unpredictable walk over the empty buckets. */
     uint32_t *buckets = radix->buckets, *sizes = buckets + n, start = 0;
@@ -73,12 +73,26 @@ static void queue_buckets(MpwcRadix *radix, Range range, size_t n, bool first)
     }
 }
 
+/* Parts and counts are mostly small numbers, each of which gets a first bucket of its own. The first
+ * and last buckets take all that lie outside. */
+MPWC_INLINE bool has_small_majors(const MpwcOrder *order)
+{
+    return order->kind == MPWC_BY_PART || order->kind == MPWC_BY_COUNT;
+}
+
+MPWC_INLINE size_t small_bucket(const MpwcOrder *order, uint64_t major)
+{
+    uint64_t origin = order->kind == MPWC_BY_COUNT ? -(uint64_t)LARGE : 0;
+    return MIN(major - MIN(major, origin), LARGE - 1);
+}
+
 /* Walks over the records: counts their first buckets or, if `to` is not NULL, deals them there. */
 MPWC_INLINE void deal_records(MpwcRadix *radix, MpwcBytes encoded, size_t mask, MpwcEntry *to)
 {
+    const MpwcOrder order = *radix->order;
     while (encoded.size > 0) {
         MpwcRecord records[MPWC_RECORD_BATCH];
-        uint64_t keys[MPWC_RECORD_BATCH], places[MPWC_RECORD_BATCH];
+        uint64_t keys[MPWC_RECORD_BATCH], majors[MPWC_RECORD_BATCH], places[MPWC_RECORD_BATCH];
         size_t n = 0;
         for (const uint8_t *at = encoded.data;
              n < MPWC_RECORD_BATCH && mpwc_record_next(&encoded, &records[n]); at = encoded.data) {
@@ -86,15 +100,31 @@ MPWC_INLINE void deal_records(MpwcRadix *radix, MpwcBytes encoded, size_t mask, 
             keys[n] = word_key(records[n].word, 0);
             places[n++] = (uint64_t)(at - radix->records);
         }
-        if (radix->order->kind != MPWC_BY_WORD)
-            mpwc_order_majors(radix->order, records, n, keys);
+        if (order.kind != MPWC_BY_WORD)
+            mpwc_order_majors(&order, records, n, majors);
         for (size_t i = 0; i < n; i++) {
-            uint32_t at = radix->buckets[keys[i] >> (64 - LARGE_BITS) & mask]++;
+            uint64_t key = order.kind == MPWC_BY_WORD ? keys[i] : majors[i];
+            size_t bucket = key >> (64 - LARGE_BITS) & mask;
+            if (has_small_majors(&order)) {
+                bucket = small_bucket(&order, key) & mask;
+                key = bucket - 1 < LARGE - 2 ? keys[i] : key;
+            }
+            uint32_t at = radix->buckets[bucket]++;
             if (to != NULL) {
                 __builtin_prefetch(to + at + 8, 1, 2);
-                to[at] = (MpwcEntry){keys[i], places[i]};
+                to[at] = (MpwcEntry){key, places[i]};
             }
         }
+    }
+}
+
+/* Between the outer buckets the major key is settled, and the entries have keys of words. */
+static void skip_settled_majors(MpwcRadix *radix)
+{
+    Range *range = (Range *)(void *)radix->pending.data;
+    for (size_t n = radix->pending.size / sizeof *range; n > 0; n--, range++) {
+        if (range->begin >= radix->buckets[1] && range->begin < radix->buckets[LARGE - 1])
+            range->depth = 0;
     }
 }
 
@@ -112,7 +142,7 @@ MpwcRadix *mpwc_radix_new(const MpwcOrder *order, MpwcBytes records, size_t n)
 
     /* The first pass reads the records themselves, so that scratch is touched only as far as the
      * largest bucket. */
-    size_t buckets = n >= LARGE && order->kind != MPWC_BY_COUNT ? LARGE : 1;
+    size_t buckets = n >= LARGE ? LARGE : 1;
     memset(radix->buckets, 0, buckets * sizeof *radix->buckets);
     if (buckets > 1)
         deal_records(radix, records, buckets - 1, NULL);
@@ -120,6 +150,8 @@ MpwcRadix *mpwc_radix_new(const MpwcOrder *order, MpwcBytes records, size_t n)
         radix->buckets[0] = (uint32_t)n;
     Range all = {.n = (uint32_t)n, .depth = order->kind == MPWC_BY_WORD ? 0 : MAJOR};
     queue_buckets(radix, all, buckets, true);
+    if (buckets > 1 && has_small_majors(order))
+        skip_settled_majors(radix);
     deal_records(radix, records, buckets - 1, entries_of(radix, all, false));
     return radix;
 }

@@ -52,7 +52,7 @@ MpwcBytes mpwc_fold(MpwcFolder *folder, MpwcBytes text, bool *is_ascii)
     if (*is_ascii)
         return folder->cases != NULL ? (MpwcBytes){lowered, text.size} : text;
 
-    if (folder->repair && (mpwc_utf8_traits_in_full(text) >> MPWC_TRAIT_INVALID & 1)) {
+    if (folder->repair) {
         folder->repaired.size = 0;
         mpwc_utf8_repair(text, &folder->repaired);
         text = mpwc_buffer_bytes(&folder->repaired);

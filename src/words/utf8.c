@@ -8,57 +8,6 @@
 
 #define ESCAPE_BASE 0xDC00
 
-/* Bytes past the end read as a space. */
-MPWC_INLINE MpwcLane load_at(MpwcBytes text, size_t at)
-{
-    MpwcLane lane = mpwc_lane_load(text.data + at);
-    if (at + sizeof lane <= text.size)
-        return lane;
-    return ((lane ^ ' ') & mpwc_lane_mask(text.size - MIN(at, text.size))) ^ ' ';
-}
-
-MPWC_INLINE MpwcLane is_continuation(MpwcLane bytes)
-{
-    return (MpwcLane)((bytes & 0xC0) == 0x80);
-}
-
-unsigned mpwc_utf8_traits_in_full(MpwcBytes text)
-{
-    /* Each position is judged as the byte `d`, with `a`, `b` and `c` before it. The first three
-     * positions have spaces there, and the last ones make sure that nothing is left open. */
-    uint8_t start[2 * sizeof(MpwcLane)] = "   ";
-    mpwc_lane_store(start + 3, load_at(text, 0));
-    MpwcLane a = mpwc_lane_load(start), b = mpwc_lane_load(start + 1),
-             c = mpwc_lane_load(start + 2);
-    MpwcLane found[MPWC_TRAITS] = {0};
-    for (size_t at = 0; at <= text.size; at += sizeof(MpwcLane)) {
-        MpwcLane d = load_at(text, at);
-        if (at > 0) {
-            a = load_at(text, at - 3);
-            b = load_at(text, at - 2);
-            c = load_at(text, at - 1);
-        }
-        MpwcLane wanted = (MpwcLane)((c >= 0xC0) | (b >= 0xE0) | (a >= 0xF0));
-        found[MPWC_TRAIT_INVALID] |=
-            (wanted ^ is_continuation(d)) |
-            (MpwcLane)(((d & 0xFE) == 0xC0) | (d > 0xF4) | ((c == 0xE0) & (d < 0xA0)) |
-                       ((c == 0xED) & (d >= 0xA0)) | ((c == 0xF0) & (d < 0x90)) |
-                       ((c == 0xF4) & (d >= 0x90)));
-        /* U+00A0, U+2007 and U+202F. */
-        found[MPWC_TRAIT_NO_BREAK] |=
-            (MpwcLane)(((c == 0xC2) & (d == 0xA0)) |
-                       ((b == 0xE2) & (c == 0x80) & ((d == 0x87) | (d == 0xAF))));
-        /* U+0300 to U+036F. */
-        found[MPWC_TRAIT_ACCENT] |=
-            (MpwcLane)((c == 0xCC) | ((c == 0xCD) & (d < 0xB0))) & is_continuation(d);
-        found[MPWC_TRAIT_NUL] |= (MpwcLane)(d == 0);
-    }
-    unsigned traits = 0;
-    for (unsigned trait = 0; trait < MPWC_TRAITS; trait++)
-        traits |= (unsigned)mpwc_lane_any(found[trait]) << trait;
-    return traits;
-}
-
 /* How many bytes Hadoop takes for the sequence at the start of `text`, and whether they are good.
  */
 static size_t measure_sequence(MpwcBytes text, bool *valid)

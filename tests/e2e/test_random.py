@@ -10,8 +10,9 @@ import pytest
 from harness import PACK, TINY, counts, parts, run, write
 
 SEEDS = int(os.environ.get("SEEDS", 120))
+# Without : and @, on which versions of ICU differ: the model need not have the same as mpwc.
 ATOMS = [
-    *"a b the The THE whale Whale, it's it\u2019s 3.14 1,000 a.b a:b x@y _ __a -- , . ;".split(),
+    *"a b the The THE whale Whale, it's it\u2019s 3.14 1,000 a.b _ __a -- , . ;".split(),
     *"\xe9 e\u0301 \xc9T\xc9 \u039f\u0394\u039f\u03a3 \u0130 \u1e9e \u041c\u0438\u0440".split(),
     *["soft\xadhy", "\xad", "\xa0", "\0", "\v", "\ufeff", "\U0001f600", "\U00010400"],
     *["\u6211\u4eec\u559c\u6b22\u5927\u6d77", "x" * 15, "y" * 47, "z" * 111, "W" * 239, "q" * 700],

@@ -38,8 +38,9 @@ static void text(MpwcBytes data)
         segmenter = mpwc_segmenter_new(NULL);
     g_auto(MpwcBuffer) out = {0};
     mpwc_utf8_repair(data, &out);
-    bool invalid = mpwc_utf8_traits(data) >> MPWC_TRAIT_INVALID & 1;
-    g_assert(invalid != mpwc_bytes_equal(data, mpwc_buffer_bytes(&out)));
+    uint64_t traits[MPWC_TRAITS] = {0};
+    mpwc_kernel_choose(NULL, NULL)->count_traits(&(MpwcRecord){data, 1}, 1, traits);
+    g_assert(traits[MPWC_TRAIT_INVALID] != mpwc_bytes_equal(data, mpwc_buffer_bytes(&out)));
     MpwcBatch words = mpwc_segment(segmenter, data, false);
     for (size_t i = 0; i < words.n; i++)
         g_assert(words.spans[i].start < words.spans[i].end);

@@ -73,10 +73,16 @@ static void traits_and_widening_hold_at_any_offset(void)
             g_string_append(text, bits[below(random, below(random, 12) > 0 ? 1 + (size_t)i % 6
                                                                            : G_N_ELEMENTS(bits))]);
         MpwcBytes word = padded(text->str, text->len);
-        unsigned expected = (unsigned)!g_utf8_validate(text->str, -1, NULL) << MPWC_TRAIT_INVALID |
-                            (unsigned)(strstr(text->str, "\u00A0") != NULL) << MPWC_TRAIT_NO_BREAK |
-                            (unsigned)(strstr(text->str, "\u0301") != NULL) << MPWC_TRAIT_ACCENT;
-        CU_ASSERT_EQUAL_FATAL(mpwc_utf8_traits(word), expected);
+        uint64_t expected[MPWC_TRAITS] = {
+            [MPWC_TRAIT_INVALID] = !g_utf8_validate(text->str, -1, NULL),
+            [MPWC_TRAIT_NO_BREAK] = strstr(text->str, "\u00A0") != NULL,
+            [MPWC_TRAIT_ACCENT] = strstr(text->str, "\u0301") != NULL,
+        };
+        for (const MpwcKernel *const *kernel = every_kernel(); *kernel != NULL; kernel++) {
+            uint64_t found[MPWC_TRAITS] = {0};
+            (*kernel)->count_traits(&(MpwcRecord){word, 1}, 1, found);
+            CU_ASSERT_EQUAL_FATAL(memcmp(found, expected, sizeof found), 0);
+        }
 
         g_auto(MpwcBuffer) wide = {0};
         g_auto(MpwcBuffer) narrow = {0};
