@@ -107,6 +107,31 @@ static inline MpwcBytes mpwc_bytes_after(MpwcBytes bytes, size_t n)
 /* A fast hash that, for one seed, is the same on every CPU. */
 uint64_t mpwc_bytes_hash(MpwcBytes bytes, uint64_t seed);
 
+MPWC_INLINE uint64_t mpwc_fold_product(uint64_t a, uint64_t b)
+{
+    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* Likewise for padded words, most of which it hashes without xxHash's branches on the length. */
+MPWC_INLINE uint64_t mpwc_word_hash(MpwcBytes word, uint64_t seed)
+{
+    const size_t lanes = 3;
+    const uint64_t golden = 0x9E3779B97F4A7C15U;
+    if (G_UNLIKELY(word.size > lanes * sizeof(MpwcLane)))
+        return mpwc_bytes_hash(word, seed);
+    const uint8_t *keep = mpwc_mask_ramp + MPWC_PADDING - word.size;
+    uint64_t hash = word.size + seed;
+    for (size_t i = 0; i < lanes; i++) {
+        uint64_t halves[2], mask[2];
+        memcpy(halves, word.data + i * sizeof halves, sizeof halves);
+        memcpy(mask, keep + i * sizeof mask, sizeof mask);
+        hash += mpwc_fold_product((halves[0] & mask[0]) ^ golden * (2 * i + 1),
+                                  (halves[1] & mask[1]) ^ golden * (2 * i + 2));
+    }
+    return mpwc_fold_product(hash, golden * (2 * seed + 1)) * golden;
+}
+
 /* A GEqualFunc for keys that start with an MpwcBytes. */
 gboolean mpwc_bytes_key_equal(gconstpointer a, gconstpointer b);
 

@@ -36,7 +36,7 @@ struct MpwcTable {
     MpwcRepeats repeats;
     MpwcWordList longer[2]; /* each class reads one and fills the other */
     MpwcWordList waiting;   /* records that are to make a batch, */
-    MpwcBuffer copies;    /* and their words */
+    MpwcBuffer copies;      /* and their words */
 };
 
 MpwcTable *mpwc_table_new(const MpwcKernel *kernel, MpwcCountMode mode, size_t budget)

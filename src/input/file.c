@@ -157,7 +157,7 @@ MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
                    .position = piece->begin,
                    .end = piece->end,
                    .size = piece->size,
- .had_name = fstat(fd, &status) == 0 && status.st_nlink > 0};
+                   .had_name = fstat(fd, &status) == 0 && status.st_nlink > 0};
     file->config.map &= piece->end - piece->begin >= MAP_FROM_BYTES;
     return &file->stream;
 }

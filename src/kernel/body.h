@@ -9,5 +9,6 @@
 #include "kernel/traits_body.h"
 
 #define MPWC_KERNEL(id)                                                                            \
-    const MpwcKernel mpwc_kernel_##id = {                                                          \
-        #id, scan, number_lines, count_lines, flat_add, flat_move, flat_take, hadoop_hash, rank, count_traits}
+    const MpwcKernel mpwc_kernel_##id = {#id,      scan,        number_lines, count_lines,         \
+                                         flat_add, flat_move,   flat_take,    hadoop_hash,         \
+                                         rank,     count_traits}

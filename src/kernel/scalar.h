@@ -12,21 +12,15 @@ MPWC_INLINE void write_offsets(uint32_t *to, uint64_t mask, uint32_t base)
     }
 }
 
-MPWC_INLINE uint64_t fold_product(uint64_t a, uint64_t b)
-{
-    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane seed[2])
 {
     MpwcLaneHalves last = (MpwcLaneHalves)seed[1];
     uint64_t hash = 0;
     for (size_t j = 0; j < lanes; j++) {
         MpwcLaneHalves halves = (MpwcLaneHalves)(key[j] ^ seed[0]);
-        hash = fold_product(halves[0], halves[1] ^ hash);
+        hash = mpwc_fold_product(halves[0], halves[1] ^ hash);
     }
-    return fold_product(hash ^ last[0], last[1] | 1);
+    return mpwc_fold_product(hash ^ last[0], last[1] | 1);
 }
 
 MPWC_INLINE bool is_zero(MpwcLane lane)

@@ -11,7 +11,8 @@ MPWC_INLINE Bytes load_at(MpwcBytes text, size_t at)
 {
     Bytes bytes, keep;
     memcpy(&bytes, text.data + at, sizeof bytes);
-    memcpy(&keep, mpwc_mask_ramp + MPWC_PADDING - MIN(text.size - MIN(at, text.size), VECTOR_BYTES), sizeof keep);
+    memcpy(&keep, mpwc_mask_ramp + MPWC_PADDING - MIN(text.size - MIN(at, text.size), VECTOR_BYTES),
+           sizeof keep);
     return ((bytes ^ ' ') & keep) ^ ' ';
 }
 
@@ -45,22 +46,27 @@ static void count_traits_of(MpwcBytes word, uint64_t words[MPWC_TRAITS])
     /* A continuation byte must be one that a lead byte wants. That is checked three bytes on, so
      * the first three are checked here. */
     uint64_t start = mpwc_load_prefix(word.data, MIN(word.size, 3));
-    uint8_t first = (uint8_t)(start >> 56), second = (uint8_t)(start >> 48), third = (uint8_t)(start >> 40);
+    uint8_t first = (uint8_t)(start >> 56), second = (uint8_t)(start >> 48),
+            third = (uint8_t)(start >> 40);
     bool bad_start = ((first & 0xC0) == 0x80) | (((second & 0xC0) == 0x80) != (first >= 0xC0)) |
                      (((third & 0xC0) == 0x80) != ((second >= 0xC0) | (first >= 0xE0)));
     Bytes found[MPWC_TRAITS] = {[MPWC_TRAIT_INVALID] = {bad_start}};
     for (size_t at = 0; at < word.size; at += VECTOR_BYTES) {
-        Bytes a = load_at(word, at), b = load_at(word, at + 1), c = load_at(word, at + 2), d = load_at(word, at + 3);
+        Bytes a = load_at(word, at), b = load_at(word, at + 1), c = load_at(word, at + 2),
+              d = load_at(word, at + 3);
         Bytes wanted = (Bytes)((c >= 0xC0) | (b >= 0xE0) | (a >= 0xF0));
         found[MPWC_TRAIT_INVALID] |=
             (wanted ^ is_continuation(d)) |
             (Bytes)(((a & 0xFE) == 0xC0) | (a > 0xF4) | ((a == 0xE0) & (b < 0xA0)) |
-                    ((a == 0xED) & (b >= 0xA0)) | ((a == 0xF0) & (b < 0x90)) | ((a == 0xF4) & (b >= 0x90)));
+                    ((a == 0xED) & (b >= 0xA0)) | ((a == 0xF0) & (b < 0x90)) |
+                    ((a == 0xF4) & (b >= 0x90)));
         /* U+00A0, U+2007 and U+202F. */
-        found[MPWC_TRAIT_NO_BREAK] |= (Bytes)(((a == 0xC2) & (b == 0xA0)) |
-                       ((a == 0xE2) & (b == 0x80) & ((c == 0x87) | (c == 0xAF))));
+        found[MPWC_TRAIT_NO_BREAK] |=
+            (Bytes)(((a == 0xC2) & (b == 0xA0)) |
+                    ((a == 0xE2) & (b == 0x80) & ((c == 0x87) | (c == 0xAF))));
         /* U+0300 to U+036F. */
-        found[MPWC_TRAIT_ACCENT] |= (Bytes)((a == 0xCC) | ((a == 0xCD) & (b < 0xB0))) & is_continuation(b);
+        found[MPWC_TRAIT_ACCENT] |=
+            (Bytes)((a == 0xCC) | ((a == 0xCD) & (b < 0xB0))) & is_continuation(b);
         found[MPWC_TRAIT_NUL] |= (Bytes)(a == 0);
     }
     if (!any(found[0] | found[1] | found[2] | found[3]))

@@ -21,7 +21,7 @@ void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t
         break;
     case MPWC_BY_HASH:
         for (size_t i = 0; i < n; i++)
-            majors[i] = mpwc_bytes_hash(records[i].word, 0);
+            majors[i] = mpwc_word_hash(records[i].word, 0);
         break;
     }
 }

@@ -8,7 +8,7 @@
 #define LARGE_BITS 16
 #define LARGE      ((size_t)1 << LARGE_BITS)
 /* Up to here, a range's records fit the second-level cache, and are fetched all at once. */
-#define WARM           ((size_t)1024)
+#define WARM           ((size_t)4096)
 #define PREFETCH_AHEAD ((size_t)64)
 
 /* The depth of keys that are major keys, not bytes of the word. */
@@ -73,8 +73,8 @@ MPWC_INLINE void queue_buckets(MpwcRadix *radix, Range range, size_t n, bool fir
     }
 }
 
-/* Parts and counts are mostly small numbers, each of which gets a first bucket of its own. The first
- * and last buckets take all that lie outside. */
+/* Parts and counts are mostly small numbers, each of which gets a first bucket of its own. The
+ * first and last buckets take all that lie outside. */
 MPWC_INLINE bool has_small_majors(const MpwcOrder *order)
 {
     return order->kind == MPWC_BY_PART || order->kind == MPWC_BY_COUNT;
@@ -104,7 +104,7 @@ MPWC_INLINE void deal_records(MpwcRadix *radix, MpwcBytes encoded, size_t mask, 
             mpwc_order_majors(&order, records, n, majors);
         for (size_t i = 0; i < n; i++) {
             uint64_t key = order.kind == MPWC_BY_WORD ? keys[i] : majors[i];
-            size_t bucket = key >> (64 - LARGE_BITS) & mask;
+            size_t bucket = (key >> (64 - LARGE_BITS)) * (mask + 1) >> LARGE_BITS;
             if (has_small_majors(&order)) {
                 bucket = small_bucket(&order, key) & mask;
                 key = bucket - 1 < LARGE - 2 ? keys[i] : key;
@@ -143,6 +143,9 @@ MpwcRadix *mpwc_radix_new(const MpwcOrder *order, MpwcBytes records, size_t n)
     /* The first pass reads the records themselves, so that scratch is touched only as far as the
      * largest bucket. */
     size_t buckets = n >= LARGE ? LARGE : 1;
+    /* Hashes fill every bucket, so fewer are enough to leave ranges that fit the cache. */
+    while (order->kind == MPWC_BY_HASH && buckets > 1 && n / buckets < WARM * 3 / 8)
+        buckets /= 2;
     memset(radix->buckets, 0, buckets * sizeof *radix->buckets);
     if (buckets > 1)
         deal_records(radix, records, buckets - 1, NULL);

@@ -143,6 +143,8 @@ static bool send_records(void *self, const MpwcRecord *records, size_t n, GError
     for (size_t i = 0; i < n; i++) {
         uint32_t to = ranks[i];
         uint8_t *outbox = outboxes + to * stride;
+        /* Another core has read these lines since they were last written. */
+        __builtin_prefetch(outbox + outgoing[to] + 1024, 1);
         if (G_LIKELY(outgoing[to] + MPWC_HEADER_LONG + records[i].word.size <= room))
             outgoing[to] =
                 (uint32_t)(mpwc_record_encode(outbox + outgoing[to], &records[i]) - outbox);

@@ -28,7 +28,7 @@ static void route_evenly(const void *self, const MpwcRecord *records, size_t n, 
 {
     const MpwcPartitioner *partitioner = self;
     for (size_t i = 0; i < n; i++) {
-        uint64_t fraction = mpwc_bytes_hash(records[i].word, SPREAD_SEED) >> 32;
+        uint64_t fraction = mpwc_word_hash(records[i].word, SPREAD_SEED) >> 32;
         ranks[i] = (uint32_t)(fraction * partitioner->ranks >> 32);
     }
 }

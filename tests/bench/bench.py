@@ -138,7 +138,7 @@ class Bench:
     def time(self, path: Path, commands: dict[str, Command], agree: tuple[str, ...] = ()) -> dict[str, float]:
         timing.cache(path)
         small = path.name.startswith("1K")
-        seconds = timing.medians(commands, self.arguments.runs * (20 if small else 1))
+        seconds = timing.medians(commands, self.arguments.runs * (4 if small else 1))
         if len({timing.digest(commands[name][1]) for name in agree}) > 1:
             sys.exit(f"bench: {', '.join(agree)} disagree on {path}")
         for _, output in commands.values():

@@ -59,7 +59,8 @@ static void counts_have_64_bits_in_every_size_class(void)
         g_autoptr(GArray) drained = records_new();
         CU_ASSERT(mpwc_table_add_records(table, (MpwcRecord[]){half, half}, 2, &error));
         CU_ASSERT(mpwc_table_drain(table, 0, records_sink(drained), &error));
-        CU_ASSERT(drained->len == 1 && g_array_index(drained, MpwcRecord, 0).count == UINT64_MAX - 1);
+        CU_ASSERT(drained->len == 1 &&
+                  g_array_index(drained, MpwcRecord, 0).count == UINT64_MAX - 1);
         CU_ASSERT(!(mpwc_table_add_records(table, (MpwcRecord[]){half, half, half}, 3, &error) &&
                     mpwc_table_drain(table, 0, records_sink(drained), &error)));
     }

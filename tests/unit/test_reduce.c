@@ -26,11 +26,14 @@ static void check_sorter(MpwcOrderKind kind, size_t n, size_t budget)
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)n);
     g_autoptr(GArray) records = records_new();
     for (size_t i = 0; i < n; i++)
-        records_add(records, i % 9 > 0 && n > 80000 ? random_text(random, 9, "abcdefgh", 8) : random_word(random),
- 1 + below(random, i % 50 > 0 ? 300 : 200000));
+        records_add(records,
+                    i % 9 > 0 && n > 80000 ? random_text(random, 9, "abcdefgh", 8)
+                                           : random_word(random),
+                    1 + below(random, i % 50 > 0 ? 300 : 200000));
     if (kind == MPWC_BY_COUNT)
         records_sort_and_sum(records);
-    MpwcSorterConfig config = {{kind, n % 2 ? 100000 : 7, every_kernel()[0]}, false, budget, scratch_directory()};
+    MpwcSorterConfig config = {
+        {kind, n % 2 ? 100000 : 7, every_kernel()[0]}, false, budget, scratch_directory()};
     g_autoptr(MpwcSorter) sorter = fill_sorter(&config, records);
     records_sort_and_sum(records);
     g_array_sort_with_data(records, by_major, &config.order); /* stable */
