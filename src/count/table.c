@@ -12,7 +12,7 @@
  * are cheaper to sort than to keep in a table that is far larger than the caches. */
 #define FIRST_ALLOWANCE (80 * MPWC_MIB)
 
-/* A flat table below this size is kept an eighth full, so that nearly every word is at home. */
+/* Below this size, the table of the shortest words is kept an eighth full, so that nearly every word is at home. */
 #define SPARSE_BYTES (4 * MPWC_MIB)
 
 /* A flat table below this share of the allowance may always grow, so that one size class cannot
@@ -116,7 +116,8 @@ static void grow_or_fill_up(MpwcTable *table, SizeClass *class)
     const MpwcFlat *flat = &class->flat;
     size_t bytes = flat_bytes(flat);
     bool crowded = flat->used > flat->capacity / 2;
-    if (!crowded && (bytes >= SPARSE_BYTES || flat->used <= flat->capacity / 8))
+    bool sparse = class == table->classes && bytes < SPARSE_BYTES;
+    if (flat->used <= flat->capacity / (sparse ? 8 : 2))
         return;
     if (may_take(table, bytes, bytes))
         resize(table, class, 2 * flat->capacity);
