@@ -1,6 +1,6 @@
 # make            build ./mpwc
-# make example    install Debian's packages, build, and count data/ on 4 ranks
-# make test       install Debian's packages, and run the tests (more targets: tests/tests.mk)
+# make example    count data/ on 4 ranks
+# make test       run the tests; tests/tests.mk has more targets
 # make install    honours PREFIX and DESTDIR; so does make uninstall
 # make dist       a source tarball
 #
@@ -51,7 +51,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 COMPILE = $(COMPILER) $(DEFINES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(COMPILER) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARIES) $(LDLIBS)
 
-.PHONY: all deps example install uninstall dist clean FORCE
+.PHONY: all example install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAM)
@@ -66,21 +66,16 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 # Changes when the flags do, so that everything is rebuilt.
 $(BUILD)/flags: FORCE
 	@test -n '$(MACHINE)' && $(PKG_CONFIG) --exists $(PACKAGES) || { \
-		echo 'mpwc needs $(MPICC), GLib and ICU: see docs/install.md, or run "make deps"' >&2; exit 1; }
+		echo 'mpwc needs $(MPICC), GLib and ICU: run "tests/install-deps build", or see docs/install.md' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@flags='$(subst ',,$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(LDLIBS))'; \
 		test "$$flags" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$flags" >$@
-
-deps:
-	@tests/install-deps build
 
 # For Open MPI 4 and 5: allow root, and more ranks than cores.
 ANYWHERE := OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
 	OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 
-# A second make, as the first looked for the libraries before they were installed.
-example: deps
-	@$(MAKE) --no-print-directory -s -j$$(nproc)
+example: $(PROGRAM)
 	$(ANYWHERE) mpirun -np 4 ./$(PROGRAM) --overwrite data output
 	head -n 3 output/part-r-*
 

@@ -1,5 +1,5 @@
-# make test        installs what it needs, then: check, test-sanitized, test-cluster and lint
-# make check       the unit and end-to-end tests alone, for an installed toolchain
+# make test        check, test-sanitized, test-cluster and lint
+# make check       the unit and end-to-end tests alone
 # make test-slow   gigabytes: a count past 2^32, 2 GiB sent by one rank, a 256 MiB word
 # make fuzz        every parser, for FUZZ_SECONDS
 # make bench       BENCH="--help" says what it can time
@@ -28,7 +28,6 @@ $(BUILD)/faults.so: tests/e2e/faults.c $(BUILD)/flags
 	$(COMPILE) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $< -ldl
 
 test:
-	@tests/install-deps test
 	@$(SUBMAKE) all $(BUILD)/unit $(BUILD)/faults.so
 	@for target in check test-sanitized test-cluster lint; do $(SUBMAKE) $$target || exit; done
 

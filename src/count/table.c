@@ -12,7 +12,8 @@
  * are cheaper to sort than to keep in a table that is far larger than the caches. */
 #define FIRST_ALLOWANCE (80 * MPWC_MIB)
 
-/* Below this size, the table of the shortest words is kept an eighth full, so that nearly every word is at home. */
+/* Below this size, the table of the shortest words is kept an eighth full, so that nearly every
+ * word is at home. */
 #define SPARSE_BYTES (4 * MPWC_MIB)
 
 /* A flat table below this share of the allowance may always grow, so that one size class cannot

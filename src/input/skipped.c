@@ -49,7 +49,7 @@ bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error)
 
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped)
 {
-    return skipped != NULL ? skipped->count : 0;
+    return skipped->count;
 }
 
 bool mpwc_skipped_read(MpwcSkipped *skipped, MpwcByteSink sink, GError **error)

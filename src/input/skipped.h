@@ -12,7 +12,6 @@ void mpwc_skipped_free(MpwcSkipped *skipped);
 /* If `skipped` is not NULL and *error is an MPWC_ERROR_INPUT, moves it to the list and succeeds. */
 bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error);
 
-/* 0 for NULL. */
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped);
 
 /* Gives the sink the list, an escaped message on each line. */

@@ -71,7 +71,8 @@ static bool run_phases(MpwcJob *job, GError **error)
     }
     return mpwc_job_count(job, error) &&
            (mpwc_job_is_one_shuffle(job) || mpwc_job_order(job, error)) &&
-           mpwc_job_stage(job, error) && mpwc_job_write(job, error) && conclude(job, error);
+           mpwc_job_stage(job, error) && mpwc_job_write(job, error) &&
+           mpwc_job_list_skipped(job, error) && conclude(job, error);
 }
 
 bool mpwc_job_run(const MpwcOptions *options, MpwcComm *comm, int64_t started, GError **error)

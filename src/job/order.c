@@ -6,64 +6,13 @@
 #include "reduce/histogram.h"
 #include "reduce/ranges.h"
 
-typedef struct {
-    const MpwcKernel *kernel;
-    MpwcWatcher watcher;
-    MpwcTotals *totals; /* NULL in all passes but one */
-    uint64_t least;
-    MpwcRecordSink sink;
-} Filter;
-
-static void tally(const MpwcKernel *kernel, MpwcTotals *totals, const MpwcRecord *records, size_t n)
-{
-    uint64_t low = totals->words_low, high = totals->words_high;
-    for (size_t i = 0; i < n; i++) {
-        low += (uint32_t)records[i].count;
-        high += records[i].count >> 32;
-    }
-    totals->words_low = (uint32_t)low;
-    totals->words_high = high + (low >> 32);
-    totals->distinct_words += n;
-    kernel->count_traits(records, n, totals->traits);
-}
-
-static bool filter_totals(void *self, const MpwcRecord *records, size_t n, GError **error)
-{
-    const Filter *filter = self;
-    if (filter->totals != NULL)
-        tally(filter->kernel, filter->totals, records, n);
-    if (!mpwc_watcher_tick(filter->watcher, filter->totals != NULL ? n : 0, error))
-        return false;
-    if (filter->least <= 1)
-        return filter->sink.take(filter->sink.self, records, n, error);
-    MpwcRecord kept[MPWC_RECORD_BATCH];
-    size_t n_kept = 0;
-    for (size_t i = 0; i < n; i++) {
-        kept[n_kept] = records[i];
-        n_kept += records[i].count >= filter->least;
-    }
-    return n_kept == 0 || filter->sink.take(filter->sink.self, kept, n_kept, error);
-}
-
-static bool read_filtered(MpwcJob *job, MpwcTotals *totals, uint64_t least, MpwcRecordSink sink,
-                          GError **error)
-{
-    Filter filter = {job->kernel, mpwc_pulse_watcher(job->pulse), totals, least, sink};
-    return mpwc_sorter_read(job->sorter, (MpwcRecordSink){filter_totals, &filter}, error);
-}
-
-bool mpwc_job_read_totals(MpwcJob *job, uint64_t least, MpwcRecordSink sink, GError **error)
-{
-    return read_filtered(job, &job->figures.totals, least, sink, error);
-}
-
 /* Raises *least as far as --top allows. */
 static bool find_floor(MpwcJob *job, uint64_t *least, GError **error)
 {
     g_autofree MpwcHistogram *histogram = g_new0(MpwcHistogram, 1);
     mpwc_pulse_begin(job->pulse,
                      (MpwcPhase){"ranking:words", mpwc_sorter_records(job->sorter), NULL, NULL});
-    mpwc_job_read_totals(job, *least, mpwc_histogram_sink(histogram), error);
+    mpwc_job_read_totals(job, *least, true, mpwc_histogram_sink(histogram), error);
     if (!mpwc_pulse_end(job->pulse, error))
         return false;
     mpwc_comm_sum(job->comm, histogram->words, MPWC_HISTOGRAM_BUCKETS);
@@ -91,7 +40,7 @@ static bool choose_cuts(MpwcJob *job, const MpwcOrder *order, uint64_t least, Mp
 {
     Sample sample = {.wanted = mpwc_ranges_sample_size(job->ranks)};
     mpwc_pulse_begin(job->pulse, (MpwcPhase){.name = "sampling:words"});
-    read_filtered(job, NULL, least, (MpwcRecordSink){take_sample, &sample}, error);
+    mpwc_job_read_totals(job, least, false, (MpwcRecordSink){take_sample, &sample}, error);
     if (sample.wanted == 0)
         mpwc_forgive(error, MPWC_ERROR_STOPPED);
     bool sampled = mpwc_pulse_end(job->pulse, error);
@@ -125,8 +74,7 @@ bool mpwc_job_order(MpwcJob *job, GError **error)
     MpwcTotals *totals = &job->figures.totals;
     mpwc_pulse_begin(job->pulse,
                      (MpwcPhase){"ordering:words", mpwc_sorter_records(job->sorter), NULL, NULL});
-    read_filtered(job, options->top > 0 ? NULL : totals, least, mpwc_exchange_sink(exchange),
-                  error);
+    mpwc_job_read_totals(job, least, options->top == 0, mpwc_exchange_sink(exchange), error);
     mpwc_exchange_finish(exchange, error);
 
     totals->shuffled_bytes += mpwc_exchange_sent_bytes(exchange);

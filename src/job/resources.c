@@ -85,7 +85,6 @@ bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, uint32_t ranks, GErr
     /* What the table and sorter leave goes to the rounds. Those must be the same on unlike nodes,
      * so they are sized for the least budget. */
     *budgets = (MpwcBudgets){
-        .memory = memory,
         .table = memory / 16 * 7,
         .sorter = memory / 2,
         .outbox = CLAMP(MPWC_MEMORY_LEAST / 32 / ranks, OUTBOX_LEAST, OUTBOX_MOST),

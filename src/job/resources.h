@@ -4,7 +4,6 @@
 #include "cli/options.h"
 
 typedef struct {
-    size_t memory;
     size_t table, sorter; /* the budgets of the combiner and of the reducer */
     size_t outbox;        /* for each other rank, in a round */
     size_t block;         /* of input */

@@ -48,8 +48,11 @@ bool mpwc_job_count(MpwcJob *job, GError **error);
 /* For an order across all parts: shuffles again, so that each rank's sorter has a range of it. */
 bool mpwc_job_order(MpwcJob *job, GError **error);
 
-/* Writes the parts, and what was skipped, to the staging directory or to standard output. */
+/* Writes the parts, to the staging directory or to standard output. */
 bool mpwc_job_write(MpwcJob *job, GError **error);
+
+/* Writes what --keep-going passed over, if anything. */
+bool mpwc_job_list_skipped(MpwcJob *job, GError **error);
 
 /* Whether the first shuffle already leaves each word where it is to be written. */
 static inline bool mpwc_job_is_one_shuffle(const MpwcJob *job)
@@ -86,6 +89,7 @@ static inline uint64_t mpwc_job_first_document(const MpwcJob *job)
     return (MPWC_DOCUMENT_TAG - 1) / job->ranks * job->rank + 1;
 }
 
-/* Local. Reads the sorter of the first shuffle, where words have their totals: tallies them, ticks
- * the pulse, and gives the sink those with at least `least`. */
-bool mpwc_job_read_totals(MpwcJob *job, uint64_t least, MpwcRecordSink sink, GError **error);
+/* Local. Reads the sorter of the first shuffle, where words have their totals, and gives the sink
+ * those with at least `least`. Exactly one pass of a job `tallies` them, for its figures. */
+bool mpwc_job_read_totals(MpwcJob *job, uint64_t least, bool tallies, MpwcRecordSink sink,
+                          GError **error);

@@ -1,28 +1,26 @@
 #include "job/state.h"
 
 #include "base/error.h"
-#include "base/layout.h"
 #include "output/parts.h"
 #include "shuffle/partition.h"
 #include "shuffle/relay.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #define RELAY_BYTES (256 * MPWC_KIB)
-
-static MpwcPlace place_of(const MpwcJob *job)
-{
-    return (MpwcPlace){job->staging, job->options->output};
-}
 
 static MpwcParts *open_parts(const MpwcJob *job, uint32_t first, uint32_t end, uint32_t step)
 {
     /* mpirun gives its ranks a terminal, wherever their output really goes. */
     bool to_terminal =
         job->staging == NULL && !mpwc_comm_is_launched(job->comm) && isatty(STDOUT_FILENO);
-    return mpwc_parts_new(&(MpwcPartsConfig){place_of(job), job->options->separator,
-                                             job->options->codec, to_terminal, first, end, step});
+    return mpwc_parts_new(&(MpwcPartsConfig){{job->staging, job->options->output},
+                                             job->options->separator,
+                                             job->options->codec,
+                                             to_terminal,
+                                             first,
+                                             end,
+                                             step});
 }
 
 static void begin_writing(MpwcJob *job, uint64_t lines)
@@ -59,7 +57,7 @@ static bool write_by_hash(MpwcJob *job, GError **error)
     g_autoptr(MpwcParts) parts = open_parts(job, job->rank, job->parts, job->ranks);
     begin_writing(job, mpwc_sorter_records(job->sorter));
     MpwcRecordSink sink = {write_hashed, &(Hashed){job, parts}};
-    return mpwc_job_read_totals(job, job->options->min_count, sink, error) &&
+    return mpwc_job_read_totals(job, job->options->min_count, true, sink, error) &&
            mpwc_parts_finish(parts, error);
 }
 
@@ -158,36 +156,6 @@ static bool write_in_order(MpwcJob *job, GError **error)
                            mpwc_pulse_watcher(job->pulse), error);
 }
 
-/* What --keep-going passed over goes to _SKIPPED or, without a directory, to standard error. */
-
-static bool produce_skipped(void *self, MpwcByteSink sink, GError **error)
-{
-    return mpwc_skipped_read(self, sink, error);
-}
-
-static bool write_skipped_lines(void *self, MpwcBytes lines, GError **error)
-{
-    return self != NULL ? mpwc_out_file_write(self, lines, error)
-                        : mpwc_write_all(STDERR_FILENO, lines) ||
-                              mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard error");
-}
-
-static bool write_skipped(MpwcJob *job, GError **error)
-{
-    if (job->rank != 0)
-        return mpwc_relay_send(job->comm, 0, (MpwcProducer){produce_skipped, job->skipped},
-                               (MpwcWatcher){0}, error);
-    MpwcPlace place = place_of(job);
-    g_autoptr(MpwcOutFile) file =
-        job->staging != NULL ? mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error) : NULL;
-    MpwcByteSink sink = {write_skipped_lines, file};
-    mpwc_progress_clear(&job->progress);
-    if (*error == NULL)
-        mpwc_skipped_read(job->skipped, sink, error);
-    return mpwc_relay_collect(job->comm, job->ranks, sink, (MpwcWatcher){0}, error) &&
-           (file == NULL || mpwc_out_file_finish(file, error));
-}
-
 bool mpwc_job_write(MpwcJob *job, GError **error)
 {
     MpwcTotals *totals = &job->figures.totals;
@@ -201,11 +169,5 @@ bool mpwc_job_write(MpwcJob *job, GError **error)
     totals->spilled_bytes += mpwc_sorter_spilled_bytes(job->sorter);
     g_clear_pointer(&job->sorter, mpwc_sorter_free);
     mpwc_figures_switch(&job->figures, MPWC_TIME_WAIT);
-    if (!mpwc_pulse_end(job->pulse, error))
-        return false;
-
-    totals->skipped = mpwc_skipped_count(job->skipped);
-    if (job->skipped != NULL && mpwc_figures_sum(&job->figures, job->comm).skipped > 0)
-        write_skipped(job, error);
-    return mpwc_comm_agree(job->comm, error);
+    return mpwc_pulse_end(job->pulse, error);
 }

@@ -2,6 +2,7 @@
 #include "kernel/flat.h"
 #include "kernel/x86.h"
 
+/* With fewer words than this, their slots are in cache anyway. */
 #define CACHED_WORDS 32768
 
 typedef __m512i Classifier;
@@ -88,6 +89,7 @@ MPWC_INLINE size_t locate_by_8(const MpwcFlat *table, const uint8_t *text, const
                                       _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14),
                                       hash_4(text, spans + i + 4, sizes, 4, seed, keys + i + 4));
         _mm512_store_si512(homes + i, _mm512_add_epi64(slots, hashes & mask));
+        /* Two turns behind, so as not to wait for the store above. */
         for (size_t j = i - 16; table->used > CACHED_WORDS && i >= 16 && j < i - 8; j++)
             __builtin_prefetch(homes[j], 0, 2);
     }

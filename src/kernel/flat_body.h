@@ -107,66 +107,86 @@ MPWC_INLINE uint8_t *find_or_insert(MpwcFlat *table, uint8_t *home, const MpwcLa
     return slot;
 }
 
-MPWC_INLINE void add_step(MpwcFlat *table, const MpwcBatch *words, size_t first, size_t n,
-                          MpwcWordList *longer, size_t lanes, MpwcCountMode mode)
-{
+/* Part of a batch on its way through the loops. */
+typedef struct {
     _Alignas(64) MpwcLane keys[STEP_LANES];
     _Alignas(64) uint8_t *homes[STEP_LANES];
     uint32_t missed[STEP_LANES];
-    uint64_t hits[STEP_LANES / 64];
-    const MpwcSpan *spans = words->spans + first;
-    const uint64_t *values = mode == MPWC_COUNT_EACH ? NULL : words->values + first;
-    locate(table, words->text, spans, n, keys, homes, lanes);
+} Step;
 
-    /* Misses are noted as bits: a store whose address hung on a slot would hold up later loads. */
-    size_t misses = 0;
-    for (size_t base = 0; base < n; base += 64) {
+MPWC_INLINE void count_word(MpwcFlat *table, uint8_t *slot, const MpwcBatch *words, size_t i,
+                            bool hit, size_t lanes, MpwcCountMode mode)
+{
+    uint64_t value = mode == MPWC_COUNT_EACH ? 0 : words->values[i];
+    if (G_UNLIKELY(mpwc_counter_add(counter_of(slot, lanes), mode, value, hit)))
+        table->overflowed = mpwc_batch_word(words, i);
+}
+
+/* Counts the words that are at home, lists the others, and returns how many those are. */
+MPWC_INLINE size_t count_at_home(MpwcFlat *table, const MpwcBatch *words, Step *step, size_t lanes,
+                                 MpwcCountMode mode)
+{
+    /* Hits are noted as bits: a store whose address hung on a slot would hold up later loads. */
+    uint64_t hits[STEP_LANES / 64];
+    for (size_t base = 0; base < words->n; base += 64) {
         uint64_t bits = 0;
-        size_t group = MIN(n - base, 64);
+        size_t end = MIN(base + 64, words->n);
 #pragma GCC unroll 4
-        for (size_t i = base; i < base + group; i++) {
-            uint8_t *home = homes[i];
-            bool hit = holds(home, keys + i * lanes, lanes);
-            uint64_t value = mode == MPWC_COUNT_EACH ? 0 : values[i];
-            if (G_UNLIKELY(mpwc_counter_add(counter_of(home, lanes), mode, value, hit)))
-                table->overflowed = mpwc_batch_word(words, first + i);
+        for (size_t i = base; i < end; i++) {
+            uint8_t *home = step->homes[i];
+            bool hit = holds(home, step->keys + i * lanes, lanes);
+            count_word(table, home, words, i, hit, lanes, mode);
             bits = 2 * bits + hit;
         }
         hits[base / 64] = bits;
     }
-    for (size_t base = 0; base < n; base += 64) {
-        size_t group = MIN(n - base, 64);
-        uint64_t bits = ~hits[base / 64] << (64 - group);
-        for (; bits != 0; bits &= ~((uint64_t)1 << 63 >> __builtin_clzll(bits)))
-            missed[misses++] = (uint32_t)(base + (size_t)__builtin_clzll(bits));
+    size_t misses = 0;
+    for (size_t base = 0; base < words->n; base += 64) {
+        uint64_t bits = ~hits[base / 64] << (64 - MIN(words->n - base, 64));
+        for (; bits != 0; bits ^= (uint64_t)1 << 63 >> __builtin_clzll(bits))
+            step->missed[misses++] = (uint32_t)(base + (size_t)__builtin_clzll(bits));
     }
+    return misses;
+}
 
+/* Moves the misses that are too long to `longer`, and returns how many are left. */
+MPWC_INLINE size_t set_aside(const MpwcBatch *words, Step *step, size_t misses,
+                             MpwcWordList *longer, size_t lanes, MpwcCountMode mode)
+{
     size_t fitting = 0, too_long = longer->n;
     for (size_t m = 0; m < misses; m++) {
-        uint32_t i = missed[m];
-        bool fits = keys[i * lanes][0] != 0;
-        missed[fitting] = i;
+        uint32_t i = step->missed[m];
+        bool fits = step->keys[i * lanes][0] != 0;
+        step->missed[fitting] = i;
         fitting += fits;
-        longer->spans[too_long] = spans[i];
+        longer->spans[too_long] = words->spans[i];
         if (mode != MPWC_COUNT_EACH)
-            longer->values[too_long] = values[i];
+            longer->values[too_long] = words->values[i];
         too_long += !fits;
     }
     longer->n = too_long;
+    return fitting;
+}
 
-    /* A search may go on into the next cache line. */
-    for (size_t m = 0; m < fitting; m++) {
-        const uint8_t *home = homes[missed[m]];
-        __builtin_prefetch(home + (home[0] != 0) * MAX(slot_size(lanes), 64), 0, 2);
-        __builtin_prefetch(home + (home[0] != 0) * 2 * MAX(slot_size(lanes), 64), 0, 2);
+MPWC_INLINE void add_step(MpwcFlat *table, MpwcBatch words, MpwcWordList *longer, size_t lanes,
+                          MpwcCountMode mode)
+{
+    Step step;
+    locate(table, words.text, words.spans, words.n, step.keys, step.homes, lanes);
+    size_t misses = count_at_home(table, &words, &step, lanes, mode);
+    misses = set_aside(&words, &step, misses, longer, lanes, mode);
+
+    /* From a home that is taken, the search goes on into the next cache lines. */
+    for (size_t m = 0; m < misses; m++) {
+        const uint8_t *home = step.homes[step.missed[m]];
+        size_t next = (home[0] != 0) * MAX(slot_size(lanes), 64);
+        __builtin_prefetch(home + next, 0, 2);
+        __builtin_prefetch(home + 2 * next, 0, 2);
     }
-
-    for (size_t m = 0; m < fitting; m++) {
-        size_t i = missed[m];
-        uint8_t *slot = find_or_insert(table, homes[i], keys + i * lanes, lanes);
-        uint64_t value = mode == MPWC_COUNT_EACH ? 0 : values[i];
-        if (G_UNLIKELY(mpwc_counter_add(counter_of(slot, lanes), mode, value, true)))
-            table->overflowed = mpwc_batch_word(words, first + i);
+    for (size_t m = 0; m < misses; m++) {
+        size_t i = step.missed[m];
+        uint8_t *slot = find_or_insert(table, step.homes[i], step.keys + i * lanes, lanes);
+        count_word(table, slot, &words, i, true, lanes, mode);
     }
 }
 
@@ -175,13 +195,15 @@ MPWC_INLINE void add_lanes(MpwcFlat *table, const MpwcBatch *words, MpwcWordList
 {
     longer->n = 0;
     for (size_t first = 0; first < words->n; first += STEP_LANES / lanes) {
-        size_t n = MIN(words->n - first, STEP_LANES / lanes);
+        MpwcBatch some = {words->text, words->spans + first,
+                          table->mode == MPWC_COUNT_EACH ? NULL : words->values + first,
+                          MIN(words->n - first, STEP_LANES / lanes)};
         if (table->mode == MPWC_COUNT_EACH)
-            add_step(table, words, first, n, longer, lanes, MPWC_COUNT_EACH);
+            add_step(table, some, longer, lanes, MPWC_COUNT_EACH);
         else if (table->mode == MPWC_COUNT_WEIGHTED)
-            add_step(table, words, first, n, longer, lanes, MPWC_COUNT_WEIGHTED);
+            add_step(table, some, longer, lanes, MPWC_COUNT_WEIGHTED);
         else
-            add_step(table, words, first, n, longer, lanes, MPWC_COUNT_ONCE);
+            add_step(table, some, longer, lanes, MPWC_COUNT_ONCE);
     }
 }
 

@@ -4,7 +4,8 @@
 
 #define KEY_BYTES 7
 
-/* From here, a pass takes two bytes at once: text fills only a few thousand of the buckets. */
+/* From this many entries, a pass takes two bytes at once: text fills only a few thousand of the
+ * buckets. */
 #define LARGE_BITS 16
 #define LARGE      ((size_t)1 << LARGE_BITS)
 /* Up to here, a range's records fit the second-level cache, and are fetched all at once. */

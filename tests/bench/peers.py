@@ -2,12 +2,26 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
+
+import inputs
 
 SPLIT = r"string_split(replace(replace(line, chr(9), ' '), chr(12), ' '), ' ')"
 TOKENS = f"list_filter({SPLIT}, lambda w: w <> '')"
 BY_COUNT = "n DESC, word"
+
+
+def find_duckdb() -> str:
+    """Debian has no package of it; conda-forge does."""
+    prefix = inputs.corpora() / "duckdb"
+    if found := shutil.which("duckdb") or shutil.which("duckdb", path=prefix / "bin"):
+        return found
+    if not shutil.which("micromamba"):
+        sys.exit("bench: put DuckDB's `duckdb` on the PATH, or `micromamba` to install it with")
+    subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "duckdb-cli"], check=True)
+    return str(prefix / "bin/duckdb")
 
 
 def text_source(path: Path, options: str = "") -> str:
@@ -35,13 +49,12 @@ def duckdb(
     columns: str = "",
     format: str = "",
 ) -> list[str]:
-    program = shutil.which("duckdb") or sys.exit("bench: put DuckDB's `duckdb` on the PATH")
     query = (
         f"SELECT word, {total} AS n FROM (SELECT unnest({words}) AS word{columns} FROM {source})"
         f" WHERE word <> '' AND {where} GROUP BY word {tail}"
     )
     target = f"'{output}' (FORMAT csv, DELIMITER '\t', HEADER false, QUOTE '', ESCAPE ''{format})"
-    return [program, "-c", f"SET threads = 2; COPY ({query}) TO {target}"]
+    return [find_duckdb(), "-c", f"SET threads = 2; COPY ({query}) TO {target}"]
 
 
 def shell(line: str) -> list[str]:

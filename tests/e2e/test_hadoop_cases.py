@@ -1,4 +1,8 @@
-"""Each case holds an input and the part files that Hadoop 3.4.2 wrote for it."""
+"""Each case holds an input and the part files that Hadoop 3.4.2 wrote for it.
+
+`reducers` is their number. `args`, if there, has the arguments before OUTPUT, one a line; otherwise
+the only one is `input`. Cases named v2-* ran the mapper of the tutorial's WordCount v2.
+"""
 
 from pathlib import Path
 
