@@ -11,12 +11,13 @@ typedef struct {
     MpwcPages table;
 } Coder;
 
-/* The decoder's one large table is read at random, a byte of text for each access. */
+/* The decoder's one large table is read at random, a byte of text for each access. It stays from
+ * block to block, on huge pages and in cache. */
 static void *allocate(void *opaque, int n, int size)
 {
     MpwcPages *table = opaque;
     size_t bytes = (size_t)n * (size_t)size;
-    if (bytes < MPWC_MIB || table->data != NULL)
+    if (bytes < MPWC_MIB)
         return g_malloc(bytes);
     mpwc_pages_reserve(table, bytes);
     return table->data;
@@ -24,19 +25,23 @@ static void *allocate(void *opaque, int n, int size)
 
 static void release(void *opaque, void *memory)
 {
-    MpwcPages *table = opaque;
-    if (memory == table->data)
-        mpwc_pages_clear(table);
-    else
+    if (memory != ((MpwcPages *)opaque)->data)
         g_free(memory);
+}
+
+static void restart_decoder(void *state)
+{
+    Coder *coder = state;
+    BZ2_bzDecompressEnd(&coder->stream); /* which does nothing the first time */
+    coder->stream = (bz_stream){.bzalloc = allocate, .bzfree = release, .opaque = &coder->table};
+    if (BZ2_bzDecompressInit(&coder->stream, 0, 0) != BZ_OK)
+        g_error("libbz2 does not start");
 }
 
 static void *open_decoder(void)
 {
     Coder *coder = g_new0(Coder, 1);
-    coder->stream = (bz_stream){.bzalloc = allocate, .bzfree = release, .opaque = &coder->table};
-    if (BZ2_bzDecompressInit(&coder->stream, 0, 0) != BZ_OK)
-        g_error("libbz2 does not start");
+    restart_decoder(coder);
     return coder;
 }
 
@@ -67,6 +72,7 @@ static MpwcStep decode(void *state, MpwcFlow *flow, const char **why)
 static void close_decoder(void *state)
 {
     BZ2_bzDecompressEnd(&((Coder *)state)->stream);
+    mpwc_pages_clear(&((Coder *)state)->table);
     g_free(state);
 }
 
@@ -97,7 +103,7 @@ const MpwcCodec mpwc_bzip2 = {
     .library = "libbz2 (libbz2-dev)",
     .cost = 120,
 #ifdef HAVE_BZIP2
-    .decoder = {open_decoder, decode, close_decoder},
+    .decoder = {open_decoder, decode, close_decoder, restart_decoder},
     .encoder = {open_encoder, encode, close_encoder},
 #endif
 };

@@ -22,6 +22,7 @@ typedef struct {
     void *(*open)(void);
     MpwcStep (*step)(void *state, MpwcFlow *flow, const char **why);
     void (*close)(void *state);
+    void (*restart)(void *state); /* forgets the stream; only where input is decoded in blocks */
 } MpwcCoder;
 
 typedef struct {

@@ -23,6 +23,7 @@ typedef struct {
     bool in_marker[256]; /* the values that the third byte of a marker can take */
     MpwcSeam seam;
     MpwcBuffer *seams; /* NULL once the seam is complete, or if none is wanted */
+    void *decoder;
     MpwcBuffer aligned, text;
     MpwcBytes unread;
     size_t block_bytes;
@@ -79,12 +80,12 @@ static uint64_t find_marker(Bzip2 *bz, uint64_t from, uint64_t to)
 }
 
 /* Gives the decoder some input, and collects all the text that it can make of it. */
-static bool feed(Bzip2 *bz, void *decoder, MpwcBytes in, const char **why)
+static bool feed(Bzip2 *bz, MpwcBytes in, const char **why)
 {
     MpwcFlow flow = {.in = in};
     do {
         flow.out = mpwc_buffer_reserve(&bz->text, flow.room = MPWC_MIB);
-        if (mpwc_bzip2.decoder.step(decoder, &flow, why) != MPWC_STEP_MORE)
+        if (mpwc_bzip2.decoder.step(bz->decoder, &flow, why) != MPWC_STEP_MORE)
             return false;
         bz->text.size += MPWC_MIB - flow.room;
     } while (flow.room == 0);
@@ -96,9 +97,9 @@ static bool feed(Bzip2 *bz, void *decoder, MpwcBytes in, const char **why)
 static uint64_t decode_block(Bzip2 *bz, const char **why)
 {
     const uint64_t start = bz->bit, limit = start + LONGEST_BLOCK_BITS;
-    void *decoder = mpwc_bzip2.decoder.open();
+    mpwc_bzip2.decoder.restart(bz->decoder);
     bz->text.size = 0;
-    bool sound = feed(bz, decoder, (MpwcBytes){(const uint8_t *)"BZh9", HEADER_BITS / 8}, why);
+    bool sound = feed(bz, (MpwcBytes){(const uint8_t *)"BZh9", HEADER_BITS / 8}, why);
     /* libbz2 gives text only once it has a whole block, so a marker that brings none was false. */
     uint64_t fed = start, next = start + MARKER_BITS - 1;
     while (sound && bz->text.size == 0 && (next = find_marker(bz, next + 1, limit)) != NONE) {
@@ -108,9 +109,8 @@ static uint64_t decode_block(Bzip2 *bz, const char **why)
         for (size_t i = 0, shift = start % 8; i < size; i++)
             to[i] = (uint8_t)((from[i] << 8 | from[i + 1]) >> (8 - shift));
         fed += 8 * size;
-        sound = feed(bz, decoder, (MpwcBytes){to, size}, why);
+        sound = feed(bz, (MpwcBytes){to, size}, why);
     }
-    mpwc_bzip2.decoder.close(decoder);
     if (*why == NULL && (!sound || (next == NONE && have(bz, limit))))
         *why = "a block does not end at a marker";
     return sound ? next : NONE;
@@ -229,6 +229,7 @@ static bool read_text(MpwcStream *stream, MpwcBytes *block, GError **error)
 static void close_bzip2(MpwcStream *stream)
 {
     Bzip2 *bz = (Bzip2 *)stream;
+    mpwc_bzip2.decoder.close(bz->decoder);
     mpwc_buffer_clear(&bz->raw);
     mpwc_buffer_clear(&bz->aligned);
     mpwc_buffer_clear(&bz->text);
@@ -245,6 +246,7 @@ MpwcStream *mpwc_bzip2_open(MpwcStream *below, const MpwcPiece *piece, size_t bl
     bz->at_header = piece->begin == 0;
     bz->seam.file = piece->file;
     bz->seams = mpwc_piece_is_whole(piece) ? NULL : seams;
+    bz->decoder = mpwc_bzip2.decoder.open();
     bz->block_bytes = block_bytes;
     for (unsigned shift = 0; shift < 8; shift++) {
         bz->in_marker[(uint8_t)(BLOCK_MARKER >> (MARKER_BITS - 24 + shift))] = true;

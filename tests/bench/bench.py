@@ -180,6 +180,8 @@ class Bench:
     def formats(self) -> None:
         table("Input", "Ranks", "Seconds", "Yardstick", "Its seconds", "mpwc is")
         for name in ["gcide.jsonl.gz@1G", "gcide.jsonl.zst@1G"]:
+            if self.arguments.only not in name:
+                continue
             path = inputs.get(name)
             commands = {"mpwc": mpwc(2, "--json-field=text", path), "peer": duckdb(path)}
             ours, theirs = self.time(path, commands, tuple(commands)).values()
@@ -187,9 +189,12 @@ class Bench:
         for name, ranks, unpack, text in [
             ("gcide.gz@1G", 0, "igzip -dc {}", "gcide@1G"),
             ("gcide.zst@1G", 0, "zstd -dc {}", "gcide@1G"),
+            ("gcide.bz2@1G", 2, "bzip2 -dc {}", ""),
             ("linux.bz2@1G", 2, "bzip2 -dc {}", ""),
             ("linux", 2, "find {} -type f -print0 | xargs -0 cat", "linux.txt"),
         ]:
+            if self.arguments.only not in name:
+                continue
             path = inputs.get(name)
             commands = {"mpwc": mpwc(ranks, path), "unpack": shell(unpack.format(path))}
             if text:
@@ -229,7 +234,8 @@ class Bench:
         for name, copies in [("gcide.txt", 4), ("linux.txt", 1)]:
             timing.cache(inputs.get(name))
             for ranks in [1, 2, 4, 8, 16, 32, 64]:
-                job = stats(ranks, *[inputs.get(name)] * copies)
+                jobs = [stats(ranks, *[inputs.get(name)] * copies) for _ in range(self.arguments.runs)]
+                job = sorted(jobs, key=lambda job: job["seconds"])[len(jobs) // 2]
                 counting = [rank["count_cpu_seconds"] for rank in job["ranks"]]
                 row(
                     name + f" x{copies}" * (copies > 1), ranks, max(rank["cpu_seconds"] for rank in job["ranks"]),
@@ -252,7 +258,7 @@ def main() -> None:
     parser.add_argument("--inexact-peer", **peer, help="the same, for one with other word rules")
     parser.add_argument("--inputs", nargs="+", metavar="NAME", help="for headline and options; see inputs.py")
     parser.add_argument("--sizes", nargs="+", default=["1K", "10M", "1G"], choices=inputs.SIZES, help="for matrix")
-    parser.add_argument("--only", default="", metavar="TEXT", help="the rows of the matrix that hold TEXT")
+    parser.add_argument("--only", default="", metavar="TEXT", help="the rows of formats or matrix that hold TEXT")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--chart", type=lambda name: Path(name).resolve(), metavar="FILE.svg")
     arguments = parser.parse_args()
