@@ -8,7 +8,7 @@
 
 .PHONY: test check test-unit test-e2e test-sanitized test-cluster test-slow fuzz lint bench
 
-SUBMAKE = $(MAKE) --no-print-directory -s -j$$(nproc)
+SUBMAKE = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PYTEST = PYTHONDONTWRITEBYTECODE=1 MPWC_COMMAND='$(RUNNER) $(abspath $(PROGRAM))' \
 	MPWC_FAULTS=$(abspath $(BUILD)/faults.so) $(PYTHON) -m pytest
