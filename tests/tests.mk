@@ -28,11 +28,11 @@ $(BUILD)/faults.so: tests/e2e/faults.c $(BUILD)/flags
 	$(COMPILE) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $< -ldl
 
 test:
-	@$(SUBMAKE) all $(BUILD)/unit $(BUILD)/faults.so
-	@for target in check test-sanitized test-cluster lint; do $(SUBMAKE) $$target || exit; done
+	+@$(SUBMAKE) all $(BUILD)/unit $(BUILD)/faults.so
+	+@for target in check test-sanitized test-cluster lint; do $(SUBMAKE) $$target || exit; done
 
 check: test-unit
-	@$(SUBMAKE) test-e2e
+	+@$(SUBMAKE) test-e2e
 
 test-unit: $(BUILD)/unit
 	$(RUNNER) $(BUILD)/unit
@@ -41,11 +41,11 @@ test-e2e: $(PROGRAM) $(BUILD)/faults.so
 	$(PYTEST) tests/e2e -m '$(SELECT)'
 
 test-slow:
-	@$(SUBMAKE) test-e2e SELECT=slow
+	+@$(SUBMAKE) test-e2e SELECT=slow
 
 # MPI's own leaks would drown any of ours, so only runs without it are checked for those.
 test-sanitized:
-	@G_SLICE=always-malloc $(SUBMAKE) check BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/mpwc \
+	+@G_SLICE=always-malloc $(SUBMAKE) check BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/mpwc \
 		CFLAGS='$(SANITIZE)' SELECT='not slow and not native' \
 		MPIRUN='env ASAN_OPTIONS=detect_leaks=0 $(or $(MPIRUN),mpirun)'
 
@@ -58,7 +58,7 @@ test-cluster: $(PROGRAM) $(BUILD)/faults.so
 	fi
 
 fuzz:
-	@$(SUBMAKE) $(BUILD)/fuzzing/fuzz BUILD=$(BUILD)/fuzzing CC=clang \
+	+@$(SUBMAKE) $(BUILD)/fuzzing/fuzz BUILD=$(BUILD)/fuzzing CC=clang \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	tests/fuzz/seed-corpus $(BUILD)/fuzzing/corpus
 	cd $(BUILD)/fuzzing && ./fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=2000 -verbosity=0 \
@@ -71,7 +71,7 @@ TIDY_FILES = $(SOURCES) $(wildcard tests/*/*.c)
 lint: $(TIDY_FILES:%=tidy/%)
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
-	@$(SUBMAKE) all BUILD=$(BUILD)/strict PROGRAM=$(BUILD)/strict/mpwc WARNINGS='$(WARNINGS) $(STRICT)'
+	+@$(SUBMAKE) all BUILD=$(BUILD)/strict PROGRAM=$(BUILD)/strict/mpwc WARNINGS='$(WARNINGS) $(STRICT)'
 
 tidy/%.c: FORCE
 	clang-tidy --quiet $*.c -- $(DEFINES) $(ISA_$(*F)) $(call system_headers,mpi-c) 2>&1 | \
@@ -79,5 +79,5 @@ tidy/%.c: FORCE
 
 bench:
 	@tests/install-deps bench
-	@$(SUBMAKE) all
+	+@$(SUBMAKE) all
 	$(ANYWHERE) $(PYTHON) -B tests/bench/bench.py $(BENCH)
