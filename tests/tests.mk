@@ -1,7 +1,7 @@
 # make test        check, test-sanitized, test-cluster and lint
 # make check       the unit and end-to-end tests alone
 # make test-slow   gigabytes: a count past 2^32, 2 GiB sent by one rank, a 256 MiB word
-# make fuzz        every parser, for FUZZ_SECONDS
+# make fuzz        every parser; FUZZ holds libFuzzer's options
 # make bench       BENCH="--help" says what it can time
 #
 # MPIRUN is the launcher that goes with MPICC.
@@ -13,7 +13,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PYTEST = PYTHONDONTWRITEBYTECODE=1 MPWC_COMMAND='$(RUNNER) $(abspath $(PROGRAM))' \
 	MPWC_FAULTS=$(abspath $(BUILD)/faults.so) $(PYTHON) -m pytest
 SELECT ?= not slow
-FUZZ_SECONDS ?= 60
+FUZZ ?= -max_total_time=60
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 LIBRARY_OBJECTS := $(filter-out %/main.o,$(OBJECTS))
@@ -57,11 +57,12 @@ test-cluster: $(PROGRAM) $(BUILD)/faults.so
 		echo 'SKIPPED: the Slurm tests, as no test cluster can start here'; \
 	fi
 
+# No memory limit: a zstd or xz header may rightly ask for gigabytes, which stay untouched.
 fuzz:
 	+@$(SUBMAKE) $(BUILD)/fuzzing/fuzz BUILD=$(BUILD)/fuzzing CC=clang \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	tests/fuzz/seed-corpus $(BUILD)/fuzzing/corpus
-	cd $(BUILD)/fuzzing && ./fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=2000 -verbosity=0 \
+	cd $(BUILD)/fuzzing && ./fuzz $(FUZZ) -max_len=2000 -verbosity=0 -rss_limit_mb=0 \
 		-print_final_stats=1 corpus
 
 C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/layout.h"
 #include "cli/values.h"
+#include "input/glob.h"
 
 typedef enum {
     REDUCES,
@@ -133,7 +134,7 @@ bool mpwc_hadoop_define(const char *definition, MpwcHadoopSettings *settings, Mp
         return parsed;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(engine_patterns); i++) {
-        if (g_pattern_match_simple(engine_patterns[i], name)) {
+        if (mpwc_glob_matches(engine_patterns[i], name)) {
             g_ptr_array_add(options->ignored_properties, g_steal_pointer(&name));
             return true;
         }

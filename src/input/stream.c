@@ -14,7 +14,9 @@ void mpwc_stream_free(MpwcStream *stream)
 
 static MpwcBytes read_block(MpwcStream *stream)
 {
-    MpwcBytes block = {0};
+    /* Even an empty block points somewhere: arithmetic on NULL is undefined. */
+    static const uint8_t nothing[MPWC_PADDING];
+    MpwcBytes block = {nothing, 0};
     if (!stream->ended)
         stream->ended = !stream->read(stream, &block, &stream->deferred) || block.size == 0;
     return block;

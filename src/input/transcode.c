@@ -61,7 +61,7 @@ static bool read_converted(MpwcStream *stream, MpwcBytes *block, GError **error)
                 return false;
             coder->last = coder->in.size == 0;
         }
-        const char *first = coder->last ? "" : (const char *)coder->in.data, *in = first;
+        const char *first = (const char *)coder->in.data, *in = first;
         UErrorCode status = U_ZERO_ERROR;
         ucnv_convertEx(coder->to, coder->from, &out, start + coder->block_bytes, &in,
                        in + coder->in.size, coder->pivot, &coder->pivot_read, &coder->pivot_written,

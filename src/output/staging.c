@@ -21,7 +21,7 @@ static void remember(const char *path)
 
 char *mpwc_staging_create(const char *parent, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autofree char *path = g_build_filename(parent, MPWC_STAGING_PREFIX "XXXXXX", NULL);
     if (g_mkdtemp_full(path, 0777) == NULL) {
         mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot write the output here", parent);
@@ -33,7 +33,7 @@ char *mpwc_staging_create(const char *parent, GError **error)
 
 bool mpwc_staging_adopt(const char *path, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     remember(path);
     if (path == NULL || access(path, W_OK) == 0)
         return true;
@@ -67,7 +67,7 @@ static void discard(void)
 
 void mpwc_staging_discard(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     discard();
 }
 
@@ -111,7 +111,7 @@ static bool swap(const char *a, const char *b)
 
 bool mpwc_staging_commit(const char *target, bool replace, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autofree char *parent = g_path_get_dirname(staging);
     bool (*move)(const char *, const char *) = replace ? swap : rename_to_new;
     if (!mpwc_sync_directory(staging) || !move(staging, target)) {

@@ -99,7 +99,9 @@ def prose(seed, words, vocabulary=5000):
 
 def fault(call, action, rank=0):
     """The variables that make one rank's call fail: see faults.c."""
-    return {"LD_PRELOAD": FAULTS, "FAULT_CALL": call, "FAULT_ACTION": action, "FAULT_RANK": rank}
+    chosen = {"FAULT_CALL": call, "FAULT_ACTION": action, "FAULT_RANK": rank}
+    # Open MPI 5 and UCX would patch their own code over the preloaded mmap().
+    return chosen | {"LD_PRELOAD": FAULTS, "OMPI_MCA_memory": "^patcher", "UCX_MEM_EVENTS": "no"}
 
 
 def wait_until(condition, seconds=60):

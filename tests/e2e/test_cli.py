@@ -37,6 +37,7 @@ def test_help_and_version_print_once(ranks):
         (["in", "--include=a/b"], "no /"),
         (["in", "-Dmapreduce.job.reducers=2"], "no such property"),
         (["in", "-Dmapreduce.reduce.tasks=2"], "no such property"),
+        (["in", "-Dmapred.reduce.\udcf4=2"], "mapred.reduce.\\xf4: mpwc has no such"),
         (["in", "-Dmapreduce.job.reduces=0"], "mapreduce.job.reduces: '0'"),
         (["in", "-Dwordcount.case.sensitive=no"], "false|true"),
         (["in", "-Dmapred.output.compression.codec=SnappyCodec"], "GzipCodec"),

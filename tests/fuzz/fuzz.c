@@ -58,6 +58,7 @@ static void command_line(MpwcBytes data)
     g_autoptr(MpwcOptions) options = mpwc_options_parse((int)n, argv, &error);
     g_assert((options == NULL) == (error != NULL));
     g_autoptr(GPtrArray) patterns = mpwc_glob_alternatives(line, NULL);
+    g_assert(patterns == NULL || patterns->len > 0);
 }
 
 static bool append_chunk(void *self, const MpwcChunk *chunk, GError **error)
