@@ -61,7 +61,9 @@ static MpwcStep decode_flow(Decoder *decoder, MpwcFlow *flow, const char **why)
     int status = decoder->in_header ? read_header(decoder) : ISAL_DECOMP_OK;
     if (!decoder->in_header)
         status = isal_inflate(inflate);
-    mpwc_flow_advance(flow, inflate->avail_in, inflate->avail_out);
+    /* After an error ISA-L's counts can be out of range. */
+    mpwc_flow_advance(flow, MIN(inflate->avail_in, flow->in.size),
+                      MIN(inflate->avail_out, flow->room));
     if (status == ISAL_INCORRECT_CHECKSUM)
         return mpwc_step_damaged(why, "wrong checksum");
     if (status < 0)

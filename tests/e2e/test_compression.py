@@ -63,6 +63,12 @@ def test_damage(suffix):
     fails(write("in" + suffix, whole + b"trailing words"), saying=["in" + suffix, "data is"], ranks=2)
 
 
+def test_a_gzip_match_that_reaches_before_the_start():
+    data = bytes.fromhex("1f8b0800000000000003cbcf3f4b552829731f385cb6f37d05fbfbfbfbfb0000007b")
+    for block in [24, 27, 34, 4096]:
+        fails(write("in.gz", data), saying="damaged", env={"MPWC_SIZES": f"block={block}"})
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_suffix_that_the_content_contradicts(suffix):
     fails(write("in" + suffix, b"plain text, at some length"), saying="in" + suffix)
