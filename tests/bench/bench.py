@@ -135,11 +135,13 @@ class Bench:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
 
-    def time(self, path: Path, commands: dict[str, Command], agree: tuple[str, ...] = ()) -> dict[str, float]:
+    def time(
+        self, path: Path, commands: dict[str, Command], agree: tuple[str, ...], join: list[str] = timing.SORTED_PARTS
+    ) -> dict[str, float]:
         timing.cache(path)
         small = path.name.startswith("1K")
         seconds = timing.medians(commands, self.arguments.runs * (4 if small else 1))
-        if len({timing.digest(commands[name][1]) for name in agree}) > 1:
+        if len({timing.digest(commands[name][1], join) for name in agree}) > 1:
             sys.exit(f"bench: {', '.join(agree)} disagree on {path}")
         for _, output in commands.values():
             timing.remove(output)
@@ -156,7 +158,7 @@ class Bench:
             agree = (*commands, *exact)
             for i, (peer, line) in enumerate(others.items()):
                 commands[peer] = shlex.split(line.format(input=path, output=f"peer{i}")), Path(f"peer{i}")
-            seconds = results[name] = self.time(path, commands, agree)
+            seconds = results[name] = self.time(path, commands, agree, timing.ANY_ORDER)
             for ranks, program in [(0, "mpwc"), (2, "mpwc, 2 ranks")]:
                 row(name, program, seconds[program], "", "", peak(ranks, path))
             for peer in list(commands)[2:]:
@@ -227,7 +229,8 @@ class Bench:
                 agree = tuple(commands)[: 2 + case.exact] if "--compress" not in args else ()
                 if size != "1G":
                     commands["coreutils"] = peers.coreutils(path, Path("coreutils"), **case.pipeline), Path("coreutils")
-                row(case.kind, case.options and f"`{case.options}`", *self.time(path, commands, agree).values())
+                join = timing.ONE_ORDER if "--sort" in args else timing.SORTED_PARTS
+                row(case.kind, case.options and f"`{case.options}`", *self.time(path, commands, agree, join).values())
 
     def scaling(self) -> None:
         table("Input", "Ranks", "Busiest rank, CPU s", "Of that, counting", "Over the mean", "Rank 0, CPU s", "Shuffled MB", "Peak MiB a rank")

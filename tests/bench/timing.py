@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-# A command that takes longer than this is run only twice: its noise is small beside the gap.
+# A command that takes longer than this is run at most twice: its noise is small beside the gap.
 SLOW_SECONDS = 5.0
 
 
@@ -48,11 +48,16 @@ def medians(commands: dict[str, tuple[list[str], Path]], runs: int) -> dict[str,
     return {name: statistics.median(t[1:]) if len(t) > runs else min(t) for name, t in times.items()}
 
 
-def digest(output: Path) -> str:
-    """Of the lines, in any order and in any number of parts."""
+# Commands that put the lines of some files in one order.
+ANY_ORDER = ["sort", "-S2G"]
+SORTED_PARTS = ["sort", "--merge", "-t\t", "-k1,1"]
+ONE_ORDER = ["cat"]
+
+
+def digest(output: Path, join: list[str]) -> str:
     files = sorted(output.glob("part-*")) if output.is_dir() else [output]
-    ordered = subprocess.Popen(["sort", "-S2G", *files], stdout=subprocess.PIPE, env=os.environ | {"LC_ALL": "C"})
-    assert ordered.stdout is not None
-    value = hashlib.file_digest(ordered.stdout, "md5").hexdigest()
-    assert ordered.wait() == 0
+    lines = subprocess.Popen([*join, *files], stdout=subprocess.PIPE, env=os.environ | {"LC_ALL": "C"})
+    assert lines.stdout is not None
+    value = hashlib.file_digest(lines.stdout, "md5").hexdigest()
+    assert lines.wait() == 0
     return value
