@@ -8,7 +8,7 @@
 #include "job/figures.h"
 #include "job/resources.h"
 #include "reduce/groups.h"
-#include "reduce/sorter.h"
+#include "reduce/legacy.h"
 #include "words/words.h"
 
 typedef struct {

@@ -1,6 +1,16 @@
 #include "reduce/order.h"
 
-#include "shuffle/partition.h"
+void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *records, size_t n,
+                    uint32_t *part_of)
+{
+    kernel->hadoop_hash(records, n, part_of);
+    /* The remainder is the fraction of hash / parts, times parts: exact for 32-bit numbers (Lemire,
+     * Kaser and Kurz, "Faster remainder by direct computation"). */
+    const uint64_t reciprocal = UINT64_MAX / parts + 1;
+    for (size_t i = 0; i < n; i++)
+        part_of[i] =
+            (uint32_t)(__extension__(unsigned __int128)(reciprocal * part_of[i]) * parts >> 64);
+}
 
 void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t n,
                        uint64_t *majors)

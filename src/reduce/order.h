@@ -16,6 +16,10 @@ typedef struct {
     const MpwcKernel *kernel;
 } MpwcOrder;
 
+/* The part that Hadoop's HashPartitioner picks for each word. */
+void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *records, size_t n,
+                    uint32_t *part_of);
+
 /* n is at most MPWC_RECORD_BATCH. */
 void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t n,
                        uint64_t *majors);

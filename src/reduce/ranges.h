@@ -3,7 +3,7 @@
 #pragma once
 
 #include "reduce/groups.h"
-#include "reduce/sorter.h"
+#include "reduce/legacy.h"
 
 typedef struct MpwcRanges MpwcRanges;
 

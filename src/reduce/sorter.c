@@ -1,6 +1,7 @@
 #include "reduce/sorter.h"
 
 #include "base/pages.h"
+#include "reduce/legacy.h"
 #include "reduce/merge.h"
 #include "reduce/radix.h"
 

@@ -3,14 +3,6 @@
 /* Any seed but the one that MPWC_BY_HASH sorts with. */
 #define SPREAD_SEED 1
 
-void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *records, size_t n,
-                    uint32_t *part_of)
-{
-    kernel->hadoop_hash(records, n, part_of);
-    for (size_t i = 0; i < n; i++)
-        part_of[i] %= parts;
-}
-
 static void route_by_part(const void *self, const MpwcRecord *records, size_t n, uint32_t *ranks)
 {
     const MpwcPartitioner *partitioner = self;

@@ -1,12 +1,8 @@
 /* Which part, and which rank, a word goes to. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "reduce/order.h"
 #include "shuffle/exchange.h"
-
-/* The part that Hadoop's HashPartitioner picks for each word. */
-void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *records, size_t n,
-                    uint32_t *part_of);
 
 typedef struct {
     const MpwcKernel *kernel;
