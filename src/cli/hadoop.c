@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/layout.h"
 #include "cli/values.h"
-#include "input/glob.h"
+#include "plan/glob.h"
 
 typedef enum {
     REDUCES,

@@ -7,8 +7,8 @@
 #include "cli/hadoop.h"
 #include "cli/option_table.h"
 #include "cli/values.h"
-#include "input/glob.h"
 #include "input/transcode.h"
+#include "plan/glob.h"
 
 #include <getopt.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codec/codec.h"
-#include "input/listing.h"
+#include "plan/listing.h"
 #include "words/rules.h"
 
 #define MPWC_MEMORY_LEAST (32 * MPWC_MIB)
@@ -39,7 +39,7 @@ typedef struct {
     MpwcSort sort;
     const char *separator;
     const MpwcCodec *codec;
-    bool overwrite;
+    bool overwrite, single_file;
 
     uint64_t memory;
     const char *temp_dir, *stats;

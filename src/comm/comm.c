@@ -1,106 +1,14 @@
 #include "comm/internal.h"
 
 #include "base/error.h"
-#include "comm/launch.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <sched.h>
-#include <unistd.h>
 
 /* Most waits within an exchange are shorter than this, and a sleep would overshoot them. */
 #define SPIN_US          300
 #define LONGEST_SLEEP_US 2000
 
-#define EARLY_DESCRIPTORS 64
-#define MESSAGE_BYTES     ((size_t)1 << 30)
-
-#if defined(OPEN_MPI)
-const char mpwc_comm_library[] = "Open MPI " G_STRINGIFY(OMPI_MAJOR_VERSION);
-#elif defined(MPICH_VERSION)
-const char mpwc_comm_library[] = "MPICH " MPICH_VERSION;
-#else
-const char mpwc_comm_library[] = "other";
-#endif
-
-/* Open MPI spends 0.2 to 1 s probing networks that ranks on one node do not need. */
-static void skip_network_probes(void)
-{
-#ifdef OPEN_MPI
-    if (g_getenv("OMPI_MCA_pml") != NULL || g_getenv("OMPI_MCA_mtl") != NULL ||
-        g_getenv("OMPI_MCA_btl") != NULL)
-        return;
-    g_setenv("OMPI_MCA_pml", "ob1", FALSE);
-    g_setenv("OMPI_MCA_btl", OMPI_MAJOR_VERSION >= 5 ? "self,sm" : "self,vader", FALSE);
-#endif
-}
-
-/* PMIx talks to the launcher over TCP, and sends four small messages in a row to finalize: Nagle's
- * algorithm then holds up the end of every job by 40 ms. Its socket is among the first opened. */
-static void send_without_delay(void)
-{
-    for (int fd = STDERR_FILENO + 1, on = 1; fd < EARLY_DESCRIPTORS; fd++)
-        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-}
-
-static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
-{
-    if (launch->one_node)
-        skip_network_probes();
-    int provided, rank, size;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    comm->started = true;
-    comm->world = MPI_COMM_WORLD;
-    MPI_Comm_dup(comm->world, &comm->pulse);
-    MPI_Comm_rank(comm->world, &rank);
-    MPI_Comm_size(comm->world, &size);
-    comm->rank = (uint32_t)rank;
-    comm->size = (uint32_t)size;
-    comm->scratch = g_new(int, 4 * (size_t)size);
-
-    if (rank != 0)
-        mpwc_launch_discard_stdin();
-    if (!launch->one_node) {
-        MPI_Comm node;
-        MPI_Comm_split_type(comm->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-        MPI_Comm_size(node, &size);
-        MPI_Comm_free(&node);
-    }
-    comm->node_size = (uint32_t)size;
-}
-
-MpwcComm *mpwc_comm_new(GError **error)
-{
-    MpwcLaunch launch = mpwc_launch_detect();
-    MpwcComm *comm = g_new(MpwcComm, 1);
-    *comm = (MpwcComm){.size = 1, .node_size = 1, .launched = launch.has_pmi};
-    /* Without a PMI, some libraries abort before they could be asked. */
-    if (launch.size != 1 && launch.has_pmi)
-        start_mpi(comm, &launch);
-    if (launch.size > 1 && comm->size == 1) {
-        mpwc_launch_refuse(&launch, error);
-        g_clear_pointer(&comm, mpwc_comm_free);
-    }
-    return comm;
-}
-
-void mpwc_comm_free(MpwcComm *comm)
-{
-    if (comm->started) {
-        MPI_Comm_free(&comm->pulse);
-        send_without_delay();
-        MPI_Finalize();
-    }
-    g_free(comm->scratch);
-    g_free(comm);
-}
-
-void mpwc_comm_abort(MpwcComm *comm, int status)
-{
-    if (comm->started)
-        MPI_Abort(comm->world, status);
-    _exit(status);
-}
+#define MESSAGE_BYTES ((size_t)1 << 30)
 
 uint32_t mpwc_comm_rank(const MpwcComm *comm)
 {

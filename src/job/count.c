@@ -103,7 +103,7 @@ static bool read_share(Counting *counting, GError **error)
         .delimiters = options->rules.delimiters,
         .whole_lines = mpwc_words_need_lines(job->words),
         .json_path = (const char *const *)options->json_path,
-        .first_record = options->once_per_line ? mpwc_job_first_document(job) : 0,
+        .first_record = options->once_per_line ? mpwc_first_document(&job->context) : 0,
         .merge_separator = options->selection.merging ? options->separator : NULL,
         .line_counter = options->stats != NULL ? job->kernel : NULL,
         .skipped = job->skipped,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/layout.h"
 #include "base/message.h"
+#include "job/inputs.h"
 #include "job/report.h"
 #include "job/state.h"
 #include "output/directory.h"
@@ -29,34 +30,15 @@ static void abandon(void *self, const GError *error)
     mpwc_comm_abort(job->comm, EXIT_FAILURE);
 }
 
-static bool print_listing(const MpwcListing *listing, GError **error)
-{
-    for (guint i = 0; i < listing->files->len; i++) {
-        const MpwcFile *file = mpwc_listing_file(listing, i);
-        g_autofree char *path = mpwc_file_path(file);
-        if (strpbrk(path, "\r\n") != NULL)
-            return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: a list cannot hold this name", path);
-        g_autofree char *safe = isatty(STDOUT_FILENO) ? mpwc_escape(path, strlen(path)) : NULL;
-        printf("%" PRIu64 "\t%s\n", file->size, safe != NULL ? safe : path);
-    }
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard output");
-}
-
 static bool conclude(MpwcJob *job, GError **error)
 {
     const MpwcOptions *options = job->options;
     MpwcTotals totals = mpwc_figures_sum(&job->figures, job->comm);
     mpwc_progress_clear(&job->progress);
-    /* The commit comes last, as nothing may fail after it. */
-    if (options->stats != NULL)
-        mpwc_stats_write(options->stats, &job->figures, &totals, job->comm, error);
-    if (job->rank == 0 && *error == NULL && job->staging != NULL)
-        mpwc_directory_commit(job->staging, job->target, options->overwrite, error);
-    if (!mpwc_comm_agree(job->comm, error))
+    if (!mpwc_destination_commit(job->destination, &totals, error))
         return false;
     if (job->rank == 0 && !options->quiet)
-        mpwc_summary_print(options, &totals, mpwc_figures_age(&job->figures));
+        mpwc_summary_print(options, &totals, job->notes, mpwc_figures_age(&job->figures));
     return true;
 }
 
@@ -66,12 +48,12 @@ static bool run_phases(MpwcJob *job, GError **error)
         return false;
     if (job->options->list) {
         if (job->rank == 0)
-            print_listing(job->listing, error);
+            mpwc_print_listing(job->listing, error);
         return mpwc_comm_agree(job->comm, error);
     }
     return mpwc_job_count(job, error) &&
            (mpwc_job_is_one_shuffle(job) || mpwc_job_order(job, error)) &&
-           mpwc_job_stage(job, error) && mpwc_job_write(job, error) &&
+           mpwc_destination_stage(job->destination, error) && mpwc_job_write(job, error) &&
            mpwc_job_list_skipped(job, error) && conclude(job, error);
 }
 
@@ -86,21 +68,20 @@ bool mpwc_job_run(const MpwcOptions *options, MpwcComm *comm, int64_t started, G
                                        : MIN(mpwc_comm_size(comm), MPWC_PARTS_LIMIT),
         .progress = {options->progress, started},
         .figures.started = started,
+        .notes = g_ptr_array_new_with_free_func(g_free),
     };
     job.pulse = mpwc_pulse_new(comm, (MpwcPulseHooks){show_progress, abandon, &job});
     bool succeeded = run_phases(&job, error);
 
     mpwc_progress_clear(&job.progress);
-    if (job.rank == 0)
-        mpwc_staging_discard();
+    g_clear_pointer(&job.destination, mpwc_destination_free);
     g_clear_pointer(&job.sorter, mpwc_sorter_free);
     g_clear_pointer(&job.words, mpwc_words_free);
     g_clear_pointer(&job.listing, mpwc_listing_free);
     g_clear_pointer(&job.skipped, mpwc_skipped_free);
     mpwc_buffer_clear(&job.share);
     mpwc_pulse_free(job.pulse);
-    g_free(job.staging);
-    g_free(job.target);
+    g_ptr_array_unref(job.notes);
     g_free(job.temp_dir);
     return succeeded;
 }

@@ -11,4 +11,5 @@ bool mpwc_stats_write(const char *path, MpwcFigures *figures, const MpwcTotals *
                       MpwcComm *comm, GError **error);
 
 /* The closing summary, with a line for each thing that may surprise. */
-void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals, double seconds);
+void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals,
+                        const GPtrArray *notes, double seconds);

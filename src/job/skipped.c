@@ -25,9 +25,9 @@ static bool write_skipped(MpwcJob *job, GError **error)
     if (job->rank != 0)
         return mpwc_relay_send(job->comm, 0, (MpwcProducer){produce_skipped, job->skipped},
                                (MpwcWatcher){0}, error);
-    MpwcPlace place = {job->staging, job->options->output};
+    MpwcPlace place = mpwc_destination_parts(job->destination).place;
     g_autoptr(MpwcOutFile) file =
-        job->staging != NULL ? mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error) : NULL;
+        place.staging != NULL ? mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error) : NULL;
     MpwcByteSink sink = {write_skipped_lines, file};
     mpwc_progress_clear(&job->progress);
     if (*error == NULL)

@@ -5,8 +5,7 @@
 #include "cli/progress.h"
 #include "comm/pulse.h"
 #include "input/reader.h"
-#include "job/figures.h"
-#include "job/resources.h"
+#include "job/destination.h"
 #include "reduce/groups.h"
 #include "reduce/legacy.h"
 #include "words/words.h"
@@ -22,25 +21,21 @@ typedef struct {
     char *temp_dir;
     MpwcSkipped *skipped; /* with --keep-going */
     MpwcFigures figures;
+    GPtrArray *notes;
+    MpwcContext context;
 
     /* From preparing. */
     MpwcWords *words;
     MpwcBuffer share;
     MpwcListing *listing; /* on rank 0 */
-    char *target;         /* on rank 0, the path that the result is to get */
+    MpwcDestination *destination;
 
     /* From counting. */
     MpwcSorter *sorter;
-
-    /* From writing; NULL for standard output. */
-    char *staging;
 } MpwcJob;
 
 /* Checks all that can be checked before counting, lists the inputs and hands out the shares. */
 bool mpwc_job_prepare(MpwcJob *job, GError **error);
-
-/* Makes a staging directory that all ranks can see, unless OUTPUT is standard output. */
-bool mpwc_job_stage(MpwcJob *job, GError **error);
 
 /* Counts the share, and shuffles: each word's counts end up in one rank's sorter. */
 bool mpwc_job_count(MpwcJob *job, GError **error);
@@ -81,12 +76,6 @@ static inline MpwcSorter *mpwc_job_new_sorter(const MpwcJob *job, MpwcOrderKind 
                                                job->options->rules.once != MPWC_ONCE_NEVER,
                                                budget,
                                                job->temp_dir});
-}
-
-/* Numbers for this rank's lines and JSON records start here, as documents. */
-static inline uint64_t mpwc_job_first_document(const MpwcJob *job)
-{
-    return (MPWC_DOCUMENT_TAG - 1) / job->ranks * job->rank + 1;
 }
 
 /* Local. Reads the sorter of the first shuffle, where words have their totals, and gives the sink

@@ -57,7 +57,8 @@ static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
                  (const char *)options->ignored_properties->pdata[i]);
 }
 
-void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals, double seconds)
+void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals,
+                        const GPtrArray *notes, double seconds)
 {
     g_autofree char *files = count_of(totals->files, "file");
     g_autofree char *bytes = mpwc_format_amount((double)totals->read.bytes, "B");
@@ -66,4 +67,6 @@ void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals, do
     g_autofree char *rate = mpwc_format_amount((double)totals->read.bytes / seconds, "B");
     mpwc_say("%s, %s, %s, %s, %.3f s, %s/s", files, bytes, words, distinct, seconds, rate);
     print_notices(options, totals);
+    for (guint i = 0; i < notes->len; i++)
+        mpwc_say("note: %s", (const char *)notes->pdata[i]);
 }

@@ -11,16 +11,11 @@
 
 static MpwcParts *open_parts(const MpwcJob *job, uint32_t first, uint32_t end, uint32_t step)
 {
-    /* mpirun gives its ranks a terminal, wherever their output really goes. */
-    bool to_terminal =
-        job->staging == NULL && !mpwc_comm_is_launched(job->comm) && isatty(STDOUT_FILENO);
-    return mpwc_parts_new(&(MpwcPartsConfig){{job->staging, job->options->output},
-                                             job->options->separator,
-                                             job->options->codec,
-                                             to_terminal,
-                                             first,
-                                             end,
-                                             step});
+    MpwcPartsConfig config = mpwc_destination_parts(job->destination);
+    config.first = first;
+    config.end = end;
+    config.step = step;
+    return mpwc_parts_new(&config);
 }
 
 static void begin_writing(MpwcJob *job, uint64_t lines)
@@ -161,7 +156,7 @@ bool mpwc_job_write(MpwcJob *job, GError **error)
     MpwcTotals *totals = &job->figures.totals;
     mpwc_figures_switch(&job->figures, MPWC_TIME_WRITE);
     /* Lines that go to a terminal would run into a bar. */
-    if (job->staging == NULL && job->progress.style == MPWC_PROGRESS_BAR) {
+    if (job->options->output == NULL && job->progress.style == MPWC_PROGRESS_BAR) {
         mpwc_progress_clear(&job->progress);
         job->progress.style = MPWC_PROGRESS_NONE;
     }

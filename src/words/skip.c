@@ -52,7 +52,8 @@ static bool compile(MpwcSkip *skip, MpwcBytes source, Pattern *pattern, GError *
                      pattern->line, (int)MIN(source.size, 200), source.data, u_errorName(status));
 }
 
-MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GError **error)
+MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, G_GNUC_UNUSED GPtrArray *notes,
+                        GError **error)
 {
     MpwcSkip *skip = g_new0(MpwcSkip, 1);
     skip->name = name;

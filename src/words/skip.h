@@ -7,7 +7,7 @@ typedef struct MpwcSkip MpwcSkip;
 
 /* `patterns` has one on each line; blank lines are passed over. `name` is for messages, and is
  * borrowed. */
-MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GError **error);
+MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, GError **error);
 void mpwc_skip_free(MpwcSkip *skip);
 
 /* Replaces whole lines with what the patterns, one after another, leave of them. The result is

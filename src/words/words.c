@@ -49,7 +49,7 @@ static bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **er
     const MpwcWordRules *rules = config->rules;
     if (config->skip_name != NULL) {
         words->line_folder = mpwc_folder_new(rules->repair, rules->lowercase);
-        words->skip = mpwc_skip_new(config->skip_name, config->skip_text, error);
+        words->skip = mpwc_skip_new(config->skip_name, config->skip_text, config->notes, error);
         if (words->skip == NULL)
             return false;
     }

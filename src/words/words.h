@@ -16,6 +16,7 @@ typedef struct {
     MpwcBytes stopwords_text; /* padded */
     bool stored;              /* the tokens come from --merge */
     uint64_t first_line;      /* lines are numbered from here, as documents; not 0 */
+    GPtrArray *notes;         /* takes what the user should know of the lists */
 } MpwcWordsConfig;
 
 typedef struct MpwcWords MpwcWords;

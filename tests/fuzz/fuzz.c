@@ -3,9 +3,9 @@
 
 #include "cli/options.h"
 #include "input/counts.h"
-#include "input/glob.h"
 #include "input/reader.h"
 #include "input/seam.h"
+#include "plan/glob.h"
 #include "words/dialect.h"
 #include "words/segment.h"
 #include "words/utf8.h"

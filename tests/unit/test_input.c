@@ -1,10 +1,10 @@
 #include "unit.h"
 
 #include "input/counts.h"
-#include "input/glob.h"
-#include "input/plan.h"
 #include "input/reader.h"
 #include "input/seam.h"
+#include "plan/glob.h"
+#include "plan/plan.h"
 
 static bool append_chunk(void *self, const MpwcChunk *chunk, G_GNUC_UNUSED GError **error)
 {

@@ -1,10 +1,10 @@
-#include "input/listing.h"
+#include "plan/listing.h"
 
 #include "base/error.h"
 #include "base/layout.h"
 #include "base/uri.h"
-#include "input/glob.h"
 #include "input/piece.h"
+#include "plan/glob.h"
 
 #include <errno.h>
 #include <fcntl.h>

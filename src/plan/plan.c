@@ -1,4 +1,4 @@
-#include "input/plan.h"
+#include "plan/plan.h"
 
 #include "input/file.h"
 #include "input/format.h"

@@ -1,4 +1,4 @@
-#include "input/glob.h"
+#include "plan/glob.h"
 
 #include "base/error.h"
 #include "base/io.h"

@@ -4,8 +4,8 @@
  * others are laid end to end, and cut so as to bring every rank up to the same level. */
 #pragma once
 
-#include "input/listing.h"
 #include "input/piece.h"
+#include "plan/listing.h"
 
 typedef struct {
     uint32_t ranks;

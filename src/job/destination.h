@@ -1,0 +1,32 @@
+/* Where the result and the statistics go: from the first check to the commit. The calls come in the
+ * order in which they stand here. Those that can fail are collective, and fail on all ranks or on
+ * none. */
+#pragma once
+
+#include "job/context.h"
+#include "output/parts.h"
+
+typedef struct MpwcDestination MpwcDestination;
+
+/* Checks what can be checked without the inputs. Borrows the context. */
+MpwcDestination *mpwc_destination_open(const MpwcContext *context, GError **error);
+/* Removes whatever has not been committed. */
+void mpwc_destination_free(MpwcDestination *destination);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcDestination, mpwc_destination_free)
+
+/* On rank 0, the path that the result is to get; NULL for standard output. */
+const char *mpwc_destination_target(const MpwcDestination *destination);
+
+/* Before counting: fails now if the result could not be written later. Only rank 0 has a listing.
+ */
+bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listing, GError **error);
+
+/* Makes the place where all ranks write. */
+bool mpwc_destination_stage(MpwcDestination *destination, GError **error);
+
+/* How to write parts there, but for their numbers. */
+MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination);
+
+/* Writes the statistics, and gives the result its name. Nothing may fail after it. */
+bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals,
+                             GError **error);

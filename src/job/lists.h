@@ -1,0 +1,8 @@
+/* The word rules, with the lists that options name. */
+#pragma once
+
+#include "job/context.h"
+#include "words/words.h"
+
+/* Collective; NULL on all ranks or on none. */
+MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error);
