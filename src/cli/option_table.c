@@ -38,6 +38,7 @@ const MpwcOptionSpec mpwc_option_table[] = {
     {MPWC_OPT_MIN_COUNT, "min-count", "N", "leave out rarer words", NULL},
     {MPWC_OPT_SEPARATOR, "separator", "TEXT", "in place of the tab", NULL},
     {MPWC_OPT_COMPRESS, "compress", "gzip|bzip2|zstd|deflate", "compress the parts", NULL},
+    {MPWC_OPT_SINGLE_FILE, "single-file", NULL, "OUTPUT is one file, not a directory", NULL},
     {MPWC_OPT_OVERWRITE, "overwrite", NULL, "replace an earlier result in OUTPUT", NULL},
 
     {MPWC_OPT_MEMORY, "memory", "SIZE", "budget for each rank, such as 512M or 4G", "Running"},

@@ -58,6 +58,7 @@ static void set_flag(MpwcOptions *options, MpwcOptionId id)
     options->keep_going |= id == MPWC_OPT_KEEP_GOING;
     options->list |= id == MPWC_OPT_LIST;
     options->overwrite |= id == MPWC_OPT_OVERWRITE;
+    options->single_file |= id == MPWC_OPT_SINGLE_FILE;
     options->quiet |= id == MPWC_OPT_QUIET;
     options->help |= id == MPWC_OPT_HELP;
     options->version |= id == MPWC_OPT_VERSION;
@@ -250,9 +251,10 @@ static void fill_defaults(MpwcOptions *options)
         options->separator = "\t";
     if (options->top > 0)
         options->sort = MPWC_SORT_COUNT;
-    if (options->output == NULL && options->sort == MPWC_SORT_PARTS)
+    bool one_stream = options->output == NULL || options->single_file;
+    if (one_stream && options->sort == MPWC_SORT_PARTS)
         options->sort = MPWC_SORT_WORD;
-    if (options->reducers == 0 && (options->top > 0 || options->output == NULL))
+    if (options->reducers == 0 && (options->top > 0 || one_stream))
         options->reducers = 1;
     if (options->quiet)
         options->progress = MPWC_PROGRESS_NONE;

@@ -107,6 +107,7 @@ static bool add_readable(Lister *lister, MpwcFile file, const struct stat *statu
     g_autofree char *path = (status->st_mode & all) == all ? NULL : mpwc_file_path(&file);
     if (path != NULL && access(path, R_OK) != 0)
         return unreadable(lister, "", path, error);
+    file.stamp = mpwc_stamp_of(status);
     return add_file(lister, file, error);
 }
 

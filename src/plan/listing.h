@@ -3,6 +3,7 @@
 
 #include "base/io.h"
 #include "input/skipped.h"
+#include "input/stamp.h"
 
 typedef enum {
     MPWC_SUBDIRS_ENTER,
@@ -21,6 +22,7 @@ typedef struct {
     const char *directory, *name; /* the path is the two together */
     uint64_t size;                /* 0 for a pipe */
     bool local;                   /* only rank 0 can read it, and only from start to end */
+    MpwcStamp stamp;              /* from the same look as the size */
 } MpwcFile;
 
 typedef struct {
