@@ -5,6 +5,7 @@
 #include "base/uri.h"
 #include "input/piece.h"
 #include "plan/glob.h"
+#include "plan/results.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +30,7 @@ void mpwc_listing_free(MpwcListing *listing)
 {
     g_array_unref(listing->files);
     g_string_chunk_free(listing->names);
+    mpwc_results_free(listing->results);
     g_free(listing);
 }
 
@@ -111,21 +113,6 @@ static bool add_readable(Lister *lister, MpwcFile file, const struct stat *statu
     return add_file(lister, file, error);
 }
 
-static bool check_result(Lister *lister, const char *path, const GPtrArray *names, GError **error)
-{
-    bool has_parts = false, has_success = false;
-    for (guint i = 0; i < names->len; i++) {
-        has_parts |= mpwc_is_part_name(names->pdata[i]);
-        has_success |= g_str_equal(names->pdata[i], MPWC_SUCCESS_NAME);
-        lister->listing->incomplete_results += g_str_equal(names->pdata[i], MPWC_SKIPPED_NAME);
-    }
-    return has_success || !has_parts ||
-           mpwc_fail(error, MPWC_ERROR_FAILED,
-                     "%s: it has part files but no " MPWC_SUCCESS_NAME
-                     ", so the job that wrote it did not finish; run that job again",
-                     path);
-}
-
 static bool walk(Lister *lister, const char *path, const Ancestor *self, GError **error);
 
 static bool add_subdirectory(Lister *lister, const char *path, const struct stat *status,
@@ -176,7 +163,8 @@ static bool walk(Lister *lister, const char *path, const Ancestor *self, GError 
         return unreadable(lister, "", path, error);
     g_autofree char *prefix = g_build_path("/", path, "/", NULL);
     MpwcFile file = {.directory = g_string_chunk_insert(lister->listing->names, prefix)};
-    bool listed = !lister->selection->merging || check_result(lister, path, names, error);
+    bool listed =
+        !lister->selection->merging || mpwc_results_add(lister->listing, path, names, error);
     for (guint i = 0; listed && i < names->len; i++) {
         file.name = names->pdata[i];
         listed = !is_visible(lister, file.name) || add_entry(lister, fd, file, self, error);
@@ -256,11 +244,12 @@ MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GE
     g_autoptr(MpwcListing) listing = g_new0(MpwcListing, 1);
     listing->files = g_array_new(FALSE, FALSE, sizeof(MpwcFile));
     listing->names = g_string_chunk_new(64 * MPWC_KIB);
+    listing->results = mpwc_results_new();
     Lister lister = {config, config->selection, listing, .has_stdin = false};
     lister.has_output = config->output != NULL && stat(config->output, &lister.output) == 0;
     for (guint i = 0; i < inputs->len; i++) {
         if (!add_input(&lister, inputs->pdata[i], error))
             return NULL;
     }
-    return g_steal_pointer(&listing);
+    return mpwc_results_check_sum(listing, error) ? g_steal_pointer(&listing) : NULL;
 }

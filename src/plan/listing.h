@@ -25,11 +25,14 @@ typedef struct {
     MpwcStamp stamp;              /* from the same look as the size */
 } MpwcFile;
 
+typedef struct MpwcResults MpwcResults;
+
 typedef struct {
     GArray *files; /* of MpwcFile */
     GStringChunk *names;
     /* Passed over or noticed on the way. */
     uint64_t hidden, special, incomplete_results;
+    MpwcResults *results; /* see plan/results.h */
 } MpwcListing;
 
 typedef struct {
