@@ -18,6 +18,12 @@ typedef struct {
     void *self;
 } MpwcChunkSink;
 
+/* A line that could not be counted. */
+typedef struct {
+    size_t line; /* its index, from 0, among the lines of the text that was passed in */
+    char *why;   /* for the user; whoever holds the array frees it */
+} MpwcBadLine;
+
 typedef struct {
     uint32_t start, end;
 } MpwcSpan;

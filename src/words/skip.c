@@ -122,7 +122,7 @@ static bool delete_matches(MpwcSkip *skip, const Pattern *pattern, MpwcBytes lin
                skip->name, pattern->line, u_errorName(status), (int)MIN(line.size, 40), line.data);
 }
 
-bool mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GError **error)
+void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines)
 {
     for (guint i = 0; i < skip->patterns->len && text->size > 0; i++) {
         const Pattern *pattern = &g_array_index(skip->patterns, Pattern, i);
@@ -131,11 +131,17 @@ bool mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GError **error)
         if (pattern->regex == NULL)
             delete_literal(&pattern->literal, *text, result);
         MpwcLines lines = {.rest = *text};
-        for (MpwcBytes line; pattern->regex != NULL && mpwc_lines_next(&lines, &line);) {
-            if (line.size > 0 && !delete_matches(skip, pattern, line, result, error))
-                return false;
+        MpwcBytes line;
+        for (size_t n = 0; pattern->regex != NULL && mpwc_lines_next(&lines, &line); n++) {
+            size_t before = result->size;
+            g_autoptr(GError) error = NULL;
+            if (delete_matches(skip, pattern, line, result, &error))
+                continue;
+            result->size = before;
+            mpwc_buffer_append_byte(result, '\n');
+            MpwcBadLine bad = {n, g_strdup(error->message)};
+            g_array_append_val(bad_lines, bad);
         }
         *text = mpwc_buffer_bytes(result);
     }
-    return true;
 }

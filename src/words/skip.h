@@ -1,7 +1,7 @@
 /* --skip: deletes the matches of regular expressions from each line. */
 #pragma once
 
-#include "base/bytes.h"
+#include "base/text.h"
 
 typedef struct MpwcSkip MpwcSkip;
 
@@ -11,5 +11,6 @@ MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, 
 void mpwc_skip_free(MpwcSkip *skip);
 
 /* Replaces whole lines with what the patterns, one after another, leave of them. The result is
- * padded and lasts until the next call. Fails if a pattern runs away. */
-bool mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GError **error);
+ * padded and lasts until the next call. A line on which a pattern runs away is deleted whole, and
+ * appended to `bad_lines`, an array of MpwcBadLine. */
+void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines);

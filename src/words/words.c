@@ -1,5 +1,6 @@
 #include "words/words.h"
 
+#include "base/error.h"
 #include "words/fold.h"
 #include "words/sequence.h"
 #include "words/skip.h"
@@ -89,7 +90,14 @@ bool mpwc_words_split(MpwcWords *words, const MpwcChunk *chunk, MpwcBatchSink si
     if (words->skip != NULL) {
         bool is_ascii;
         text = mpwc_fold(words->line_folder, text, &is_ascii);
-        if (!mpwc_skip_apply(words->skip, &text, error))
+        g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+        mpwc_skip_apply(words->skip, &text, bad_lines);
+        for (guint i = 0; i < bad_lines->len; i++) {
+            g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, i).why;
+            if (i == 0)
+                mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
+        }
+        if (bad_lines->len > 0)
             return false;
     }
     for (size_t from = 0, to, n = 0; from < text.size; from = to) {
