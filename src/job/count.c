@@ -29,7 +29,14 @@ static bool take_tokens(void *self, const MpwcRecord *tokens, size_t n, GError *
     Counting *counting = self;
     MpwcRecordSink next = counting->refined != NULL ? (MpwcRecordSink){take_refined, counting}
                                                     : mpwc_exchange_sink(counting->exchange);
-    return mpwc_words_refine(counting->job->words, tokens, n, next, error);
+    mpwc_words_begin_refining(counting->job->words, tokens, n);
+    for (bool done = false; !done;) {
+        MpwcRecord words[MPWC_RECORD_BATCH];
+        if (!mpwc_words_next_refined(counting->job->words, words, &n, &done, error) ||
+            (n > 0 && !next.take(next.self, words, n, error)))
+            return false;
+    }
+    return true;
 }
 
 static bool drain_table(Counting *counting, GError **error)
@@ -80,8 +87,20 @@ static bool take_chunk(void *self, const MpwcChunk *chunk, GError **error)
     Counting *counting = self;
     if (chunk->shared && counting->job->options->once_per_file)
         mpwc_documents_tear(&counting->documents, chunk->document);
-    return mpwc_words_split(counting->job->words, chunk, (MpwcBatchSink){take_words, counting},
-                            error);
+    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    mpwc_words_begin(counting->job->words, chunk, bad_lines);
+    for (guint i = 0; i < bad_lines->len; i++) {
+        g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, i).why;
+        if (i == 0)
+            mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
+    }
+    for (bool done = bad_lines->len > 0; !done;) {
+        MpwcBatch words;
+        if (!mpwc_words_next(counting->job->words, &words, &done, error) ||
+            (words.n > 0 && !take_words(counting, &words, error)))
+            return false;
+    }
+    return bad_lines->len == 0;
 }
 
 static bool take_counts(void *self, const MpwcRecord *records, size_t n, GError **error)

@@ -1,7 +1,5 @@
 #include "words/refiner.h"
 
-#include "base/emitter.h"
-#include "base/error.h"
 #include "words/fold.h"
 #include "words/segment.h"
 
@@ -31,8 +29,9 @@ void mpwc_refiner_free(MpwcRefiner *refiner)
     g_free(refiner);
 }
 
-MpwcBatch mpwc_refine(MpwcRefiner *refiner, MpwcBytes token)
+MpwcBatch mpwc_refine(MpwcRefiner *refiner, MpwcBytes token, bool *more)
 {
+    *more = false;
     bool is_ascii = false;
     if (mpwc_rules_change_words(refiner->rules))
         token = mpwc_fold(refiner->folder, token, &is_ascii);
@@ -42,36 +41,13 @@ MpwcBatch mpwc_refine(MpwcRefiner *refiner, MpwcBytes token)
     return (MpwcBatch){token.data, &refiner->whole, NULL, 1};
 }
 
-static bool holds_stopword(const MpwcStopwords *stopwords, MpwcBytes ngram)
+MpwcBatch mpwc_refine_more(G_GNUC_UNUSED MpwcRefiner *refiner, bool *more)
 {
-    for (const uint8_t *space; (space = memchr(ngram.data, ' ', ngram.size)) != NULL;) {
-        size_t size = (size_t)(space - ngram.data);
-        if (mpwc_is_stopword(stopwords, (MpwcBytes){ngram.data, size}))
-            return true;
-        ngram = mpwc_bytes_after(ngram, size + 1);
-    }
-    return mpwc_is_stopword(stopwords, ngram);
+    *more = false;
+    return (MpwcBatch){0};
 }
 
-bool mpwc_refine_records(MpwcRefiner *refiner, const MpwcStopwords *stopwords, bool stored,
-                         const MpwcRecord *tokens, size_t n, MpwcRecordSink sink, GError **error)
+bool mpwc_refiner_splits(const MpwcRefiner *refiner)
 {
-    MpwcEmitter out;
-    mpwc_emitter_init(&out, sink);
-    for (const MpwcRecord *token = tokens; token < tokens + n; token++) {
-        if (stored && refiner->segmenter != NULL && memchr(token->word.data, ' ', token->word.size))
-            return mpwc_fail(error, MPWC_ERROR_FAILED,
-                             "'%.*s' is an n-gram, which --words unicode cannot split again; give "
-                             "that option when counting the text",
-                             (int)MIN(token->word.size, 60), token->word.data);
-        MpwcBatch words = mpwc_refine(refiner, token->word);
-        for (size_t i = 0; i < words.n; i++) {
-            MpwcBytes word = mpwc_batch_word(&words, i);
-            bool stopped = stored && stopwords != NULL ? holds_stopword(stopwords, word)
-                                                       : mpwc_is_stopword(stopwords, word);
-            if (!stopped && !mpwc_emit_copy(&out, word, token->count, error))
-                return false;
-        }
-    }
-    return mpwc_emitter_flush(&out, error);
+    return refiner->segmenter != NULL;
 }

@@ -1,11 +1,23 @@
 #include "words/sequence.h"
 
+#include "base/buffer.h"
+
 /* Words are copied into `joined` with one space after each, so that an n-gram is just a span from
  * one word's start to a later one's end. */
 struct MpwcSequence {
     const MpwcWordRules *rules;
     MpwcRefiner *refiner;
     const MpwcStopwords *stopwords;
+
+    /* What is still to be joined. */
+    MpwcBatch tokens;
+    size_t next_token;
+    uint64_t document;
+    MpwcBatch words; /* with a refiner: those of the last token, which is on `line` */
+    size_t next_word;
+    bool more_words;
+    uint64_t line;
+
     MpwcBuffer joined;
     size_t n;
     uint64_t stops;
@@ -32,33 +44,35 @@ void mpwc_sequence_free(MpwcSequence *sequence)
     g_free(sequence);
 }
 
-static bool hand_on(MpwcSequence *sequence, MpwcBatch words, uint64_t document, MpwcBatchSink sink,
-                    GError **error)
+void mpwc_sequence_begin(MpwcSequence *sequence, MpwcBatch tokens, uint64_t document)
 {
-    if (sequence->rules->once == MPWC_ONCE_PER_CHUNK) {
-        for (size_t i = 0; i < words.n; i++)
-            sequence->documents[i] = document;
-        words.values = sequence->documents;
-    }
-    return words.n == 0 || sink.take(sink.self, &words, error);
+    sequence->tokens = tokens;
+    sequence->document = document;
+    sequence->next_token = sequence->words.n = sequence->next_word = 0;
+    sequence->more_words = false;
 }
 
-/* Keeps only the last words, which start n-grams that are still to come. */
+/* Keeps only the last words of the last run, which start n-grams that are still to come. So
+ * `joined` never holds much more than a line, and its offsets fit in 32 bits. */
 static void carry_over(MpwcSequence *sequence)
 {
-    size_t kept = MIN(sequence->n, sequence->rules->ngram - 1), first = sequence->n - kept;
+    const size_t n = sequence->n;
+    size_t first = n - MIN(n, sequence->rules->ngram - 1);
+    while (first < n && sequence->runs[first] != sequence->runs[n - 1])
+        first++;
     uint32_t dropped = sequence->starts[first];
-    for (size_t i = 0; i < kept; i++) {
-        sequence->starts[i] = sequence->starts[first + i] - dropped;
-        sequence->runs[i] = sequence->runs[first + i];
+    for (size_t i = first; i < n; i++) {
+        sequence->starts[i - first] = sequence->starts[i] - dropped;
+        sequence->runs[i - first] = sequence->runs[i];
     }
     mpwc_buffer_drop(&sequence->joined, dropped);
-    sequence->n = kept;
+    sequence->n = n - first;
 }
 
-static bool flush(MpwcSequence *sequence, uint64_t document, MpwcBatchSink sink, GError **error)
+static MpwcBatch find_ngrams(MpwcSequence *sequence)
 {
     const size_t reach = sequence->rules->ngram - 1, n = sequence->n;
+    g_assert(sequence->joined.size <= UINT32_MAX);
     sequence->starts[n] = (uint32_t)sequence->joined.size;
     size_t found = 0;
     for (size_t last = reach; last < n; last++) {
@@ -67,10 +81,7 @@ static bool flush(MpwcSequence *sequence, uint64_t document, MpwcBatchSink sink,
         sequence->documents[found] = sequence->lines[last];
         found += sequence->runs[last - reach] == sequence->runs[last];
     }
-    MpwcBatch ngrams = {sequence->joined.data, sequence->spans, sequence->documents, found};
-    bool taken = hand_on(sequence, ngrams, document, sink, error);
-    carry_over(sequence);
-    return taken;
+    return (MpwcBatch){sequence->joined.data, sequence->spans, sequence->documents, found};
 }
 
 /* Joins words from `first` on, as many as there is room for, and returns the next. Their lines are
@@ -108,28 +119,55 @@ MPWC_INLINE size_t join(MpwcSequence *sequence, const MpwcBatch *words, size_t f
     return end;
 }
 
-MPWC_INLINE bool join_all(MpwcSequence *sequence, const MpwcBatch *words, uint64_t line,
-                          uint64_t document, MpwcBatchSink sink, GError **error)
+/* Refines tokens and joins their words, until there is no room or a part of a long token is done.
+ */
+static void join_refined(MpwcSequence *sequence)
 {
-    for (size_t next = 0; next < words->n; next = join(sequence, words, next, line)) {
-        if (sequence->n == MPWC_BATCH_WORDS && !flush(sequence, document, sink, error))
-            return false;
+    const MpwcBatch tokens = sequence->tokens;
+    MpwcBatch words = sequence->words;
+    size_t next_token = sequence->next_token, next_word = sequence->next_word;
+    uint64_t line = sequence->line;
+    bool more = sequence->more_words;
+    if (next_word == words.n && more) {
+        words = mpwc_refine_more(sequence->refiner, &more);
+        next_word = 0;
     }
-    return true;
+    for (;;) {
+        if (next_word < words.n)
+            next_word = join(sequence, &words, next_word, line);
+        if (more || sequence->n == MPWC_BATCH_WORDS || next_token == tokens.n)
+            break;
+        line = tokens.values != NULL ? tokens.values[next_token] : 0;
+        words = mpwc_refine(sequence->refiner, mpwc_batch_word(&tokens, next_token++), &more);
+        next_word = 0;
+    }
+    sequence->words = words;
+    sequence->next_token = next_token;
+    sequence->next_word = next_word;
+    sequence->line = line;
+    sequence->more_words = more;
 }
 
-bool mpwc_sequence_add(MpwcSequence *sequence, const MpwcBatch *tokens, uint64_t document,
-                       MpwcBatchSink sink, GError **error)
+MpwcBatch mpwc_sequence_next(MpwcSequence *sequence, bool *more)
 {
-    if (sequence->refiner == NULL && sequence->stopwords == NULL && sequence->rules->ngram == 1)
-        return hand_on(sequence, *tokens, document, sink, error);
-    if (sequence->refiner == NULL && !join_all(sequence, tokens, 0, document, sink, error))
-        return false;
-    for (size_t i = 0; sequence->refiner != NULL && i < tokens->n; i++) {
-        MpwcBatch words = mpwc_refine(sequence->refiner, mpwc_batch_word(tokens, i));
-        uint64_t line = tokens->values != NULL ? tokens->values[i] : 0;
-        if (!join_all(sequence, &words, line, document, sink, error))
-            return false;
+    MpwcBatch batch = sequence->tokens;
+    if (sequence->refiner == NULL && sequence->stopwords == NULL && sequence->rules->ngram == 1) {
+        sequence->next_token = batch.n;
+    } else {
+        carry_over(sequence);
+        if (sequence->refiner != NULL)
+            join_refined(sequence);
+        else if (batch.n > 0)
+            sequence->next_token = join(sequence, &batch, sequence->next_token, 0);
+        batch = find_ngrams(sequence);
     }
-    return flush(sequence, document, sink, error);
+    if (sequence->rules->once == MPWC_ONCE_PER_CHUNK) {
+        const uint64_t document = sequence->document;
+        for (size_t i = 0; i < batch.n; i++)
+            sequence->documents[i] = document;
+        batch.values = sequence->documents;
+    }
+    *more = sequence->next_token < sequence->tokens.n || sequence->next_word < sequence->words.n ||
+            sequence->more_words;
+    return batch;
 }

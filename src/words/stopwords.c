@@ -18,9 +18,8 @@ void mpwc_stopwords_free(MpwcStopwords *stopwords)
     g_free(stopwords);
 }
 
-static bool add_words(void *self, const MpwcBatch *batch, G_GNUC_UNUSED GError **error)
+void mpwc_stopwords_add(MpwcStopwords *stopwords, const MpwcBatch *batch)
 {
-    MpwcStopwords *stopwords = self;
     for (size_t i = 0; i < batch->n; i++) {
         MpwcBytes word = mpwc_batch_word(batch, i);
         MpwcBytes *copy = g_malloc(sizeof *copy + word.size);
@@ -28,10 +27,4 @@ static bool add_words(void *self, const MpwcBatch *batch, G_GNUC_UNUSED GError *
         g_hash_table_add(stopwords->words, copy);
         stopwords->filter[mpwc_stop_filter_index(word)] = true;
     }
-    return true;
-}
-
-MpwcBatchSink mpwc_stopwords_sink(MpwcStopwords *stopwords)
-{
-    return (MpwcBatchSink){add_words, stopwords};
 }

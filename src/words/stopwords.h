@@ -13,8 +13,8 @@ typedef struct {
 MpwcStopwords *mpwc_stopwords_new(void);
 void mpwc_stopwords_free(MpwcStopwords *stopwords);
 
-/* Adds copies of the words that it is given. */
-MpwcBatchSink mpwc_stopwords_sink(MpwcStopwords *stopwords);
+/* Adds copies of the words. */
+void mpwc_stopwords_add(MpwcStopwords *stopwords, const MpwcBatch *batch);
 
 MPWC_INLINE size_t mpwc_stop_filter_index(MpwcBytes word)
 {

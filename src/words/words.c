@@ -2,18 +2,24 @@
 
 #include "base/error.h"
 #include "words/fold.h"
+#include "words/refining.h"
 #include "words/sequence.h"
 #include "words/skip.h"
 
 struct MpwcWords {
     const MpwcWordRules *rules;
     const MpwcKernel *kernel;
-    bool stored;
     MpwcSkip *skip;
     MpwcFolder *line_folder; /* with `skip` */
     MpwcRefiner *refiner;    /* NULL if tokens are words as they are */
     MpwcStopwords *stopwords;
     MpwcSequence *sequence; /* NULL unless order matters */
+    MpwcRefining *refining; /* NULL unless tokens are refined after they are counted */
+
+    /* The chunk under way. */
+    MpwcChunk chunk;
+    size_t scanned, edge_count;
+    bool in_sequence; /* whether `sequence` has more to give of the last scan */
     uint64_t line;
     union {
         uint32_t edges[MPWC_SCAN_EDGES];
@@ -29,6 +35,7 @@ void mpwc_words_free(MpwcWords *words)
     g_clear_pointer(&words->refiner, mpwc_refiner_free);
     g_clear_pointer(&words->stopwords, mpwc_stopwords_free);
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
+    g_clear_pointer(&words->refining, mpwc_refining_free);
     g_free(words);
 }
 
@@ -36,12 +43,23 @@ void mpwc_words_free(MpwcWords *words)
 static bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
 {
     const MpwcWordRules singly = {.ngram = 1};
-    MpwcStopwords *stopwords = mpwc_stopwords_new();
+    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    words->stopwords = mpwc_stopwords_new();
     words->sequence = mpwc_sequence_new(&singly, words->refiner, NULL);
-    bool loaded = mpwc_words_split(words, &(MpwcChunk){text, 1, false},
-                                   mpwc_stopwords_sink(stopwords), error);
+    mpwc_words_begin(words, &(MpwcChunk){.text = text, .document = 1}, bad_lines);
+    bool loaded = true;
+    for (bool done = false; loaded && !done;) {
+        MpwcBatch batch;
+        loaded = mpwc_words_next(words, &batch, &done, error);
+        if (loaded)
+            mpwc_stopwords_add(words->stopwords, &batch);
+    }
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
-    words->stopwords = stopwords;
+    for (guint i = 0; i < bad_lines->len; i++) {
+        MpwcBadLine *bad = &g_array_index(bad_lines, MpwcBadLine, i);
+        loaded = loaded && mpwc_fail(error, MPWC_ERROR_FAILED, "in the stop words: %s", bad->why);
+        g_clear_pointer(&bad->why, g_free);
+    }
     return loaded;
 }
 
@@ -64,6 +82,8 @@ static bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **er
         return false;
     if (in_order)
         words->sequence = mpwc_sequence_new(rules, words->refiner, words->stopwords);
+    else if (words->refiner != NULL)
+        words->refining = mpwc_refining_new(words->refiner, words->stopwords, config->stored);
     return true;
 }
 
@@ -72,7 +92,6 @@ MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error)
     MpwcWords *words = g_new0(MpwcWords, 1);
     words->rules = config->rules;
     words->kernel = config->kernel;
-    words->stored = config->stored;
     words->line = config->first_line;
     if (!prepare(words, config, error))
         g_clear_pointer(&words, mpwc_words_free);
@@ -84,52 +103,68 @@ bool mpwc_words_need_lines(const MpwcWords *words)
     return words->skip != NULL || mpwc_rules_need_lines(words->rules);
 }
 
-bool mpwc_words_split(MpwcWords *words, const MpwcChunk *chunk, MpwcBatchSink sink, GError **error)
+void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_lines)
 {
-    MpwcBytes text = chunk->text;
+    words->chunk = *chunk;
     if (words->skip != NULL) {
         bool is_ascii;
-        text = mpwc_fold(words->line_folder, text, &is_ascii);
-        g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
-        mpwc_skip_apply(words->skip, &text, bad_lines);
-        for (guint i = 0; i < bad_lines->len; i++) {
-            g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, i).why;
-            if (i == 0)
-                mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
-        }
-        if (bad_lines->len > 0)
-            return false;
+        words->chunk.text = mpwc_fold(words->line_folder, chunk->text, &is_ascii);
+        mpwc_skip_apply(words->skip, &words->chunk.text, bad_lines);
     }
-    for (size_t from = 0, to, n = 0; from < text.size; from = to) {
-        to = MIN(from + MPWC_SCAN_BYTES, text.size);
-        n = words->kernel->scan(text.data, from, to, &words->rules->delimiters, words->edges, n);
-        if (to == text.size && n % 2 == 1)
-            words->edges[n++] = (uint32_t)to;
-        MpwcBatch tokens = {text.data, words->spans, NULL, n / 2};
-        if (mpwc_rules_need_lines(words->rules)) {
-            words->line = words->kernel->number_lines(&tokens, from, to, words->line, words->lines);
-            tokens.values = words->lines;
-        }
-        if (!(words->sequence != NULL
-                  ? mpwc_sequence_add(words->sequence, &tokens, chunk->document, sink, error)
-                  : sink.take(sink.self, &tokens, error)))
-            return false;
-        /* A word that is still open starts the next batch. */
-        words->edges[0] = words->edges[n - n % 2];
-        n %= 2;
+    words->scanned = words->edge_count = 0;
+    words->in_sequence = false;
+    words->line++; /* the last line of the chunk before may have had no end */
+}
+
+/* The tokens that end in the next MPWC_SCAN_BYTES, with their lines if the rules need them. */
+static MpwcBatch scan(MpwcWords *words)
+{
+    const MpwcBytes text = words->chunk.text;
+    const size_t from = words->scanned, to = MIN(from + MPWC_SCAN_BYTES, text.size);
+    /* A token that was still open comes first. */
+    size_t n = words->edge_count % 2;
+    words->edges[0] = words->edges[words->edge_count - n];
+    n = words->kernel->scan(text.data, from, to, &words->rules->delimiters, words->edges, n);
+    if (to == text.size && n % 2 == 1)
+        words->edges[n++] = (uint32_t)to;
+    words->scanned = to;
+    words->edge_count = n;
+
+    MpwcBatch tokens = {text.data, words->spans, NULL, n / 2};
+    if (mpwc_rules_need_lines(words->rules) && from < to) {
+        words->line = words->kernel->number_lines(&tokens, from, to, words->line, words->lines);
+        tokens.values = words->lines;
     }
-    words->line++; /* the last line of a file may have no end */
+    return tokens;
+}
+
+bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error)
+{
+    if (words->chunk.text.size > UINT32_MAX)
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "a run of text is longer than 4 GiB");
+    if (words->sequence == NULL) {
+        *batch = scan(words);
+    } else {
+        if (!words->in_sequence)
+            mpwc_sequence_begin(words->sequence, scan(words), words->chunk.document);
+        *batch = mpwc_sequence_next(words->sequence, &words->in_sequence);
+    }
+    *done = !words->in_sequence && words->scanned == words->chunk.text.size;
     return true;
 }
 
 bool mpwc_words_refine_later(const MpwcWords *words)
 {
-    return words->refiner != NULL && words->sequence == NULL;
+    return words->refining != NULL;
 }
 
-bool mpwc_words_refine(MpwcWords *words, const MpwcRecord *tokens, size_t n, MpwcRecordSink sink,
-                       GError **error)
+void mpwc_words_begin_refining(MpwcWords *words, const MpwcRecord *tokens, size_t n)
 {
-    return mpwc_refine_records(words->refiner, words->stopwords, words->stored, tokens, n, sink,
-                               error);
+    mpwc_refining_begin(words->refining, tokens, n);
+}
+
+bool mpwc_words_next_refined(MpwcWords *words, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
+                             bool *done, GError **error)
+{
+    return mpwc_refining_next(words->refining, refined, n, done, error);
 }

@@ -2,7 +2,10 @@
  *
  * Text is folded and has its --skip matches deleted if there are patterns, and is scanned for
  * tokens. If order matters, each token is then refined and the n-grams made. Otherwise the tokens
- * are counted as they are, and refined when the table is drained. */
+ * are counted as they are, and refined when the table is drained.
+ *
+ * The caller pulls, and one pull takes about MPWC_SCAN_BYTES of text however long the line is, so
+ * the table can be drained between any two. */
 #pragma once
 
 #include "kernel/kernel.h"
@@ -27,10 +30,24 @@ void mpwc_words_free(MpwcWords *words);
 /* Whether chunks must be whole lines. */
 bool mpwc_words_need_lines(const MpwcWords *words);
 
-/* Gives the sink what is to be counted in the chunk; under --once-per, with documents as values. */
-bool mpwc_words_split(MpwcWords *words, const MpwcChunk *chunk, MpwcBatchSink sink, GError **error);
+/* Starts on a chunk, which must last until mpwc_words_next() is done with it. The lines that --skip
+ * gives up are left out, and appended to `bad_lines` as MpwcBadLine. */
+void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_lines);
 
-/* Whether what was counted has still to pass through mpwc_words_refine(). */
+/* Gives the next of what is to be counted in the chunk; under --once-per, with documents as values.
+ * The batch may be empty, is to be counted even if *done, and lasts until the next call. */
+G_GNUC_WARN_UNUSED_RESULT
+bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error);
+
+/* Whether what was counted has still to be refined. */
 bool mpwc_words_refine_later(const MpwcWords *words);
-bool mpwc_words_refine(MpwcWords *words, const MpwcRecord *tokens, size_t n, MpwcRecordSink sink,
-                       GError **error);
+
+/* Starts on counted tokens, which must last until mpwc_words_next_refined() is done with them. A
+ * chunk may be under way: neither disturbs the other. */
+void mpwc_words_begin_refining(MpwcWords *words, const MpwcRecord *tokens, size_t n);
+
+/* Gives the next *n words, each with its token's count. There may be none. They are to be counted
+ * even if *done, are padded, and last until the next call. */
+G_GNUC_WARN_UNUSED_RESULT
+bool mpwc_words_next_refined(MpwcWords *words, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
+                             bool *done, GError **error);
