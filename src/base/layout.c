@@ -1,19 +1,27 @@
 #include "base/layout.h"
 
+#include "codec/codec.h"
+
 #include <glib.h>
 #include <string.h>
 
+static bool is_part_suffix(const char *suffix)
+{
+    /* Hadoop also writes two formats that mpwc does not read. */
+    static const char *const others[] = {"", ".lz4", ".snappy", NULL};
+    const MpwcCodec *codec = mpwc_codec_of_suffix(suffix);
+    return codec != NULL ? g_str_equal(suffix, codec->suffix) : g_strv_contains(others, suffix);
+}
+
 bool mpwc_is_part_name(const char *name)
 {
-    static const char *const suffixes[] = {"",         ".gz",  ".bz2",    ".zst", ".xz",
-                                           ".deflate", ".lz4", ".snappy", NULL};
     if (!g_str_has_prefix(name, "part-"))
         return false;
     name += strlen("part-");
     if (g_str_has_prefix(name, "r-") || g_str_has_prefix(name, "m-"))
         name += strlen("r-");
     size_t digits = strspn(name, "0123456789");
-    return digits >= 5 && g_strv_contains(suffixes, name + digits);
+    return digits >= 5 && is_part_suffix(name + digits);
 }
 
 static bool is_marker(const char *name)

@@ -100,6 +100,10 @@ static void close_encoder(void *state)
 const MpwcCodec mpwc_bzip2 = {
     .name = "bzip2",
     .suffix = ".bz2",
+    /* The header, and the marker of a block or of an empty stream's end. */
+    .signatures = {MPWC_SIGNATURE("BZh?1AY&SY"), MPWC_SIGNATURE("BZh?\x17rE8P\x90")},
+    .hadoop_classes = {"BZip2Codec"},
+    .writable = true,
     .library = "libbz2 (libbz2-dev)",
     .cost = 120,
 #ifdef HAVE_BZIP2

@@ -1,8 +1,9 @@
 /* Compression formats. Each is a table of functions over one library; a format whose library was
- * missing at build time keeps its name and has no functions. */
+ * missing at build time keeps its names and has no functions. A new one is a file here, a row of
+ * mpwc_codecs, and a line in the Makefile that finds its library. */
 #pragma once
 
-#include "base/bytes.h"
+#include "codec/signature.h"
 
 /* A step consumes input and fills output, and moves both on. */
 typedef struct {
@@ -13,8 +14,8 @@ typedef struct {
 } MpwcFlow;
 
 typedef enum {
-    MPWC_STEP_MORE, /* in mid-stream */
-    MPWC_STEP_END,  /* a member or frame is complete and all its output given; others may follow */
+    MPWC_STEP_MORE,    /* in mid-stream */
+    MPWC_STEP_END,     /* all output is given, and the data may end here; more members may follow */
     MPWC_STEP_DAMAGED, /* see *why */
 } MpwcStep;
 
@@ -26,13 +27,26 @@ typedef struct {
 } MpwcCoder;
 
 typedef struct {
-    const char *name, *suffix, *library;
+    const char *name, *library;
+    const char *suffix; /* of part files */
+    /* Each of these lists ends with a zeroed entry. */
+    const char *other_suffixes[4];
+    MpwcSignature signatures[3];   /* none if only the suffix tells the format */
+    const char *hadoop_classes[3]; /* in org.apache.hadoop.io.compress */
+    bool writable;                 /* whether it has an encoder, given its library */
     /* Time to decode and count a stored byte, in plain bytes. Only for spreading files. */
     unsigned cost;
     MpwcCoder decoder, encoder;
 } MpwcCodec;
 
 extern const MpwcCodec mpwc_gzip, mpwc_deflate, mpwc_zstd, mpwc_bzip2, mpwc_xz;
+
+/* All of them, then NULL. */
+extern const MpwcCodec *const mpwc_codecs[];
+
+/* Each returns NULL if there is none. `suffix` has its dot, and any letter case. */
+const MpwcCodec *mpwc_codec_of_suffix(const char *suffix);
+const MpwcCodec *mpwc_codec_of_content(MpwcBytes head);
 
 /* Fails, naming the format and what it needs, if this build lacks it. */
 bool mpwc_codec_check(const MpwcCodec *codec, GError **error);

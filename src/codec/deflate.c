@@ -4,20 +4,32 @@
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
 
+/* What a gzip file has shown last. */
+typedef enum {
+    GZIP_IN_MEMBER,
+    GZIP_AFTER_MEMBER,
+    GZIP_IN_PADDING,
+} GzipPlace;
+
 typedef struct {
     struct inflate_state inflate;
     bool gzip, in_header;
+    GzipPlace place;
+    bool in_bgzf; /* between a BGZF block with data and the empty one that ends their series */
     struct isal_gzip_header gzip_header;
     struct isal_zlib_header zlib_header;
     /* What ISA-L had read past the end of the last member. */
     uint8_t overread[sizeof(uint64_t)];
     MpwcBytes owed;
+    uint8_t extra[UINT16_MAX]; /* the gzip header's extra field */
 } Decoder;
 
 static void begin_member(Decoder *decoder)
 {
     isal_inflate_reset(&decoder->inflate);
     isal_gzip_header_init(&decoder->gzip_header);
+    decoder->gzip_header.extra = decoder->extra;
+    decoder->gzip_header.extra_buf_len = sizeof decoder->extra;
     decoder->in_header = true;
 }
 
@@ -27,6 +39,8 @@ static void *open_decoder(bool gzip)
     isal_inflate_init(&decoder->inflate);
     decoder->inflate.crc_flag = gzip ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB_NO_HDR_VER;
     decoder->gzip = gzip;
+    decoder->place = GZIP_IN_MEMBER;
+    decoder->in_bgzf = false;
     decoder->owed = (MpwcBytes){decoder->overread, 0};
     begin_member(decoder);
     return decoder;
@@ -71,7 +85,53 @@ static MpwcStep decode_flow(Decoder *decoder, MpwcFlow *flow, const char **why)
     return inflate->block_state == ISAL_BLOCK_FINISH ? MPWC_STEP_END : MPWC_STEP_MORE;
 }
 
-static MpwcStep decode(void *state, MpwcFlow *flow, const char **why)
+/* A BGZF block is a member with the subfield BC (SAM specification, section 4.1). */
+static bool is_bgzf_block(const struct isal_gzip_header *header)
+{
+    const size_t subfield_header = 4;
+    for (size_t at = 0; at + subfield_header <= header->extra_len;) {
+        const uint8_t *subfield = header->extra + at;
+        if (memcmp(subfield, "BC\2\0", subfield_header) == 0)
+            return true;
+        at += subfield_header + (size_t)(subfield[2] | subfield[3] << 8);
+    }
+    return false;
+}
+
+/* Tapes and block devices pad a file with zeros. Zeros before more data are a hole in it. */
+static MpwcStep skip_padding(MpwcFlow *flow, const char **why)
+{
+    for (size_t i = 0; i < flow->in.size; i++) {
+        if (flow->in.data[i] != 0)
+            return mpwc_step_damaged(why, "more data follows a run of zeros");
+    }
+    mpwc_flow_advance(flow, 0, flow->room);
+    return MPWC_STEP_END;
+}
+
+static MpwcStep decode_gzip(void *state, MpwcFlow *flow, const char **why)
+{
+    Decoder *decoder = state;
+    if (decoder->place == GZIP_AFTER_MEMBER && flow->in.size > 0)
+        decoder->place = flow->in.data[0] == 0 ? GZIP_IN_PADDING : GZIP_IN_MEMBER;
+    if (decoder->place == GZIP_IN_PADDING)
+        return skip_padding(flow, why);
+    MpwcStep step = decode_flow(decoder, flow, why);
+    if (step != MPWC_STEP_END)
+        return step;
+
+    bool is_block = is_bgzf_block(&decoder->gzip_header);
+    if (decoder->in_bgzf && !is_block)
+        return mpwc_step_damaged(why, "a truncated BGZF file is joined to another");
+    decoder->in_bgzf = is_block && decoder->inflate.total_out > 0;
+    begin_member(decoder);
+    if (decoder->in_bgzf)
+        return MPWC_STEP_MORE;
+    decoder->place = GZIP_AFTER_MEMBER;
+    return MPWC_STEP_END;
+}
+
+static MpwcStep decode_zlib(void *state, MpwcFlow *flow, const char **why)
 {
     Decoder *decoder = state;
     if (decoder->owed.size > 0) {
@@ -137,21 +197,27 @@ static MpwcStep encode(void *state, MpwcFlow *flow, const char **why)
 const MpwcCodec mpwc_gzip = {
     .name = "gzip",
     .suffix = ".gz",
+    .other_suffixes = {".gzip", ".tgz", ".bgz"},
+    .signatures = {MPWC_SIGNATURE("\x1F\x8B")},
+    .hadoop_classes = {"GzipCodec"},
+    .writable = true,
     .library = "ISA-L (libisal-dev)",
     .cost = 8,
 #ifdef HAVE_ISAL
-    .decoder = {open_gzip_decoder, decode, g_free},
+    .decoder = {open_gzip_decoder, decode_gzip, g_free},
     .encoder = {open_gzip_encoder, encode, g_free},
 #endif
 };
 
 const MpwcCodec mpwc_deflate = {
     .name = "deflate",
-    .suffix = ".deflate",
+    .suffix = ".deflate", /* zlib's header is too weak to be a signature */
+    .hadoop_classes = {"DefaultCodec", "DeflateCodec"},
+    .writable = true,
     .library = "ISA-L (libisal-dev)",
     .cost = 8,
 #ifdef HAVE_ISAL
-    .decoder = {open_zlib_decoder, decode, g_free},
+    .decoder = {open_zlib_decoder, decode_zlib, g_free},
     .encoder = {open_zlib_encoder, encode, g_free},
 #endif
 };

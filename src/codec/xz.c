@@ -38,6 +38,7 @@ static void close_decoder(void *state)
 const MpwcCodec mpwc_xz = {
     .name = "xz",
     .suffix = ".xz",
+    .signatures = {MPWC_SIGNATURE("\3757zXZ")},
     .library = "liblzma (liblzma-dev)",
     .cost = 60,
 #ifdef HAVE_LZMA

@@ -58,6 +58,11 @@ static void close_encoder(void *state)
 const MpwcCodec mpwc_zstd = {
     .name = "zstd",
     .suffix = ".zst",
+    .other_suffixes = {".zstd"},
+    /* A frame, or a skippable frame, which pzstd puts first. */
+    .signatures = {MPWC_SIGNATURE("\x28\xB5\x2F\xFD"), MPWC_SIGNATURE("?*M\x18")},
+    .hadoop_classes = {"ZStandardCodec"},
+    .writable = true,
     .library = "libzstd (libzstd-dev)",
     .cost = 8,
 #ifdef HAVE_ZSTD

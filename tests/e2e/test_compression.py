@@ -4,9 +4,13 @@ import bz2
 import gzip
 import io
 import json
+import lzma
 import random
+import sqlite3
+import struct
 import tarfile
 import zipfile
+import zlib
 from pathlib import Path
 
 import model
@@ -63,6 +67,51 @@ def test_damage(suffix):
     fails(write("in" + suffix, whole + b"trailing words"), saying=["in" + suffix, "data is"], ranks=2)
 
 
+def bgzf_block(text, other_subfields=b""):
+    """As in section 4.1 of the SAM specification."""
+    data, extra_size = zlib.compress(text)[2:-4], len(other_subfields) + 6
+    extra = other_subfields + b"BC" + struct.pack("<HH", 2, extra_size + len(data) + 19)
+    header = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff" + struct.pack("<H", extra_size) + extra
+    return header + data + struct.pack("<II", zlib.crc32(text), len(text))
+
+
+@pytest.mark.parametrize("block", [1, 7, 262144])
+@pytest.mark.parametrize("subfields", [b"", b"XY\3\0abc"])
+def test_bgzf_must_reach_its_end_of_file_block(subfields, block):
+    env = {"MPWC_SIZES": f"block={block}"}
+    cut, end = bgzf_block(b"a b", subfields) + bgzf_block(b"c d ", subfields), bgzf_block(b"")
+    whole = cut + end
+    assert counts(write("in.bgz", whole * 2 + gzip.compress(b"d") + bytes(9)), env=env) == {b"a": 2, b"bc": 2, b"d": 3}
+    for data in [cut, whole + cut, gzip.compress(b"x ") + cut, cut + gzip.compress(b"x"), cut + bytes(3)]:
+        fails(write("in.gz", data), saying=["in.gz", "truncated"], env=env)
+    assert counts(write("in.gz", cut), "--keep-going", env=env) == {b"a": 1, b"bc": 1, b"d": 1}
+
+
+def test_another_extra_field_is_not_bgzf():
+    member = bgzf_block(b"a", b"XY\4\0BC\2\0").replace(b"\0BC\2\0BC", b"\0BC\2\0RA")
+    assert counts(write("in.gz", member)) == {b"a": 1}
+
+
+@pytest.mark.parametrize("block", [1, 262144])
+@pytest.mark.parametrize(
+    "suffix, zeros, accepted",  # by gzip 1.12, xz 5.4 and zstd 1.5
+    [(".gz", 1, True), (".gz", 512, True), (".xz", 512, True), (".xz", 3, False), (".zst", 512, False)],
+)
+def test_zero_padding_reads_as_the_formats_own_tool_reads_it(suffix, zeros, accepted, block):
+    env = {"MPWC_SIZES": f"block={block}"}
+    padded = PACK[suffix](b"a b") + bytes(zeros)
+    if accepted:
+        assert counts(write("in" + suffix, padded), env=env) == {b"a": 1, b"b": 1}
+    else:
+        fails(write("in" + suffix, padded), saying="data is", env=env)
+    fails(write("in" + suffix, padded + b"trailing words"), saying="data is", env=env)
+
+
+def test_zeros_between_gzip_members_are_a_hole():
+    member = gzip.compress(b"a ")
+    fails(write("in.gz", member + bytes(len(member)) + member), saying="damaged")
+
+
 def test_a_gzip_match_that_reaches_before_the_start():
     data = bytes.fromhex("1f8b0800000000000003cbcf3f4b552829731f385cb6f37d05fbfbfbfbfb0000007b")
     for block in [24, 27, 34, 4096]:
@@ -100,6 +149,21 @@ def archive(kind):
         ("in", b"PAR1\x15\x04", "Parquet"),
         ("in", b"SEQ\x06\x19org.apache", "SequenceFile"),
         ("in", b"%PDF-1.7\n", "PDF"),
+        ("in.br", b"\x0b\x01\x80a b\x03", "brotli"),
+        ("in.BR", b";", "brotli"),
+        ("in.br", random.Random(1).randbytes(2000), "brotli"),
+        ("in.zz", zlib.compress(b"a b"), "zlib"),
+        ("in", zlib.compress(prose(1, 500), 9), "zlib"),
+        ("in", b"LZIP\0\x0c\0", "lzip"),
+        ("in", b"LZIP\1\x0c\0", "lzip"),
+        ("in", lzma.compress(b"a b", lzma.FORMAT_ALONE), "lzma"),
+        ("in", b"\x1f\x9d\x8ca@\x88\x01", "compress"),
+        ("in", b"BZ3v1\0\0\0\1", "bzip3"),
+        ("in", b"070701" + b"0" * 104 + b"a\0", "cpio"),
+        ("in", b"ORC\x11\0\0", "ORC"),
+        ("in.arrow", b"\xff\xff\xff\xff\x78\0\0\0", "Arrow"),
+        ("in.gz", gzip.compress(b"ARROW1\0\0"), "Arrow"),
+        ("in", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".doc"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -107,9 +171,24 @@ def test_containers_are_refused(name, data, kind):
     fails(write(name, data), saying=[name + ": ", kind], ranks=2)
 
 
-@pytest.mark.parametrize("text", [b"BZh9 is a word", b"PAR1 PAR2", b"SEQUENCE", b"PK", b"+/v8 x"])
-def test_text_that_starts_like_a_format(text):
-    assert counts(write("in", text)) == model.count([text])
+def test_a_database_is_refused():
+    sqlite3.connect("in").execute("create table texts (body)").connection.close()
+    fails("in", saying="SQLite")
+
+
+def test_text_that_starts_like_a_format():
+    texts = [b"BZh9 is a word", b"PAR1 PAR2", b"SEQUENCE", b"PK", b"+/v8 x", b"LZIP 1.23", b"ORCHID\xc9E", b"x^2 + 1"]
+    texts += ["x\u06a9 y".encode(), b"070701 is a date", b"BZ3v1 bvx2", b"a -lh5-", b"x\1y\1z", b"Salted__ \x1b[0m"]
+    for i, text in enumerate(texts):
+        write(f"input/{i}", text)
+    assert counts("input") == model.count(texts)
+
+
+def test_text_that_is_named_like_a_format():
+    texts = {"example.com.br": "n\xe3o \xe9".encode(), "LEIAME.br": b"n\xe3o " * 200, "notes.zz": b"a b\n", "x.orc": b"instr 1"}
+    for name, text in texts.items():
+        write("input/" + name, text)
+    assert counts("input") == model.count(texts.values())
 
 
 def test_an_endless_word():

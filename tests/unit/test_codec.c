@@ -22,8 +22,11 @@ static void trickle(const MpwcCoder *coder, MpwcBytes in, MpwcBuffer *out)
 static void what_is_encoded_decodes(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    const MpwcCodec *codecs[] = {&mpwc_gzip, &mpwc_deflate, &mpwc_zstd, &mpwc_bzip2};
-    for (size_t i = 0; i < G_N_ELEMENTS(codecs); i++) {
+    const MpwcCodec *const *codecs = mpwc_codecs;
+    for (size_t i = 0; codecs[i] != NULL; i++) {
+        CU_ASSERT(codecs[i]->writable == (codecs[i]->encoder.open != NULL));
+        if (!codecs[i]->writable)
+            continue;
         MpwcBytes text = random_text(random, 5000, "ab ", 3);
         g_auto(MpwcBuffer) packed = {0};
         g_auto(MpwcBuffer) unpacked = {0};
@@ -31,7 +34,20 @@ static void what_is_encoded_decodes(void)
         trickle(&codecs[i]->encoder, text, &packed);
         trickle(&codecs[i]->decoder, mpwc_buffer_bytes(&packed), &unpacked);
         CU_ASSERT(packed.size < text.size && mpwc_bytes_equal(mpwc_buffer_bytes(&unpacked), text));
+        CU_ASSERT(mpwc_codec_of_content(mpwc_buffer_bytes(&packed)) ==
+                  (codecs[i]->signatures[0].size > 0 ? codecs[i] : NULL));
     }
 }
 
-CU_TestInfo codec_tests[] = {TEST(what_is_encoded_decodes), CU_TEST_INFO_NULL};
+static void each_suffix_leads_to_its_codec(void)
+{
+    for (const MpwcCodec *const *codec = mpwc_codecs; *codec != NULL; codec++) {
+        CU_ASSERT(mpwc_codec_of_suffix((*codec)->suffix) == *codec);
+        for (const char *const *other = (*codec)->other_suffixes; *other != NULL; other++)
+            CU_ASSERT(mpwc_codec_of_suffix(*other) == *codec);
+    }
+    CU_ASSERT(mpwc_codec_of_suffix(".GZ") == &mpwc_gzip && mpwc_codec_of_suffix(".txt") == NULL);
+}
+
+CU_TestInfo codec_tests[] = {TEST(what_is_encoded_decodes), TEST(each_suffix_leads_to_its_codec),
+                             CU_TEST_INFO_NULL};

@@ -1,0 +1,10 @@
+/* Formats that hold text which mpwc cannot get at, so that their bytes would count as junk. Images
+ * and programs are not among them: they hide no text, and source trees are full of them. */
+#pragma once
+
+#include "base/bytes.h"
+
+/* Each says what the file is, in words that can follow "it is", or returns NULL. `head` is the
+ * start of the file. `suffix` has its dot, and any letter case. */
+const char *mpwc_foreign_of_content(MpwcBytes head);
+const char *mpwc_foreign_of_suffix(const char *suffix, MpwcBytes head);
