@@ -4,11 +4,11 @@
 
 #include "kernel/flat_body.h"
 #include "kernel/partition_body.h"
-#include "kernel/rank_body.h"
 #include "kernel/scan_body.h"
+#include "kernel/sort_body.h"
 #include "kernel/traits_body.h"
 
 #define MPWC_KERNEL(id)                                                                            \
     const MpwcKernel mpwc_kernel_##id = {#id,      scan,        number_lines, count_lines,         \
                                          flat_add, flat_move,   flat_take,    hadoop_hash,         \
-                                         rank,     count_traits}
+                                         sort,     count_traits}

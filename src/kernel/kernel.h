@@ -7,15 +7,13 @@
 #include "base/record.h"
 #include "base/text.h"
 #include "kernel/flat.h"
+#include "kernel/sort.h"
 
 /* The most text that one call of `scan` or `number_lines` takes. */
 #define MPWC_SCAN_BYTES ((size_t)16384)
 /* Room for its edges: one for each byte, one carried in, and vector stores that overshoot. */
 #define MPWC_SCAN_EDGES (2 * MPWC_BATCH_WORDS + 64)
 _Static_assert(MPWC_SCAN_BYTES / 2 < MPWC_BATCH_WORDS, "a scan must fit in a batch");
-
-/* Up to here, comparing every pair without a branch is faster than another radix pass. */
-#define MPWC_RANK_KEYS ((size_t)64)
 
 /* What may surprise in a word. */
 typedef enum {
@@ -58,8 +56,9 @@ typedef struct {
     /* Hadoop's Text.hashCode() of each word, without the sign bit. */
     void (*hadoop_hash)(const MpwcRecord *records, size_t n, uint32_t *hashes);
 
-    /* For each of n keys, how many of them are smaller. Both arrays have MPWC_RANK_KEYS places. */
-    void (*rank)(const uint64_t *keys, size_t n, uint64_t *below);
+    /* Sorts the entries by their words, as far as it takes to put every 2^grain-th in its place,
+     * with none larger before it and none smaller after. A grain of 0 is a full sort. */
+    void (*sort)(const MpwcSortIndex *index, unsigned grain);
 
     /* Adds to words[t] how many of the words have trait t. */
     void (*count_traits)(const MpwcRecord *records, size_t n, uint64_t words[MPWC_TRAITS]);

@@ -33,3 +33,10 @@ MPWC_INLINE size_t zero_bytes(MpwcLane lane)
     MpwcLaneHalves ones = (MpwcLaneHalves)((lane == 0) & 1);
     return (ones[0] + ones[1]) * 0x0101010101010101U >> 56;
 }
+
+typedef MpwcLane Column;
+
+MPWC_INLINE size_t zeros_in_front(const Column *column)
+{
+    return mpwc_lane_any(*column) ? mpwc_lane_first(*column) : sizeof *column;
+}

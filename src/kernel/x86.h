@@ -27,3 +27,10 @@ MPWC_INLINE size_t zero_bytes(MpwcLane lane)
 {
     return (size_t)__builtin_popcount((unsigned)_mm_movemask_epi8((__m128i)(lane == 0)));
 }
+
+typedef uint8_t Column __attribute__((vector_size(32)));
+
+MPWC_INLINE size_t zeros_in_front(const Column *column)
+{
+    return _tzcnt_u32(~(uint32_t)_mm256_movemask_epi8((__m256i)(*column == 0)));
+}

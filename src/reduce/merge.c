@@ -1,103 +1,114 @@
 #include "reduce/merge.h"
 
-#define LOOKAHEAD ((size_t)32)
+#include "reduce/prefix.h"
 
 typedef struct {
-    /* Of the current record. Most comparisons end at these two. */
-    uint64_t major, prefix;
-    const MpwcRecord *record; /* NULL after the last */
-    size_t next, n;
-    MpwcRecord records[LOOKAHEAD];
-    uint64_t majors[LOOKAHEAD];
+    MpwcPrefix prefix; /* of the record: most comparisons end here */
+    MpwcRecord record; /* has no word after the last */
     MpwcRunReader reader;
 } Cursor;
 
-MPWC_INLINE bool advance(Cursor *cursor, const MpwcOrder *order, GError **error)
+/* A tournament: cursor i is leaf n + i, and each inner node keeps the loser of its match. */
+struct MpwcMerge {
+    size_t n;
+    Cursor *cursors, **losers;
+    Cursor *winner; /* NULL at first. Between calls, its record has been given. */
+};
+
+MpwcMerge *mpwc_merge_new(MpwcRun *const *runs, size_t n)
 {
-    if (cursor->next == cursor->n) {
-        cursor->next = 0;
-        cursor->n = LOOKAHEAD;
-        if (!mpwc_run_read(&cursor->reader, cursor->records, &cursor->n, error))
+    MpwcMerge *merge = g_new(MpwcMerge, 1);
+    *merge = (MpwcMerge){n, g_new0(Cursor, n), g_new0(Cursor *, n)};
+    for (size_t i = 0; i < n; i++)
+        mpwc_run_reader_init(&merge->cursors[i].reader, runs[i]);
+    return merge;
+}
+
+void mpwc_merge_free(MpwcMerge *merge)
+{
+    for (size_t i = 0; i < merge->n; i++)
+        mpwc_run_reader_clear(&merge->cursors[i].reader);
+    g_free(merge->cursors);
+    g_free(merge->losers);
+    g_free(merge);
+}
+
+/* Moves to the next record, if that is in the reader's buffer. */
+MPWC_INLINE bool advance(Cursor *cursor)
+{
+    if (!mpwc_run_reader_next(&cursor->reader, &cursor->record))
+        return false;
+    cursor->prefix = mpwc_prefix_of(cursor->record.word);
+    return true;
+}
+
+/* Moves on in any case, which may overwrite the cursor's earlier records. */
+static bool advance_or_read(Cursor *cursor, GError **error)
+{
+    while (!advance(cursor)) {
+        bool ended;
+        if (!mpwc_run_reader_fill(&cursor->reader, &ended, error))
             return false;
-        if (cursor->n == 0) {
-            cursor->major = cursor->prefix = UINT64_MAX;
-            cursor->record = NULL;
-            return true;
+        if (ended) {
+            cursor->prefix = MPWC_PREFIX_MAX;
+            cursor->record = (MpwcRecord){0};
+            break;
         }
-        mpwc_order_majors(order, cursor->records, cursor->n, cursor->majors);
     }
-    cursor->major = cursor->majors[cursor->next];
-    cursor->record = &cursor->records[cursor->next++];
-    cursor->prefix = mpwc_load_prefix(cursor->record->word.data, MIN(cursor->record->word.size, 8));
     return true;
 }
 
 MPWC_INLINE bool precedes(const Cursor *a, const Cursor *b)
 {
-    if (a->major != b->major)
-        return a->major < b->major;
-    if (a->prefix != b->prefix)
+    if (G_LIKELY(a->prefix != b->prefix))
         return a->prefix < b->prefix;
-    if (a->record == NULL || b->record == NULL)
-        return b->record == NULL;
-    return mpwc_bytes_compare(a->record->word, b->record->word) < 0;
+    if (a->record.word.data == NULL || b->record.word.data == NULL)
+        return b->record.word.data == NULL;
+    return mpwc_padded_precedes(a->record.word, b->record.word);
 }
 
-/* A tournament: cursor i is leaf n + i, and each inner node keeps the loser of its match. Plays a
- * cursor's way up and returns the winner, or NULL if it has to wait at a node for its opponent. */
-MPWC_INLINE Cursor *play(Cursor **losers, size_t leaf, Cursor *cursor)
+/* Plays a cursor's way up and returns the winner, or NULL if it has to wait for an opponent. */
+MPWC_INLINE Cursor *play(const MpwcMerge *merge, Cursor *cursor)
 {
-    for (size_t node = leaf / 2; node > 0; node /= 2) {
-        Cursor *other = losers[node];
-        if (G_UNLIKELY(other == NULL)) {
+    Cursor **losers = merge->losers;
+    for (size_t node = (merge->n + (size_t)(cursor - merge->cursors)) / 2; node > 0; node /= 2) {
+        Cursor *players[] = {cursor, losers[node]};
+        if (G_UNLIKELY(players[1] == NULL)) {
             losers[node] = cursor;
             return NULL;
         }
-        bool beaten = precedes(other, cursor);
-        losers[node] = beaten ? cursor : other;
-        cursor = beaten ? other : cursor;
+        bool beaten = precedes(players[1], cursor);
+        losers[node] = players[!beaten];
+        cursor = players[beaten];
     }
     return cursor;
 }
 
-static bool merge_cursors(Cursor *cursors, size_t n, const MpwcOrder *order, MpwcSum *sum,
-                          GError **error)
+bool mpwc_merge_next(MpwcMerge *merge, MpwcSorted *batch, GError **error)
 {
-    g_autofree Cursor **losers = g_new0(Cursor *, n);
-    Cursor *winner = NULL;
-    for (size_t i = 0; i < n; i++) {
-        if (!advance(&cursors[i], order, error))
+    Cursor *winner = merge->winner;
+    for (size_t i = 0; merge->winner == NULL || i == 0; i++) {
+        Cursor *cursor = winner != NULL ? winner : &merge->cursors[i];
+        if (!advance_or_read(cursor, error))
             return false;
-        winner = play(losers, n + i, &cursors[i]);
+        merge->winner = play(merge, cursor);
     }
-    g_assert(winner != NULL);
+    winner = merge->winner;
 
-    g_auto(MpwcBuffer) word = {0};
-    while (winner->record != NULL) {
-        uint64_t prefix = winner->prefix;
-        word.size = 0;
-        mpwc_buffer_append_padded(&word, winner->record->word);
-        do {
-            mpwc_sum_add(sum, winner->record->count);
-            if (!advance(winner, order, error))
-                return false;
-            winner = play(losers, n + (size_t)(winner - cursors), winner);
-        } while (winner->prefix == prefix && winner->record != NULL &&
-                 mpwc_bytes_equal(winner->record->word, mpwc_buffer_bytes(&word)));
-        if (!mpwc_sum_emit(sum, mpwc_buffer_bytes(&word), error))
-            return false;
+    size_t n = 0, bytes = 0;
+    MpwcPrefix prefix = 0;
+    while (winner->record.word.data != NULL) {
+        const MpwcRecord record = winner->record;
+        batch->same[n] = winner->prefix == prefix && n > 0 &&
+                         mpwc_bytes_equal(record.word, batch->records[n - 1].word);
+        batch->records[n++] = record;
+        prefix = winner->prefix;
+        bytes += record.word.size;
+        if (n == MPWC_RECORD_BATCH || bytes >= MPWC_SORTED_BYTES || !advance(winner))
+            break;
+        winner = play(merge, winner);
     }
+    merge->winner = winner;
+    batch->n = n;
     return true;
-}
-
-bool mpwc_merge(MpwcRun *const *runs, size_t n, const MpwcOrder *order, MpwcSum *sum,
-                GError **error)
-{
-    g_autofree Cursor *cursors = g_new0(Cursor, n);
-    for (size_t i = 0; i < n; i++)
-        cursors[i].reader.run = runs[i];
-    bool merged = merge_cursors(cursors, n, order, sum, error);
-    for (size_t i = 0; i < n; i++)
-        mpwc_run_reader_clear(&cursors[i].reader);
-    return merged;
 }

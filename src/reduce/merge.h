@@ -1,10 +1,14 @@
 /* Merging sorted runs. */
 #pragma once
 
-#include "reduce/order.h"
 #include "reduce/run.h"
 #include "reduce/sum.h"
 
-/* Feeds the records of n runs, at least one, to `sum` in order, a word at a time. */
-bool mpwc_merge(MpwcRun *const *runs, size_t n, const MpwcOrder *order, MpwcSum *sum,
-                GError **error);
+typedef struct MpwcMerge MpwcMerge;
+
+/* Borrows n runs, at least one, and takes a reader for each. */
+MpwcMerge *mpwc_merge_new(MpwcRun *const *runs, size_t n);
+void mpwc_merge_free(MpwcMerge *merge);
+
+/* Gives the next records, which last until the next call; none at the end. */
+G_GNUC_WARN_UNUSED_RESULT bool mpwc_merge_next(MpwcMerge *merge, MpwcSorted *batch, GError **error);

@@ -1,5 +1,7 @@
 #include "reduce/order.h"
 
+#define LARGE_COUNT_BYTES (1 + sizeof(uint64_t))
+
 void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *records, size_t n,
                     uint32_t *part_of)
 {
@@ -23,7 +25,7 @@ void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t
     case MPWC_BY_PART:
         mpwc_partition(order->kernel, order->parts, records, n, parts);
         for (size_t i = 0; i < n; i++)
-            majors[i] = parts[i] + 1; /* the sort is faster off 0 */
+            majors[i] = parts[i];
         break;
     case MPWC_BY_COUNT:
         for (size_t i = 0; i < n; i++)
@@ -31,7 +33,60 @@ void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t
         break;
     case MPWC_BY_HASH:
         for (size_t i = 0; i < n; i++)
-            majors[i] = mpwc_word_hash(records[i].word, 0);
+            majors[i] = mpwc_word_hash(records[i].word, 0) >> 32;
         break;
+    }
+}
+
+/* The bytes that the major takes in a key, for the orders in which that is fixed. */
+static size_t major_bytes(const MpwcOrder *order)
+{
+    return order->kind == MPWC_BY_PART ? (g_bit_storage(order->parts - 1) + 7) / 8
+                                       : sizeof(uint32_t);
+}
+
+/* Stores the last `size` bytes of a number, highest first, in padded room. */
+MPWC_INLINE uint8_t *store_number(uint8_t *to, uint64_t number, size_t size)
+{
+    number = GUINT64_TO_BE(number << (64 - 8 * size));
+    memcpy(to, &number, sizeof number);
+    return to + size;
+}
+
+void mpwc_order_make_keys(const MpwcOrder *order, const MpwcRecord *records, size_t n,
+                          MpwcBuffer *text, MpwcRecord *keyed)
+{
+    uint64_t majors[MPWC_RECORD_BATCH];
+    mpwc_order_majors(order, records, n, majors);
+    size_t room = n * LARGE_COUNT_BYTES;
+    for (size_t i = 0; i < n; i++)
+        room += records[i].word.size;
+    uint8_t *to = mpwc_buffer_reserve(text, room);
+    const bool by_count = order->kind == MPWC_BY_COUNT;
+    const size_t size = by_count ? 1 : major_bytes(order);
+    for (size_t i = 0; i < n; i++) {
+        const MpwcRecord record = records[i];
+        uint8_t *key = to;
+        if (by_count && G_UNLIKELY(record.count >= UINT8_MAX)) {
+            *to = MPWC_LARGE_COUNT;
+            to = store_number(to + 1, majors[i], sizeof *majors);
+        } else {
+            to = store_number(to, majors[i], size);
+        }
+        mpwc_copy_padded(to, record.word.data, record.word.size);
+        to += record.word.size;
+        keyed[i] = (MpwcRecord){{key, (size_t)(to - key)}, record.count};
+    }
+}
+
+void mpwc_order_strip_keys(const MpwcOrder *order, MpwcRecord *records, size_t n)
+{
+    const size_t fixed = major_bytes(order);
+    for (size_t i = 0; order->kind != MPWC_BY_WORD && i < n; i++) {
+        MpwcBytes key = records[i].word;
+        size_t size = order->kind != MPWC_BY_COUNT      ? fixed
+                      : key.data[0] == MPWC_LARGE_COUNT ? LARGE_COUNT_BYTES
+                                                        : 1;
+        records[i].word = mpwc_bytes_after(key, size);
     }
 }

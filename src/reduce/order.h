@@ -23,3 +23,17 @@ void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *
 /* n is at most MPWC_RECORD_BATCH. */
 void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t n,
                        uint64_t *majors);
+
+/* Inside the sorter, a record's word is its key: the major, as bytes that sort as it does, and then
+ * the word. So all orders are the order of bytes. In MPWC_BY_WORD, a word is its own key.
+ *
+ * In MPWC_BY_COUNT, keys with the same first byte have the same count, unless it is this one. */
+#define MPWC_LARGE_COUNT 0
+
+/* Gives up to MPWC_RECORD_BATCH records their keys, in the spare room of `text`. Not for
+ * MPWC_BY_WORD. */
+void mpwc_order_make_keys(const MpwcOrder *order, const MpwcRecord *records, size_t n,
+                          MpwcBuffer *text, MpwcRecord *keyed);
+
+/* Turns keys back into words. */
+void mpwc_order_strip_keys(const MpwcOrder *order, MpwcRecord *records, size_t n);

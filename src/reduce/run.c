@@ -10,6 +10,7 @@ struct MpwcRun {
     const char *directory;
     int fd;
     uint64_t bytes, records;
+    size_t longest; /* word */
     MpwcBuffer unwritten;
 };
 
@@ -48,17 +49,13 @@ static bool flush(MpwcRun *run, GError **error)
     return true;
 }
 
-static bool write_records(void *self, const MpwcRecord *records, size_t n, GError **error)
+bool mpwc_run_append(MpwcRun *run, const MpwcRecord *records, size_t n, GError **error)
 {
-    MpwcRun *run = self;
+    for (size_t i = 0; i < n; i++)
+        run->longest = MAX(run->longest, records[i].word.size);
     mpwc_records_encode(&run->unwritten, records, n);
     run->records += n;
     return run->unwritten.size < MPWC_RUN_BUFFER || flush(run, error);
-}
-
-MpwcRecordSink mpwc_run_sink(MpwcRun *run)
-{
-    return (MpwcRecordSink){write_records, run};
 }
 
 bool mpwc_run_seal(MpwcRun *run, GError **error)
@@ -78,38 +75,42 @@ uint64_t mpwc_run_records(const MpwcRun *run)
     return run->records;
 }
 
+size_t mpwc_run_reader_bytes(const MpwcRun *run)
+{
+    return MAX(MPWC_RUN_BUFFER, MPWC_HEADER_LONG + run->longest);
+}
+
+void mpwc_run_reader_init(MpwcRunReader *reader, const MpwcRun *run)
+{
+    uint8_t *buffer = g_malloc(mpwc_run_reader_bytes(run) + MPWC_PADDING);
+    *reader = (MpwcRunReader){.rest.data = buffer, .run = run, .buffer = buffer};
+}
+
 void mpwc_run_reader_clear(MpwcRunReader *reader)
 {
-    mpwc_buffer_clear(&reader->buffer);
+    g_clear_pointer(&reader->buffer, g_free);
 }
 
-static bool refill(MpwcRunReader *reader, GError **error)
+static bool fail_damaged(const MpwcRun *run, GError **error)
 {
-    MpwcBuffer *buffer = &reader->buffer;
-    mpwc_buffer_drop(buffer, buffer->size - reader->rest.size);
-    size_t wanted = buffer->size < MPWC_RUN_BUFFER ? MPWC_RUN_BUFFER - buffer->size : buffer->size;
-    errno = EIO; /* for a file that has lost its end */
-    ssize_t got =
-        pread(reader->run->fd, mpwc_buffer_reserve(buffer, wanted), wanted, (off_t)reader->offset);
+    return mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: counts that were spilled here came back damaged; give another --temp-dir",
+                     run->directory);
+}
+
+bool mpwc_run_reader_fill(MpwcRunReader *reader, bool *ended, GError **error)
+{
+    const MpwcRun *run = reader->run;
+    const size_t kept = reader->rest.size;
+    *ended = reader->offset == run->bytes;
+    if (*ended)
+        return (kept == 0 && reader->records == run->records) || fail_damaged(run, error);
+    memmove(reader->buffer, reader->rest.data, kept);
+    size_t wanted = MIN(mpwc_run_reader_bytes(run) - kept, run->bytes - reader->offset);
+    ssize_t got = pread(run->fd, reader->buffer + kept, wanted, (off_t)reader->offset);
     if (got <= 0)
-        return fail(reader->run->directory, error);
+        return got < 0 ? fail(run->directory, error) : fail_damaged(run, error);
     reader->offset += (uint64_t)got;
-    buffer->size += (size_t)got;
-    reader->rest = mpwc_buffer_bytes(buffer);
-    return true;
-}
-
-bool mpwc_run_read(MpwcRunReader *reader, MpwcRecord *records, size_t *n, GError **error)
-{
-    size_t found = 0;
-    for (;;) {
-        while (found < *n && mpwc_record_next(&reader->rest, &records[found]))
-            found++;
-        if (found > 0 || reader->offset == reader->run->bytes)
-            break;
-        if (!refill(reader, error))
-            return false;
-    }
-    *n = found;
+    reader->rest = (MpwcBytes){reader->buffer, kept + (size_t)got};
     return true;
 }

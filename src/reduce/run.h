@@ -10,25 +10,43 @@ MpwcRun *mpwc_run_new(const char *directory, GError **error);
 void mpwc_run_free(MpwcRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcRun, mpwc_run_free)
 
-/* Writing: give the sink its records, then seal the run. */
-MpwcRecordSink mpwc_run_sink(MpwcRun *run);
-bool mpwc_run_seal(MpwcRun *run, GError **error);
+/* Writing: append the records, then seal the run. */
+G_GNUC_WARN_UNUSED_RESULT bool mpwc_run_append(MpwcRun *run, const MpwcRecord *records, size_t n,
+                                               GError **error);
+G_GNUC_WARN_UNUSED_RESULT bool mpwc_run_seal(MpwcRun *run, GError **error);
 
 uint64_t mpwc_run_bytes(const MpwcRun *run);
 uint64_t mpwc_run_records(const MpwcRun *run);
 
-/* Each reader or writer holds this much, or one record if that is larger. */
+/* A reader or writer holds about this much, or the run's longest record if that is larger. */
 #define MPWC_RUN_BUFFER (128 * MPWC_KIB)
+size_t mpwc_run_reader_bytes(const MpwcRun *run);
 
-/* Reading, any number of times. Set `run`, and zero the rest. */
+/* Reading a sealed run, any number of times. */
 typedef struct {
+    MpwcBytes rest;   /* of the buffer */
+    uint64_t records; /* taken */
     const MpwcRun *run;
     uint64_t offset;
-    MpwcBuffer buffer;
-    MpwcBytes rest;
+    uint8_t *buffer;
 } MpwcRunReader;
 
+void mpwc_run_reader_init(MpwcRunReader *reader, const MpwcRun *run);
 void mpwc_run_reader_clear(MpwcRunReader *reader);
 
-/* Gives up to *n more records, which last until the next call. Sets *n to 0 at the end. */
-bool mpwc_run_read(MpwcRunReader *reader, MpwcRecord *records, size_t *n, GError **error);
+/* Takes a record, which lasts until the next fill. False if the buffer has no whole one. */
+MPWC_INLINE bool mpwc_run_reader_next(MpwcRunReader *reader, MpwcRecord *record)
+{
+    /* Bytes that were lost read as zeros, and so as a record without a word. */
+    MpwcBytes rest = reader->rest;
+    if (!mpwc_record_next(&rest, record) || record->word.size == 0)
+        return false;
+    reader->rest = rest;
+    reader->records++;
+    return true;
+}
+
+/* Reads on when the buffer has no whole record, or sets *ended. Fails if the file does not give
+ * back as many bytes and records as were written. */
+G_GNUC_WARN_UNUSED_RESULT bool mpwc_run_reader_fill(MpwcRunReader *reader, bool *ended,
+                                                    GError **error);

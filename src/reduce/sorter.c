@@ -1,168 +1,233 @@
 #include "reduce/sorter.h"
 
-#include "base/pages.h"
-#include "reduce/legacy.h"
+#include "reduce/buckets.h"
 #include "reduce/merge.h"
-#include "reduce/radix.h"
+#include "reduce/runs.h"
 
-/* Runs merged at once. The most keeps the open files of all levels under the usual limit. */
-#define FAN_IN_LEAST 3
-#define FAN_IN_MOST  100
-
-/* Entries sorted ahead of the reader: enough to hide the wait for their records. */
-#define SORT_AHEAD ((size_t)256)
+/* A step of writing a run ends after this many batches, or this many bytes. */
+#define STEP_BATCHES 256
+#define STEP_BYTES   MPWC_MIB
 
 struct MpwcSorter {
     MpwcSorterConfig config;
-    MpwcPages records;
-    size_t record_bytes, n;
-    MpwcRadix *radix; /* once reading has begun */
-    GPtrArray *runs;  /* oldest, and so largest, first */
-    uint64_t spills, spilled_bytes;
+    MpwcPool *pool;
+    MpwcBuckets *buckets;
+    MpwcRuns runs;
+    MpwcBuffer keys;
+    uint64_t spilled_bytes, spilled_repeats;
+
+    /* The flow of records: from a merge or else the buckets, to a new run or else the caller. */
+    MpwcMerge *merge;
+    size_t merged; /* runs */
+    MpwcSum sum;
+    MpwcRun *run;
+
+    enum {
+        ADDING,
+        REWOUND,
+        READING,
+        ENDED
+    } state;
+    bool last;
 };
+
+static MpwcBuckets *new_buckets(const MpwcSorter *sorter)
+{
+    const MpwcSorterConfig *config = &sorter->config;
+    return mpwc_buckets_new(config->order.kernel, sorter->pool,
+                            config->presorted && config->order.kind == MPWC_BY_COUNT);
+}
 
 MpwcSorter *mpwc_sorter_new(const MpwcSorterConfig *config)
 {
     MpwcSorter *sorter = g_new0(MpwcSorter, 1);
     sorter->config = *config;
-    sorter->runs = g_ptr_array_new_with_free_func((GDestroyNotify)mpwc_run_free);
+    sorter->pool = config->donor != NULL ? mpwc_pool_ref(config->donor->pool) : mpwc_pool_new();
+    sorter->buckets = new_buckets(sorter);
+    mpwc_runs_init(&sorter->runs, config->budget);
     return sorter;
 }
 
-static void release_memory(MpwcSorter *sorter)
+static void stop_flow(MpwcSorter *sorter)
 {
-    g_clear_pointer(&sorter->radix, mpwc_radix_free);
-    mpwc_pages_clear(&sorter->records);
-    sorter->record_bytes = sorter->n = 0;
+    g_clear_pointer(&sorter->merge, mpwc_merge_free);
+    mpwc_sum_clear(&sorter->sum);
 }
 
 void mpwc_sorter_free(MpwcSorter *sorter)
 {
-    release_memory(sorter);
-    g_ptr_array_unref(sorter->runs);
+    stop_flow(sorter);
+    g_clear_pointer(&sorter->run, mpwc_run_free);
+    mpwc_runs_clear(&sorter->runs);
+    mpwc_buckets_free(sorter->buckets);
+    mpwc_pool_unref(sorter->pool);
+    mpwc_buffer_clear(&sorter->keys);
     g_free(sorter);
 }
 
-static bool read_memory(MpwcSorter *sorter, MpwcSum *sum, GError **error)
+void mpwc_sorter_add(MpwcSorter *sorter, const MpwcRecord *records, size_t n)
 {
-    const size_t n = sorter->n;
-    const uint8_t *records = sorter->records.data;
-    if (sorter->radix == NULL)
-        sorter->radix =
-            mpwc_radix_new(&sorter->config.order, (MpwcBytes){records, sorter->record_bytes}, n);
-    const MpwcEntry *entries = mpwc_radix_entries(sorter->radix);
-    for (size_t i = 0, sorted = 0; i < n;) {
-        if (i + SORT_AHEAD > sorted && sorted < n)
-            sorted = mpwc_radix_advance(sorter->radix, i + 2 * SORT_AHEAD);
-        if (i + MPWC_RECORD_BATCH < sorted) {
-            const uint8_t *ahead =
-                records + (entries[i + MPWC_RECORD_BATCH].place & ~MPWC_SAME_WORD);
-            __builtin_prefetch(ahead, 0, 2);
-            __builtin_prefetch(ahead + 64, 0, 2);
-        }
-        MpwcRecord record = mpwc_record_decode(records + entries[i++].place);
-        if ((i == n || entries[i].place < MPWC_SAME_WORD) && !mpwc_sum_is_tag(sum, record.count)) {
-            if (!mpwc_emit(&sum->out, record.word, record.count, error))
-                return false;
-            continue;
-        }
-        mpwc_sum_add(sum, record.count);
-        for (; i < n && entries[i].place >= MPWC_SAME_WORD; i++)
-            mpwc_sum_add(sum,
-                         mpwc_record_decode(records + (entries[i].place ^ MPWC_SAME_WORD)).count);
-        if (!mpwc_sum_emit(sum, record.word, error))
+    g_assert(sorter->state == ADDING && sorter->run == NULL && n <= MPWC_RECORD_BATCH);
+    if (sorter->config.order.kind == MPWC_BY_WORD) {
+        mpwc_buckets_add(sorter->buckets, records, n);
+        return;
+    }
+    /* Keys are copies, so huge words go a few at a time. */
+    for (size_t first = 0, end = 0; first < n; first = end) {
+        for (size_t bytes = 0; end < n && bytes < MPWC_SORTED_BYTES; end++)
+            bytes += records[end].word.size;
+        MpwcRecord keyed[MPWC_RECORD_BATCH];
+        mpwc_order_make_keys(&sorter->config.order, records + first, end - first, &sorter->keys,
+                             keyed);
+        mpwc_buckets_add(sorter->buckets, keyed, end - first);
+    }
+}
+
+double mpwc_sorter_fullness(const MpwcSorter *sorter)
+{
+    if (mpwc_buckets_records(sorter->buckets) == 0)
+        return 0;
+    return (double)mpwc_buckets_bytes(sorter->buckets) / (double)sorter->config.budget;
+}
+
+/* Starts a flow from the newest `merged` runs or, if that is 0, from the buckets. */
+static void start_flow(MpwcSorter *sorter, size_t merged, MpwcTagRule rule, bool last)
+{
+    const GPtrArray *runs = sorter->runs.all;
+    stop_flow(sorter);
+    sorter->sum.rule = sorter->config.tagged ? rule : MPWC_TAGS_NONE;
+    sorter->merged = merged;
+    if (merged > 0)
+        sorter->merge = mpwc_merge_new((MpwcRun **)runs->pdata + runs->len - merged, merged);
+    else
+        mpwc_buckets_rewind(sorter->buckets, last);
+}
+
+/* Gives the flow's next totals, under their keys, and says whether they are its last. */
+static bool pull(MpwcSorter *sorter, MpwcRecord *totals, size_t *n, bool *ended, GError **error)
+{
+    MpwcSorted batch;
+    if (sorter->merge == NULL)
+        mpwc_buckets_next(sorter->buckets, &batch);
+    else if (!mpwc_merge_next(sorter->merge, &batch, error))
+        return false;
+    *ended = batch.n == 0;
+    *n = mpwc_sum_add(&sorter->sum, &batch, totals);
+    MpwcRecord overflowed = sorter->sum.overflowed;
+    if (overflowed.word.size == 0)
+        return true;
+    mpwc_order_strip_keys(&sorter->config.order, &overflowed, 1);
+    return mpwc_fail_overflow(overflowed.word, error);
+}
+
+static bool finish_run(MpwcSorter *sorter, GError **error)
+{
+    if (!mpwc_run_seal(sorter->run, error))
+        return false;
+    sorter->spilled_bytes += mpwc_run_bytes(sorter->run);
+    sorter->spilled_repeats += sorter->sum.repeated_tags;
+    stop_flow(sorter);
+    mpwc_runs_replace(&sorter->runs, sorter->merged, g_steal_pointer(&sorter->run));
+    mpwc_buckets_free(sorter->buckets);
+    sorter->buckets = new_buckets(sorter);
+    return true;
+}
+
+static bool continue_run(MpwcSorter *sorter, GError **error)
+{
+    const uint64_t enough = mpwc_run_bytes(sorter->run) + STEP_BYTES;
+    for (size_t i = 0; i < STEP_BATCHES && mpwc_run_bytes(sorter->run) < enough; i++) {
+        MpwcRecord totals[MPWC_RECORD_BATCH];
+        size_t n;
+        bool ended;
+        if (!pull(sorter, totals, &n, &ended, error) ||
+            !mpwc_run_append(sorter->run, totals, n, error))
             return false;
+        if (ended)
+            return finish_run(sorter, error);
     }
     return true;
 }
 
-/* Reads the newest `runs` runs or, if that is 0, the memory. */
-static bool read_from(MpwcSorter *sorter, size_t runs, MpwcTagRule rule, MpwcRecordSink sink,
-                      GError **error)
+/* One step of moving the buckets to a run, giving their memory back, and merging what is `due`. */
+static bool spill_step(MpwcSorter *sorter, size_t (*due)(const MpwcRuns *), bool *done,
+                       GError **error)
 {
-    g_auto(MpwcSum) sum = {.rule = sorter->config.tagged ? rule : MPWC_TAGS_NONE, .out.sink = sink};
-    bool read = runs == 0 ? read_memory(sorter, &sum, error)
-                          : mpwc_merge((MpwcRun **)sorter->runs->pdata + sorter->runs->len - runs,
-                                       runs, &sorter->config.order, &sum, error);
-    return read && mpwc_emitter_flush(&sum.out, error);
-}
-
-/* Replaces the newest `runs` runs or, if that is 0, the memory, with one new run. */
-static bool write_run(MpwcSorter *sorter, size_t runs, GError **error)
-{
-    g_autoptr(MpwcRun) run = mpwc_run_new(sorter->config.temp_dir, error);
-    if (run == NULL || !read_from(sorter, runs, MPWC_TAGS_KEEP, mpwc_run_sink(run), error) ||
-        !mpwc_run_seal(run, error))
+    *done = false;
+    if (sorter->run != NULL)
+        return continue_run(sorter, error);
+    size_t merged = 0;
+    if (mpwc_buckets_records(sorter->buckets) == 0) {
+        if (mpwc_pool_shrink(sorter->pool))
+            return true;
+        merged = due(&sorter->runs);
+        *done = merged == 0;
+        if (*done)
+            return true;
+    }
+    sorter->run = mpwc_run_new(sorter->config.temp_dir, error);
+    if (sorter->run == NULL)
         return false;
-    release_memory(sorter);
-    sorter->spilled_bytes += mpwc_run_bytes(run);
-    g_ptr_array_set_size(sorter->runs, (int)(sorter->runs->len - runs));
-    g_ptr_array_add(sorter->runs, g_steal_pointer(&run));
+    start_flow(sorter, merged, MPWC_TAGS_KEEP, true);
     return true;
 }
 
-static size_t fan_in(const MpwcSorter *sorter)
+bool mpwc_sorter_spill(MpwcSorter *sorter, bool *done, GError **error)
 {
-    return CLAMP(sorter->config.budget / (2 * MPWC_RUN_BUFFER), FAN_IN_LEAST, FAN_IN_MOST);
+    g_assert(sorter->state == ADDING);
+    return spill_step(sorter, mpwc_runs_due, done, error);
 }
 
-static bool spill(void *self, GError **error)
+void mpwc_sorter_rewind(MpwcSorter *sorter, bool last)
 {
-    MpwcSorter *sorter = self;
-    if (!write_run(sorter, 0, error))
+    g_assert(!sorter->last);
+    mpwc_buffer_clear(&sorter->keys);
+    sorter->state = REWOUND;
+    sorter->last = last;
+}
+
+/* One step towards a pass: it reads either the buckets alone, or few enough runs. */
+static bool prepare(MpwcSorter *sorter, GError **error)
+{
+    bool ready = sorter->runs.all->len == 0 && sorter->run == NULL;
+    if (!ready && !spill_step(sorter, mpwc_runs_due_at_end, &ready, error))
         return false;
-    /* Runs carry like the digits of a number, so each record is merged log(spills) times. */
-    for (uint64_t count = ++sorter->spills; count % fan_in(sorter) == 0; count /= fan_in(sorter)) {
-        if (!write_run(sorter, fan_in(sorter), error))
-            return false;
+    if (ready) {
+        start_flow(sorter, sorter->runs.all->len, MPWC_TAGS_SETTLE, sorter->last);
+        sorter->state = READING;
     }
     return true;
 }
 
-static double fullness(const void *self)
+bool mpwc_sorter_next(MpwcSorter *sorter, MpwcRecord records[MPWC_RECORD_BATCH], size_t *n,
+                      bool *done, GError **error)
 {
-    const MpwcSorter *sorter = self;
-    double bytes = (double)(sorter->record_bytes + sorter->n * MPWC_RADIX_OVERHEAD);
-    return MAX(bytes / (double)sorter->config.budget, (double)sorter->n / INT32_MAX);
-}
-
-static bool add(void *self, const MpwcRecord *records, size_t n, GError **error)
-{
-    MpwcSorter *sorter = self;
-    size_t bytes = n * MPWC_HEADER_LONG + MPWC_PADDING;
-    for (size_t i = 0; i < n; i++)
-        bytes += records[i].word.size;
-    mpwc_pages_reserve(&sorter->records, sorter->record_bytes + bytes);
-    uint8_t *base = sorter->records.data, *end = base + sorter->record_bytes;
-    for (size_t i = 0; i < n; i++)
-        end = mpwc_record_encode(end, &records[i]);
-    sorter->record_bytes = (size_t)(end - base);
-    sorter->n += n;
-    return fullness(sorter) < 1 || spill(sorter, error);
-}
-
-MpwcInbox mpwc_sorter_inbox(MpwcSorter *sorter)
-{
-    return (MpwcInbox){{add, sorter}, fullness, spill};
-}
-
-bool mpwc_sorter_read(MpwcSorter *sorter, MpwcRecordSink sink, GError **error)
-{
-    const GPtrArray *runs = sorter->runs;
-    if (runs->len > 0 && sorter->n > 0 && !write_run(sorter, 0, error))
+    g_assert(sorter->state != ADDING);
+    *n = 0;
+    *done = sorter->state == ENDED;
+    if (sorter->state != READING)
+        return *done || prepare(sorter, error);
+    bool ended;
+    if (!pull(sorter, records, n, &ended, error))
         return false;
-    while (runs->len > fan_in(sorter)) {
-        if (!write_run(sorter, MIN(fan_in(sorter), runs->len - fan_in(sorter) + 1), error))
-            return false;
+    mpwc_order_strip_keys(&sorter->config.order, records, *n);
+    if (ended) {
+        g_clear_pointer(&sorter->merge, mpwc_merge_free);
+        sorter->state = ENDED;
     }
-    return read_from(sorter, runs->len, MPWC_TAGS_SETTLE, sink, error);
+    return true;
+}
+
+uint64_t mpwc_sorter_repeated_tags(const MpwcSorter *sorter)
+{
+    return sorter->spilled_repeats + sorter->sum.repeated_tags;
 }
 
 uint64_t mpwc_sorter_records(const MpwcSorter *sorter)
 {
-    uint64_t records = sorter->n;
-    for (guint i = 0; i < sorter->runs->len; i++)
-        records += mpwc_run_records(sorter->runs->pdata[i]);
+    uint64_t records = mpwc_buckets_records(sorter->buckets);
+    for (guint i = 0; i < sorter->runs.all->len; i++)
+        records += mpwc_run_records(sorter->runs.all->pdata[i]);
     return records;
 }
 

@@ -1,41 +1,82 @@
 #include "reduce/sum.h"
 
-#include <stdlib.h>
-
 void mpwc_sum_clear(MpwcSum *sum)
 {
-    mpwc_buffer_clear(&sum->tags);
+    mpwc_buffer_clear(&sum->copies[0]);
+    mpwc_buffer_clear(&sum->copies[1]);
+    g_clear_pointer(&sum->other_tags, g_hash_table_unref);
+    *sum = (MpwcSum){0};
 }
 
-static int compare_tags(const void *a, const void *b)
+/* Notes a tag of the open word, and returns whether it is new. Few words have more than one. */
+static bool note_tag(MpwcSum *sum, uint64_t tag)
 {
-    return memcmp(a, b, sizeof(uint64_t));
-}
-
-static bool emit_tags(MpwcSum *sum, MpwcBytes word, GError **error)
-{
-    uint64_t *tags = (uint64_t *)(void *)sum->tags.data;
-    size_t n = sum->tags.size / sizeof *tags;
-    sum->tags.size = 0;
-    qsort(tags, n, sizeof *tags, compare_tags);
-    for (size_t i = 0; i < n; i++) {
-        if (i > 0 && tags[i] == tags[i - 1])
-            continue;
-        if (sum->rule == MPWC_TAGS_SETTLE)
-            sum->total++;
-        else if (!mpwc_emit_copy(&sum->out, word, tags[i], error))
-            return false;
+    if (sum->first_tag == 0) {
+        sum->first_tag = tag;
+        g_clear_pointer(&sum->other_tags, g_hash_table_unref);
+        return true;
     }
-    return true;
+    if (tag == sum->first_tag)
+        return false;
+    if (sum->other_tags == NULL)
+        sum->other_tags = g_hash_table_new(NULL, NULL);
+    return g_hash_table_add(sum->other_tags,
+                            GSIZE_TO_POINTER(tag)); // NOLINT(performance-no-int-to-ptr)
 }
 
-bool mpwc_sum_emit(MpwcSum *sum, MpwcBytes word, GError **error)
+/* Leaves in the batch the tags that are new, as the rule wants them. A tag that is kept is set
+ * apart from its neighbours, and a repeat adds nothing to the record before it. */
+static void apply_tag_rule(MpwcSum *sum, MpwcSorted *batch)
 {
-    if (sum->overflowed)
-        return mpwc_fail_overflow(word, error);
-    if (sum->tags.size > 0 && !emit_tags(sum, word, error))
-        return false;
-    uint64_t total = sum->total;
-    sum->total = 0;
-    return total == 0 || mpwc_emit_copy(&sum->out, word, total, error);
+    bool after_tag = sum->open.count >= MPWC_DOCUMENT_TAG;
+    for (size_t i = 0; i < batch->n; i++) {
+        uint64_t *count = &batch->records[i].count;
+        sum->first_tag &= -(uint64_t)batch->same[i];
+        bool is_tag = *count >= MPWC_DOCUMENT_TAG;
+        if (is_tag && !note_tag(sum, *count)) {
+            sum->repeated_tags++;
+            *count = 0;
+        } else if (sum->rule == MPWC_TAGS_SETTLE) {
+            *count = is_tag ? 1 : *count;
+        } else {
+            batch->same[i] &= !is_tag && !after_tag;
+            after_tag = is_tag;
+        }
+    }
+}
+
+static void keep_open(MpwcSum *sum, MpwcRecord record)
+{
+    MpwcBuffer copy = sum->copies[1];
+    copy.size = 0;
+    mpwc_buffer_append_padded(&copy, record.word);
+    sum->copies[1] = sum->copies[0];
+    sum->copies[0] = copy;
+    sum->open = (MpwcRecord){mpwc_buffer_bytes(&copy), record.count};
+}
+
+size_t mpwc_sum_add(MpwcSum *sum, MpwcSorted *batch, MpwcRecord totals[MPWC_RECORD_BATCH])
+{
+    MpwcRecord open = sum->open;
+    if (batch->n == 0) {
+        totals[0] = open;
+        sum->open = (MpwcRecord){0};
+        return open.word.size > 0;
+    }
+    batch->same[0] = open.word.size == 0 || mpwc_bytes_equal(open.word, batch->records[0].word);
+    if (sum->rule != MPWC_TAGS_NONE)
+        apply_tag_rule(sum, batch);
+    batch->same[0] |= open.word.size == 0;
+
+    size_t n = 0;
+    for (size_t i = 0; i < batch->n; i++) {
+        totals[n] = open;
+        n += !batch->same[i];
+        open.word = batch->records[i].word;
+        if (__builtin_add_overflow(open.count & -(uint64_t)batch->same[i], batch->records[i].count,
+                                   &open.count))
+            sum->overflowed = open;
+    }
+    keep_open(sum, open);
+    return n;
 }

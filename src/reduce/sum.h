@@ -1,7 +1,17 @@
-/* Adds up the records of one word after another, and emits the totals. */
+/* Adds up the records of one word after another. */
 #pragma once
 
-#include "base/emitter.h"
+#include "base/record.h"
+
+/* Records in order, on their way from memory or from a merge. */
+typedef struct {
+    size_t n;
+    MpwcRecord records[MPWC_RECORD_BATCH];
+    bool same[MPWC_RECORD_BATCH]; /* as the word before; unknown for the first */
+} MpwcSorted;
+
+/* A batch ends once its words have this many bytes, since those who take it may copy it whole. */
+#define MPWC_SORTED_BYTES (64 * MPWC_KIB)
 
 typedef enum {
     MPWC_TAGS_NONE,   /* counts use all 64 bits */
@@ -9,30 +19,20 @@ typedef enum {
     MPWC_TAGS_SETTLE, /* add 1 for each different tag */
 } MpwcTagRule;
 
-/* Set `rule` and `out.sink`, and zero the rest. */
+/* Set `rule`, and zero the rest. */
 typedef struct {
     MpwcTagRule rule;
-    uint64_t total;
-    bool overflowed;
-    MpwcBuffer tags;
-    MpwcEmitter out;
+    uint64_t repeated_tags; /* that were dropped */
+    MpwcRecord overflowed;  /* has a word if its total passed 64 bits */
+
+    MpwcRecord open;      /* the last word, to which the next batch may add */
+    MpwcBuffer copies[2]; /* of that word, and of the one that was open before */
+    uint64_t first_tag;   /* of the open word, or 0 */
+    GHashTable *other_tags;
 } MpwcSum;
 
 void mpwc_sum_clear(MpwcSum *sum);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcSum, mpwc_sum_clear)
 
-MPWC_INLINE bool mpwc_sum_is_tag(const MpwcSum *sum, uint64_t count)
-{
-    return G_UNLIKELY(count >= MPWC_DOCUMENT_TAG) && sum->rule != MPWC_TAGS_NONE;
-}
-
-MPWC_INLINE void mpwc_sum_add(MpwcSum *sum, uint64_t count)
-{
-    if (mpwc_sum_is_tag(sum, count))
-        mpwc_buffer_append(&sum->tags, &count, sizeof count);
-    else
-        sum->overflowed |= __builtin_add_overflow(sum->total, count, &sum->total);
-}
-
-/* Emits what was added, under a copy of the word, and starts again from zero. */
-bool mpwc_sum_emit(MpwcSum *sum, MpwcBytes word, GError **error);
+/* Takes a batch, which is empty only at the end. Returns how many totals it completes, which last
+ * as long as the batch's words and until the next call. */
+size_t mpwc_sum_add(MpwcSum *sum, MpwcSorted *batch, MpwcRecord totals[MPWC_RECORD_BATCH]);

@@ -88,26 +88,10 @@ static void the_hash_is_hadoops(void)
     }
 }
 
-static void keys_are_ranked_as_unsigned(void)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(4);
-    for (const MpwcKernel *const *kernel = every_kernel(); *kernel != NULL; kernel++) {
-        for (size_t n = 1; n <= MPWC_RANK_KEYS; n++) {
-            uint64_t keys[MPWC_RANK_KEYS], ranks[MPWC_RANK_KEYS];
-            for (size_t i = 0; i < MPWC_RANK_KEYS; i++)
-                keys[i] = (uint64_t)below(random, 4) << 62 | below(random, 4);
-            (*kernel)->rank(keys, n, ranks);
-            for (size_t i = 0; i < n; i++) {
-                for (size_t j = 0; j < n; j++)
-                    ranks[i] -= keys[j] < keys[i];
-                CU_ASSERT_EQUAL(ranks[i], 0);
-            }
-        }
-    }
-}
-
 CU_TestInfo kernel_tests[] = {
-    TEST(scan_finds_every_edge),          TEST(any_ascii_byte_can_delimit),
-    TEST(lines_are_counted_and_numbered), TEST(the_hash_is_hadoops),
-    TEST(keys_are_ranked_as_unsigned),    CU_TEST_INFO_NULL,
+    TEST(scan_finds_every_edge),
+    TEST(any_ascii_byte_can_delimit),
+    TEST(lines_are_counted_and_numbered),
+    TEST(the_hash_is_hadoops),
+    CU_TEST_INFO_NULL,
 };

@@ -1,0 +1,247 @@
+#include "reduce/buckets.h"
+
+#include "reduce/order.h"
+#include "reduce/splitters.h"
+
+/* A bucket is split at this many records, or this many bytes unless its words are few and huge. */
+#define MOST_RECORDS   ((size_t)32768)
+#define MOST_BYTES     (64 * MOST_RECORDS)
+#define FEWEST_RECORDS ((size_t)1024)
+
+/* A split makes this many buckets, or up to twice as many. Only 1 in ln(PIECES) records is moved.
+ */
+#define PIECES ((size_t)32)
+
+/* What the index takes for each record of the largest bucket, as far as it is touched. */
+#define INDEX_BYTES ((size_t)40)
+
+#define FIRST_BYTES ((size_t)UINT8_MAX + 1)
+
+struct MpwcBuckets {
+    const MpwcKernel *kernel;
+    MpwcPool *pool;
+    MpwcSplitters *splitters;
+    GArray *chains;     /* of MpwcChain: one for each bucket */
+    MpwcChain *ordered; /* if presorted, one for each first byte */
+    uint64_t records;
+    size_t chain_bytes;
+    MpwcSortIndex index;
+    size_t index_room;
+
+    /* The pass: through the buckets, and then through the ordered chains. */
+    bool last;
+    size_t next_bucket, next_entry, first_byte;
+    const MpwcLink *link;
+    MpwcBytes unread; /* of that link */
+};
+
+MpwcBuckets *mpwc_buckets_new(const MpwcKernel *kernel, MpwcPool *pool, bool presorted)
+{
+    MpwcBuckets *buckets = g_new(MpwcBuckets, 1);
+    *buckets = (MpwcBuckets){kernel, pool, mpwc_splitters_new(),
+                             g_array_new(FALSE, TRUE, sizeof(MpwcChain)),
+                             presorted ? g_new0(MpwcChain, FIRST_BYTES) : NULL};
+    g_array_set_size(buckets->chains, 1);
+    return buckets;
+}
+
+static MpwcChain *chain_of(const MpwcBuckets *buckets, size_t bucket)
+{
+    return &g_array_index(buckets->chains, MpwcChain, bucket);
+}
+
+static void clear_index(MpwcSortIndex *index)
+{
+    g_free(index->entries);
+    g_free(index->same);
+    g_free(index->moved);
+    g_free(index->keys);
+    g_free(index->bins);
+    for (size_t q = 0; q < MPWC_SORT_QUEUES; q++)
+        g_free(index->queues[q]);
+}
+
+void mpwc_buckets_free(MpwcBuckets *buckets)
+{
+    for (size_t b = 0; b < buckets->chains->len; b++)
+        mpwc_chain_clear(chain_of(buckets, b), buckets->pool);
+    for (size_t b = 0; buckets->ordered != NULL && b < FIRST_BYTES; b++)
+        mpwc_chain_clear(&buckets->ordered[b], buckets->pool);
+    g_array_unref(buckets->chains);
+    g_free(buckets->ordered);
+    mpwc_splitters_free(buckets->splitters);
+    clear_index(&buckets->index);
+    g_free(buckets);
+}
+
+static void sort_chain(MpwcBuckets *buckets, const MpwcChain *chain, unsigned grain)
+{
+    MpwcSortIndex *index = &buckets->index;
+    if (chain->n + MPWC_SORT_SLACK > buckets->index_room) {
+        size_t room = buckets->index_room = chain->n + chain->n / 4 + MPWC_SORT_SLACK;
+        clear_index(index);
+        *index = (MpwcSortIndex){g_new0(const uint8_t *, room),
+                                 0,
+                                 g_new0(bool, room),
+                                 g_new(const uint8_t *, room),
+                                 g_new0(uint64_t, room),
+                                 g_new(uint16_t, room)};
+        for (size_t q = 0; q < MPWC_SORT_QUEUES; q++)
+            index->queues[q] = g_new(MpwcSortGroup, room);
+    }
+    index->n = chain->n;
+    mpwc_chain_list(chain, index->entries);
+    buckets->kernel->sort(index, grain);
+}
+
+static void split(MpwcBuckets *buckets, size_t bucket)
+{
+    MpwcChain whole = *chain_of(buckets, bucket), pieces[2 * PIECES + 1] = {0};
+    const unsigned grain = g_bit_storage(whole.n / PIECES) - 1;
+    const size_t each = (size_t)1 << grain, n = (whole.n - 1) / each + 1;
+    sort_chain(buckets, &whole, grain);
+
+    MpwcBytes words[2 * PIECES + 1];
+    for (size_t i = 1; i < n; i++)
+        words[i] = mpwc_record_decode(buckets->index.entries[i * each]).word;
+    mpwc_splitters_insert(buckets->splitters, bucket, words + 1, n - 1);
+
+    buckets->chain_bytes -= whole.bytes;
+    mpwc_chain_deal(&whole, buckets->pool, buckets->index.entries, each, pieces);
+    for (size_t i = 0; i < n; i++)
+        buckets->chain_bytes += pieces[i].bytes;
+    *chain_of(buckets, bucket) = pieces[0];
+    g_array_insert_vals(buckets->chains, (guint)bucket + 1, pieces + 1, (guint)n - 1);
+}
+
+static bool is_too_large(const MpwcChain *chain)
+{
+    return chain->n >= MOST_RECORDS || (chain->bytes >= MOST_BYTES && chain->n >= FEWEST_RECORDS);
+}
+
+/* Appends each record to its chain. Returns one that has grown too large, or NULL. */
+static MpwcChain *append(MpwcBuckets *buckets, MpwcChain *chains, const uint32_t *which,
+                         const MpwcRecord *records, size_t n)
+{
+    MpwcChain *too_large = NULL;
+    for (size_t i = 0; i < n; i++) {
+        MpwcChain *chain = &chains[which[i]];
+        if (G_UNLIKELY(!mpwc_chain_has_room(chain, records[i].word.size))) {
+            buckets->chain_bytes += mpwc_chain_extend(chain, buckets->pool, records[i].word.size);
+            if (is_too_large(chain) && (too_large == NULL || chain->n > too_large->n))
+                too_large = chain;
+        }
+        __builtin_prefetch(chain->end + 128, 1, 2);
+        mpwc_chain_append(chain, &records[i]);
+    }
+    return too_large;
+}
+
+static void add_unsorted(MpwcBuckets *buckets, const MpwcRecord *records, size_t n)
+{
+    uint32_t which[MPWC_RECORD_BATCH];
+    mpwc_splitters_find(buckets->splitters, records, n, which);
+    MpwcChain *chains = chain_of(buckets, 0),
+              *too_large = append(buckets, chains, which, records, n);
+    /* One split keeps the call short. Other buckets have their turn when they next grow. */
+    if (too_large != NULL)
+        split(buckets, (size_t)(too_large - chains));
+}
+
+static void add_presorted(MpwcBuckets *buckets, const MpwcRecord *records, size_t n)
+{
+    MpwcRecord ordered[MPWC_RECORD_BATCH], unsorted[MPWC_RECORD_BATCH];
+    uint32_t which[MPWC_RECORD_BATCH];
+    size_t n_ordered = 0, n_unsorted = 0;
+    for (size_t i = 0; i < n; i++) {
+        which[n_ordered] = records[i].word.data[0];
+        if (G_UNLIKELY(which[n_ordered] == MPWC_LARGE_COUNT))
+            unsorted[n_unsorted++] = records[i];
+        else
+            ordered[n_ordered++] = records[i];
+    }
+    if (n_ordered > 0)
+        append(buckets, buckets->ordered, which, ordered, n_ordered);
+    if (n_unsorted > 0)
+        add_unsorted(buckets, unsorted, n_unsorted);
+}
+
+void mpwc_buckets_add(MpwcBuckets *buckets, const MpwcRecord *records, size_t n)
+{
+    buckets->records += n;
+    (buckets->ordered != NULL ? add_presorted : add_unsorted)(buckets, records, n);
+}
+
+uint64_t mpwc_buckets_records(const MpwcBuckets *buckets)
+{
+    return buckets->records;
+}
+
+size_t mpwc_buckets_bytes(const MpwcBuckets *buckets)
+{
+    return buckets->chain_bytes + mpwc_splitters_bytes(buckets->splitters) +
+           buckets->chains->len * sizeof(MpwcChain) +
+           MIN(buckets->records, MOST_RECORDS) * INDEX_BYTES;
+}
+
+void mpwc_buckets_rewind(MpwcBuckets *buckets, bool last)
+{
+    buckets->last = last;
+    buckets->next_bucket = buckets->next_entry = buckets->index.n = buckets->first_byte = 0;
+    buckets->link = NULL;
+    buckets->unread.size = 0;
+}
+
+/* Sees to it that the index has entries to give, if any bucket is left. */
+static bool reach_entries(MpwcBuckets *buckets)
+{
+    while (buckets->next_entry == buckets->index.n) {
+        if (buckets->last && buckets->next_bucket > 0)
+            mpwc_chain_clear(chain_of(buckets, buckets->next_bucket - 1), buckets->pool);
+        if (buckets->next_bucket == buckets->chains->len)
+            return false;
+        sort_chain(buckets, chain_of(buckets, buckets->next_bucket++), 0);
+        buckets->next_entry = 0;
+    }
+    return true;
+}
+
+/* Likewise for the ordered chains. */
+static bool reach_link(MpwcBuckets *buckets)
+{
+    while (buckets->unread.size == 0) {
+        if (buckets->ordered == NULL || buckets->first_byte == FIRST_BYTES)
+            return false;
+        MpwcChain *chain = &buckets->ordered[buckets->first_byte];
+        if (buckets->last && buckets->link != NULL)
+            mpwc_chain_shorten(chain, buckets->pool);
+        buckets->link = buckets->last || buckets->link == NULL ? chain->first : buckets->link->next;
+        if (buckets->link != NULL)
+            buckets->unread = mpwc_chain_records(chain, buckets->link);
+        else
+            buckets->first_byte++;
+    }
+    return true;
+}
+
+void mpwc_buckets_next(MpwcBuckets *buckets, MpwcSorted *batch)
+{
+    size_t n = 0;
+    if (reach_entries(buckets)) {
+        const uint8_t *const *entries = buckets->index.entries + buckets->next_entry;
+        const size_t most = MIN(MPWC_RECORD_BATCH, buckets->index.n - buckets->next_entry);
+        for (size_t bytes = 0; n < most && bytes < MPWC_SORTED_BYTES; n++) {
+            batch->records[n] = mpwc_record_decode(entries[n]);
+            bytes += batch->records[n].word.size;
+        }
+        memcpy(batch->same, buckets->index.same + buckets->next_entry, n);
+        buckets->next_entry += n;
+    } else if (reach_link(buckets)) {
+        MpwcBytes unread = buckets->unread;
+        while (n < MPWC_RECORD_BATCH && mpwc_record_next(&unread, &batch->records[n]))
+            n++;
+        buckets->unread = unread;
+        memset(batch->same, false, n);
+    }
+    batch->n = n;
+}
