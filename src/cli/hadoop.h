@@ -3,14 +3,6 @@
 
 #include "cli/options.h"
 
-/* The properties that take effect only together. Zeroed is ready. */
-typedef struct {
-    bool compress, recursion_given, recursive, ignore_subdirs;
-    const MpwcCodec *codec;
-} MpwcHadoopSettings;
-
-bool mpwc_hadoop_define(const char *definition, MpwcHadoopSettings *settings, MpwcOptions *options,
-                        GError **error);
-
-/* After the last definition. */
-void mpwc_hadoop_apply(const MpwcHadoopSettings *settings, MpwcOptions *options);
+/* Sets the options that options->definitions stand for, once all others are set. As in Hadoop, the
+ * last definition of a property counts. One that contradicts an option is refused. */
+bool mpwc_hadoop_apply(MpwcOptions *options, GError **error);

@@ -1,6 +1,6 @@
 #include "cli/option_table.h"
 
-#include "codec/codec.h"
+#include "base/layout.h"
 #include "comm/comm.h"
 #include "kernel/kernel.h"
 
@@ -8,48 +8,81 @@
 
 #define HELP_COLUMN 34
 
+// clang-format off
+#define MEMBER(name) (((MpwcOptions *)NULL)->name)
+#define FIELD(name)  {offsetof(MpwcOptions, name), sizeof MEMBER(name)}
+
+/* How an option is stored. _Generic lets only a field of the right type compile. */
+#define FLAG(name)   _Generic(MEMBER(name), bool: mpwc_store_flag), .field = FIELD(name)
+#define TEXT(name)   _Generic(MEMBER(name), const char *: mpwc_store_text), .field = FIELD(name)
+#define LIST(name, store) \
+    _Generic(MEMBER(name), GPtrArray *: (store)), MPWC_REPEAT_ADDS, .field = FIELD(name)
+#define NUMBER(name, from, to) \
+    _Generic(MEMBER(name), unsigned: mpwc_store_number, uint64_t: mpwc_store_number), \
+    .field = FIELD(name), .least = (from), .most = (to)
+#define CHOICES(...) \
+    mpwc_store_choice, .choices = (const MpwcChoice[]){__VA_ARGS__, {0}}, \
+    .list_values = mpwc_list_choices
+
 const MpwcOptionSpec mpwc_option_table[] = {
-    {MPWC_OPT_LOWERCASE, "lowercase", NULL, "Unicode lower case", "Words"},
-    {MPWC_OPT_SKIP, "skip", "FILE", "delete matches of the patterns in FILE", NULL},
-    {MPWC_OPT_DELIMITERS, "delimiters", "CHARS", "more ASCII characters that end a word", NULL},
-    {MPWC_OPT_WORDS, "words", "whitespace|unicode", "split at white space, or at word boundaries",
-     NULL},
-    {MPWC_OPT_STOPWORDS, "stopwords", "FILE", "leave out the words in FILE", NULL},
-    {MPWC_OPT_NGRAM, "ngram", "N", "count runs of N words (1 to 16) within a line", NULL},
-    {MPWC_OPT_ONCE_PER, "once-per", "line|file", "count a word once for each that holds it", NULL},
+    {"lowercase", 'i', NULL, "Unicode lower case", FLAG(rules.lowercase), .heading = "Words"},
+    {"skip", 0, "FILE", "delete matches of the patterns in FILE", TEXT(skip)},
+    {"delimiters", 0, "CHARS", "more ASCII characters that end a word",
+     mpwc_store_delimiters, MPWC_REPEAT_ADDS},
+    {"words", 0, NULL, "split at white space, or at word boundaries",
+     CHOICES({"whitespace", FIELD(rules.unicode), false}, {"unicode", FIELD(rules.unicode), true})},
+    {"stopwords", 0, "FILE", "leave out the words in FILE", TEXT(stopwords)},
+    {"ngram", 'n', "N", "count runs of N words (1 to 16) within a line",
+     NUMBER(rules.ngram, 1, MPWC_NGRAM_LIMIT)},
+    {"once-per", 0, NULL, "count a word once for each that holds it",
+     CHOICES({"line", FIELD(once_per_line), true}, {"file", FIELD(once_per_file), true})},
 
-    {MPWC_OPT_FILES_FROM, "files-from", "FILE", "more inputs, one a line", "Inputs"},
-    {MPWC_OPT_INCLUDE, "include", "GLOB", "in directories, read only files so named", NULL},
-    {MPWC_OPT_EXCLUDE, "exclude", "GLOB", "in directories, pass over files so named", NULL},
-    {MPWC_OPT_HIDDEN, "hidden", NULL, "also read names that start with _ or .", NULL},
-    {MPWC_OPT_JSON_FIELD, "json-field", "PATH", "count this field of JSON Lines", NULL},
-    {MPWC_OPT_MERGE, "merge", NULL, "add up earlier outputs", NULL},
-    {MPWC_OPT_ENCODING, "encoding", "NAME", "convert from NAME to UTF-8", NULL},
-    {MPWC_OPT_INVALID_UTF8, "invalid-utf8", "keep|replace", "keep bad bytes, or write U+FFFD",
-     NULL},
-    {MPWC_OPT_KEEP_GOING, "keep-going", NULL, "go on past bad input, and list it in _SKIPPED",
-     NULL},
-    {MPWC_OPT_IO, "io", "mmap|read", "map large files, or read them", NULL},
-    {MPWC_OPT_LIST, "list", NULL, "only print each input file's size and path", NULL},
+    {"files-from", 0, "FILE", "more inputs, one a line",
+     LIST(files_from, mpwc_store_item), .heading = "Inputs"},
+    {"include", 0, "GLOB", "in directories, read only files so named",
+     LIST(selection.include, mpwc_store_glob)},
+    {"exclude", 0, "GLOB", "in directories, pass over whatever is so named",
+     LIST(selection.exclude, mpwc_store_glob)},
+    {"hidden", 0, NULL, "also read names that start with _ or .", FLAG(selection.hidden)},
+    {"json-field", 0, "PATH", "count this field of JSON Lines", mpwc_store_json_field},
+    {"merge", 0, NULL, "add up earlier outputs", FLAG(selection.merging)},
+    {"encoding", 0, "NAME", "convert from NAME to UTF-8", mpwc_store_encoding},
+    {"invalid-utf8", 0, NULL, "keep bad bytes, or write U+FFFD",
+     CHOICES({"keep", FIELD(rules.repair), false}, {"replace", FIELD(rules.repair), true})},
+    {"keep-going", 0, NULL, "go on past bad input, and list it in _SKIPPED", FLAG(keep_going)},
+    {"io", 0, NULL, "map large files, or read them",
+     CHOICES({"mmap", FIELD(read_io), false}, {"read", FIELD(read_io), true}),
+     .repeat = MPWC_REPEAT_REPLACES},
+    {"list", 0, NULL, "only print each input file's size and path", FLAG(list)},
 
-    {MPWC_OPT_REDUCERS, "reducers", "N", "write N part files (default: one a rank)", "Output"},
-    {MPWC_OPT_SORT, "sort", "word|count", "one order across all parts", NULL},
-    {MPWC_OPT_TOP, "top", "K", "only the K most frequent words", NULL},
-    {MPWC_OPT_MIN_COUNT, "min-count", "N", "leave out rarer words", NULL},
-    {MPWC_OPT_SEPARATOR, "separator", "TEXT", "in place of the tab", NULL},
-    {MPWC_OPT_COMPRESS, "compress", "gzip|bzip2|zstd|deflate", "compress the parts", NULL},
-    {MPWC_OPT_SINGLE_FILE, "single-file", NULL, "OUTPUT is one file, not a directory", NULL},
-    {MPWC_OPT_OVERWRITE, "overwrite", NULL, "replace an earlier result in OUTPUT", NULL},
+    {"reducers", 'r', "N", "write N part files (default: one a rank)",
+     NUMBER(reducers, 1, MPWC_PARTS_LIMIT), .heading = "Output"},
+    {"sort", 0, NULL, "one order across all parts",
+     CHOICES({"word", FIELD(sort), MPWC_SORT_WORD}, {"count", FIELD(sort), MPWC_SORT_COUNT})},
+    {"top", 'k', "K", "only the K most frequent words", NUMBER(top, 1, UINT64_MAX)},
+    {"min-count", 0, "N", "leave out rarer words", NUMBER(min_count, 0, UINT64_MAX)},
+    {"separator", 0, "TEXT", "in place of the tab", mpwc_store_separator},
+    {"compress", 0, NULL, "compress the parts", mpwc_store_codec, .list_values = mpwc_list_codecs},
+    {"single-file", 0, NULL, "OUTPUT is one file, not a directory", FLAG(single_file)},
+    {"overwrite", 'f', NULL, "replace an earlier result in OUTPUT", FLAG(overwrite)},
 
-    {MPWC_OPT_MEMORY, "memory", "SIZE", "budget for each rank, such as 512M or 4G", "Running"},
-    {MPWC_OPT_TEMP_DIR, "temp-dir", "DIR", "where counts spill past the budget", NULL},
-    {MPWC_OPT_STATS, "stats", "FILE", "write the job's figures as JSON", NULL},
-    {MPWC_OPT_PROGRESS, "progress", "bar|lines|none", "how to show progress", NULL},
-    {MPWC_OPT_QUIET, "quiet", NULL, "print only errors", NULL},
-    {MPWC_OPT_DEFINE, "define", "NAME=VALUE", "set an option by Hadoop's name for it", NULL},
-    {MPWC_OPT_HELP, "help", NULL, "print this help", NULL},
-    {MPWC_OPT_VERSION, "version", NULL, "print the version", NULL},
+    {"memory", 'S', "SIZE", "budget for each rank, such as 512M or 4G",
+     mpwc_store_memory, MPWC_REPEAT_REPLACES, .heading = "Running"},
+    {"temp-dir", 'T', "DIR", "where counts spill past the budget",
+     TEXT(temp_dir), .repeat = MPWC_REPEAT_REPLACES},
+    {"stats", 0, "FILE", "write the job's figures as JSON", TEXT(stats)},
+    {"progress", 0, NULL, "how to show progress",
+     CHOICES({"bar", FIELD(progress), MPWC_PROGRESS_BAR},
+             {"lines", FIELD(progress), MPWC_PROGRESS_LINES},
+             {"none", FIELD(progress), MPWC_PROGRESS_NONE}),
+     .repeat = MPWC_REPEAT_REPLACES},
+    {"quiet", 'q', NULL, "print only errors", FLAG(quiet)},
+    {"define", 'D', "NAME=VALUE", "set an option by Hadoop's name for it",
+     LIST(definitions, mpwc_store_item)},
+    {"help", 'h', NULL, "print this help", FLAG(help)},
+    {"version", 0, NULL, "print the version", FLAG(version)},
 };
+// clang-format on
 
 const size_t mpwc_option_count = G_N_ELEMENTS(mpwc_option_table);
 
@@ -64,10 +97,11 @@ void mpwc_print_help(void)
         const MpwcOptionSpec *spec = &mpwc_option_table[i];
         if (spec->heading != NULL)
             printf("\n%s:\n", spec->heading);
-        int width = spec->id < MPWC_OPT_LONG_ONLY ? printf("  -%c, ", spec->id) : printf("      ");
+        int width = spec->letter != 0 ? printf("  -%c, ", spec->letter) : printf("      ");
         width += printf("--%s", spec->name);
-        if (spec->value != NULL)
-            width += printf(" %s", spec->value);
+        g_autofree char *values = spec->list_values != NULL ? spec->list_values(spec) : NULL;
+        if (mpwc_option_takes_value(spec))
+            width += printf(" %s", values != NULL ? values : spec->value);
         if (width + 2 > HELP_COLUMN)
             width = printf("\n") - 1;
         printf("%*s%s\n", HELP_COLUMN - width, "", spec->help);
@@ -79,15 +113,14 @@ void mpwc_print_help(void)
 void mpwc_print_version(void)
 {
     const MpwcKernel *kernels[MPWC_KERNELS_MAX];
-    const MpwcCodec *codecs[] = {&mpwc_gzip, &mpwc_deflate, &mpwc_zstd, &mpwc_bzip2, &mpwc_xz};
     mpwc_kernels(kernels);
     printf("mpwc " MPWC_VERSION "\nmpi: %s\nkernels:", mpwc_comm_library);
     for (size_t i = 0; kernels[i] != NULL; i++)
         printf(" %s", kernels[i]->name);
     printf("\nformats:");
-    for (size_t i = 0; i < G_N_ELEMENTS(codecs); i++) {
-        if (mpwc_codec_check(codecs[i], NULL))
-            printf(" %s", codecs[i]->name);
+    for (const MpwcCodec *const *codec = mpwc_codecs; *codec != NULL; codec++) {
+        if ((*codec)->decoder.open != NULL)
+            printf(" %s", (*codec)->name);
     }
     printf("\n");
 }

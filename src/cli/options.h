@@ -20,7 +20,7 @@ typedef enum {
     MPWC_PROGRESS_NONE,
 } MpwcProgressStyle;
 
-/* Strings that are const point into argv. A number that is 0 was not given. */
+/* Strings that are const point into argv or `strings`. A number that is 0 was not given. */
 typedef struct {
     GPtrArray *inputs;
     char *output; /* NULL for standard output */
@@ -46,7 +46,9 @@ typedef struct {
     MpwcProgressStyle progress;
     bool quiet, list, help, version;
 
+    GPtrArray *definitions;        /* each -D as given; the fields above show their effect */
     GPtrArray *ignored_properties; /* -D names that only tune Hadoop's engine */
+    GStringChunk *strings;
 } MpwcOptions;
 
 /* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. May reorder argv. */

@@ -40,8 +40,18 @@ int mpwc_parse_choice(const char *text, const char *choices, GError **error)
         if (g_str_equal(text, names[i]))
             return i;
     }
-    mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is not one of %s", text, choices);
+    mpwc_fail_choice(text, choices, error);
     return -1;
+}
+
+void mpwc_append_choice(GString *choices, const char *name)
+{
+    g_string_append_printf(choices, "%s%s", choices->len > 0 ? "|" : "", name);
+}
+
+bool mpwc_fail_choice(const char *text, const char *choices, GError **error)
+{
+    return mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is not one of %s", text, choices);
 }
 
 /* Takes the escape after a backslash off *text. Not g_strcompress(), which has no NUL, no \x and no
@@ -62,21 +72,36 @@ static int take_escape(const char **text)
             break;
         value = value * base + digit;
     }
-    return digits > 0 ? value : -1;
+    return digits > 0 && value <= UINT8_MAX ? value : -1;
 }
 
-bool mpwc_parse_characters(const char *text, MpwcCharSet *set, GError **error)
+GString *mpwc_parse_escapes(const char *text, GError **error)
 {
+    g_autoptr(GString) bytes = g_string_new(NULL);
     while (*text != '\0') {
         int c = (unsigned char)*text++;
         if (c == '\\')
             c = take_escape(&text);
-        if (c < 0)
-            return mpwc_fail(error, MPWC_ERROR_USAGE, "unknown escape; write a backslash as \\\\");
+        if (c < 0) {
+            mpwc_fail(error, MPWC_ERROR_USAGE, "unknown escape; write a backslash as \\\\");
+            return NULL;
+        }
+        g_string_append_c(bytes, (char)c);
+    }
+    return g_steal_pointer(&bytes);
+}
+
+bool mpwc_parse_characters(const char *text, MpwcCharSet *set, GError **error)
+{
+    g_autoptr(GString) bytes = mpwc_parse_escapes(text, error);
+    if (bytes == NULL)
+        return false;
+    for (size_t i = 0; i < bytes->len; i++) {
+        uint8_t c = (uint8_t)bytes->str[i];
         if (c >= 0x80)
             return mpwc_fail(error, MPWC_ERROR_USAGE,
                              "only ASCII characters can be given; try --words unicode");
-        mpwc_char_set_add(set, (uint8_t)c);
+        mpwc_char_set_add(set, c);
     }
     return true;
 }

@@ -47,6 +47,20 @@ def test_help_and_version_print_once(ranks):
         (["in", "--merge", "--json-field=a"], "--json-field"),
         (["in", "--list", "-k5"], "--list writes no counts"),
         (["-", "--files-from=-"], "only once"),
+        (["in", "--compress=xz"], "gzip|bzip2|zstd|deflate"),
+        (["in", "--separator=\\q"], "unknown escape"),
+        (["in", "--separator=\\"], "unknown escape"),
+        (["in", "--separator=\\777"], "unknown escape"),
+        (["in", "--separator=a\\0"], "NUL"),
+        (["in", "--separator=\\n"], "line end"),
+        (["in", "--single-file", "-r2"], "--single-file is one file"),
+        (["in", "--single-file", "-Dmapreduce.job.reduces=2"], "--single-file is one file"),
+        (["in", "--single-file", "--list"], "no use for --single-file"),
+        (["in", "-r2", "-Dmapreduce.job.reduces=3"], "contradicts --reducers"),
+        (["in", "-Dwordcount.case.sensitive=true", "-i"], "contradicts --lowercase"),
+        (["in", "--separator=,", "-Dmapred.textoutputformat.separator=;"], "contradicts --separator"),
+        (["in", "--compress=gzip", "-Dmapred.output.compress=false"], "contradicts --compress"),
+        (["in", "--compress=gzip", "-Dmapred.output.compression.codec=BZip2Codec"], "contradicts --compress"),
     ],
 )
 def test_wrong_command_lines(args, saying):
@@ -56,6 +70,60 @@ def test_wrong_command_lines(args, saying):
 def test_a_wrong_command_line_is_one_message_at_any_ranks():
     fails("in", "--nonsense", saying="--nonsense", status=2, ranks=3)
     assert b"one stream" in run("in", "-r2", "-", status=2).stderr
+    assert b"--single-file needs" in run("in", "--single-file", "-", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "option, first, second",
+    [
+        ("--ngram", 1, 2),
+        ("--words", "unicode", "whitespace"),
+        ("--once-per", "line", "file"),
+        ("--skip", "a", "b"),
+        ("--json-field", "a", "b"),
+        ("--encoding", "UTF-8", "latin1"),
+        ("--invalid-utf8", "keep", "replace"),
+        ("--reducers", 1, 2),
+        ("--sort", "word", "count"),
+        ("--top", 1, 2),
+        ("--min-count", 0, 2),
+        ("--separator", ",", ";"),
+        ("--compress", "gzip", "zstd"),
+        ("--stats", "a", "b"),
+    ],
+)
+def test_a_second_value_is_refused(option, first, second):
+    fails("in", option, first, option, second, saying=[option, f"'{first}' and '{second}'"], status=2)
+
+
+def test_repeats_that_lose_nothing():
+    write("in", b"a,b;c")
+    same = ["-n2", "--ngram=2", "-i", "-i", "-Dwordcount.case.sensitive=false"]
+    assert counts("in", *same, "--delimiters=,", "--delimiters=;") == {b"a b": 1, b"b c": 1}
+    tuning = ["-S64M", "-S32M", "-Tmissing", "-T.", "--io=read", "--io=mmap", "--progress=bar", "--progress=none"]
+    run("in", "out", *tuning, "-Dmapreduce.job.reduces=2", "-Dmapred.reduce.tasks=3", "--stats=stats")
+    assert len(parts()) == 3
+    assert json.loads(Path("stats").read_text())["ranks"][0]["memory_budget_bytes"] == 32 << 20
+
+
+@pytest.mark.parametrize(
+    "option, separator",
+    [
+        (r"--separator=\t", b"\t"),
+        (r"--separator=\x01\\\174" + "\xe9", b"\x01\\|\xc3\xa9"),
+        (r"-Dmapreduce.output.textoutputformat.separator=\t", rb"\t"),
+    ],
+)
+def test_escapes_in_a_separator(option, separator):
+    assert run(option, write("in", b"a a"), "-").stdout == b"a" + separator + b"2\n"
+
+
+def test_hadoops_codec_classes():
+    suffixes = dict(DefaultCodec="deflate", DeflateCodec="deflate", GzipCodec="gz", BZip2Codec="bz2", ZStandardCodec="zst")
+    for name, suffix in suffixes.items():
+        codec = "-Dmapred.output.compression.codec=org.apache.hadoop.io.compress." + name
+        run(codec, "-Dmapred.output.compress=TRUE", write("in", b"a"), name)
+        assert Path(name, "part-r-00000." + suffix).exists() and parts(name) == [b"a\t1\n"]
 
 
 def test_places_are_checked_before_counting():

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "cli/option_table.h"
 #include "cli/progress.h"
 #include "cli/values.h"
 
@@ -27,6 +28,17 @@ static void options_may_stand_anywhere(void)
     CU_ASSERT_STRING_EQUAL(options->output, "out");
 }
 
+static void no_two_options_share_a_name_or_a_letter(void)
+{
+    for (size_t i = 0; i < mpwc_option_count; i++) {
+        const MpwcOptionSpec *spec = &mpwc_option_table[i];
+        for (const MpwcOptionSpec *before = mpwc_option_table; before < spec; before++) {
+            CU_ASSERT_STRING_NOT_EQUAL(spec->name, before->name);
+            CU_ASSERT(spec->letter == 0 || spec->letter != before->letter);
+        }
+    }
+}
+
 static void amounts_keep_three_digits(void)
 {
     g_autofree char *small = mpwc_format_amount(999, "B"),
@@ -38,4 +50,5 @@ static void amounts_keep_three_digits(void)
 }
 
 CU_TestInfo cli_tests[] = {TEST(sizes), TEST(options_may_stand_anywhere),
+                           TEST(no_two_options_share_a_name_or_a_letter),
                            TEST(amounts_keep_three_digits), CU_TEST_INFO_NULL};

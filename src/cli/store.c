@@ -1,0 +1,163 @@
+#include "cli/store.h"
+
+#include "base/error.h"
+#include "cli/values.h"
+#include "input/transcode.h"
+#include "plan/glob.h"
+
+static void *address_of(MpwcOptions *options, MpwcField field)
+{
+    return (char *)options + field.offset;
+}
+
+static void set_integer(MpwcOptions *options, MpwcField field, uint64_t value)
+{
+    void *address = address_of(options, field);
+    if (field.size == sizeof(bool)) {
+        *(bool *)address = value != 0;
+    } else if (field.size == sizeof(unsigned)) {
+        *(unsigned *)address = (unsigned)value;
+    } else {
+        g_assert(field.size == sizeof(uint64_t));
+        *(uint64_t *)address = value;
+    }
+}
+
+static GPtrArray *list_at(MpwcOptions *options, MpwcField field)
+{
+    return *(GPtrArray **)address_of(options, field);
+}
+
+bool mpwc_store_flag(MpwcOptions *options, const MpwcOptionSpec *spec,
+                     G_GNUC_UNUSED const char *value, G_GNUC_UNUSED GError **error)
+{
+    set_integer(options, spec->field, true);
+    return true;
+}
+
+bool mpwc_store_number(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                       GError **error)
+{
+    uint64_t number;
+    if (!mpwc_parse_number(value, spec->least, spec->most, &number, error))
+        return false;
+    set_integer(options, spec->field, number);
+    return true;
+}
+
+bool mpwc_store_text(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                     G_GNUC_UNUSED GError **error)
+{
+    *(const char **)address_of(options, spec->field) = value;
+    return true;
+}
+
+bool mpwc_store_item(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                     G_GNUC_UNUSED GError **error)
+{
+    g_ptr_array_add(list_at(options, spec->field), (char *)value);
+    return true;
+}
+
+bool mpwc_store_glob(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                     GError **error)
+{
+    if (strchr(value, '/') != NULL)
+        return mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is matched with names, which hold no /",
+                         value);
+    GPtrArray *alternatives = mpwc_glob_alternatives(value, error);
+    if (alternatives != NULL)
+        g_ptr_array_extend_and_steal(list_at(options, spec->field), alternatives);
+    return alternatives != NULL;
+}
+
+char *mpwc_list_choices(const MpwcOptionSpec *spec)
+{
+    GString *names = g_string_new(NULL);
+    for (const MpwcChoice *choice = spec->choices; choice->name != NULL; choice++)
+        mpwc_append_choice(names, choice->name);
+    return g_string_free(names, FALSE);
+}
+
+bool mpwc_store_choice(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                       GError **error)
+{
+    for (const MpwcChoice *choice = spec->choices; choice->name != NULL; choice++) {
+        if (g_str_equal(value, choice->name)) {
+            set_integer(options, choice->field, choice->value);
+            return true;
+        }
+    }
+    g_autofree char *names = mpwc_list_choices(spec);
+    return mpwc_fail_choice(value, names, error);
+}
+
+bool mpwc_store_delimiters(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                           const char *value, GError **error)
+{
+    options->delimiters = value;
+    return mpwc_parse_characters(value, &options->rules.delimiters, error);
+}
+
+bool mpwc_store_json_field(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                           const char *value, GError **error)
+{
+    options->json_field = value;
+    options->json_path = g_strsplit(value, ".", 0);
+    return !g_strv_contains((const char *const *)options->json_path, "") ||
+           mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is not a path such as text or meta.body",
+                     value);
+}
+
+bool mpwc_store_encoding(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                         const char *value, GError **error)
+{
+    bool is_utf8 = false;
+    if (!mpwc_encoding_check(value, &is_utf8, error))
+        return false;
+    options->encoding = is_utf8 ? NULL : value;
+    return true;
+}
+
+bool mpwc_store_separator(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                          const char *value, GError **error)
+{
+    g_autoptr(GString) separator = mpwc_parse_escapes(value, error);
+    if (separator == NULL)
+        return false;
+    if (strlen(separator->str) < separator->len)
+        return mpwc_fail(error, MPWC_ERROR_USAGE, "it cannot hold NUL; try \\x01");
+    options->separator = g_string_chunk_insert(options->strings, separator->str);
+    return true;
+}
+
+bool mpwc_store_memory(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                       const char *value, GError **error)
+{
+    return mpwc_parse_size(value, &options->memory, error) &&
+           (options->memory >= MPWC_MEMORY_LEAST ||
+            mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is less than the least, 32M", value));
+}
+
+char *mpwc_list_codecs(G_GNUC_UNUSED const MpwcOptionSpec *spec)
+{
+    GString *names = g_string_new(NULL);
+    for (const MpwcCodec *const *codec = mpwc_codecs; *codec != NULL; codec++) {
+        if ((*codec)->writable)
+            mpwc_append_choice(names, (*codec)->name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+bool mpwc_store_codec(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                      GError **error)
+{
+    for (const MpwcCodec *const *codec = mpwc_codecs; *codec != NULL; codec++) {
+        if ((*codec)->writable && g_str_equal(value, (*codec)->name)) {
+            options->codec = *codec;
+            return true;
+        }
+    }
+    g_autofree char *names = mpwc_list_codecs(spec);
+    return mpwc_fail_choice(value, names, error);
+}
