@@ -7,6 +7,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* The name on a line of --files-from; empty if there is none. White space around it is part of it
+ * only if a file has that very name. */
+static char *name_on(MpwcBytes line, GStringChunk *names)
+{
+    char *name = g_string_chunk_insert_len(names, (const char *)line.data, (gssize)line.size);
+    bool padded =
+        line.size > 0 && (g_ascii_isspace(name[0]) || g_ascii_isspace(name[line.size - 1]));
+    return padded && lstat(name, &(struct stat){0}) != 0 ? g_strstrip(name) : name;
+}
+
 static bool add_named_inputs(const char *list, GPtrArray *inputs, GStringChunk *names,
                              GError **error)
 {
@@ -18,11 +28,17 @@ static bool add_named_inputs(const char *list, GPtrArray *inputs, GStringChunk *
         if (memchr(line.data, '\0', line.size) != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED,
                              "%s: it holds NUL bytes; --files-from takes one name a line", list);
-        if (line.size > 0)
-            g_ptr_array_add(inputs, g_string_chunk_insert_len(names, (const char *)line.data,
-                                                              (gssize)line.size));
+        char *name = name_on(line, names);
+        if (*name != '\0')
+            g_ptr_array_add(inputs, name);
     }
     return true;
+}
+
+static bool print_skipped(G_GNUC_UNUSED void *self, MpwcBytes lines, GError **error)
+{
+    return mpwc_write_all(STDERR_FILENO, lines) ||
+           mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard error");
 }
 
 MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, MpwcWatcher watcher,
@@ -35,16 +51,21 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, Mp
         if (!add_named_inputs(options->files_from->pdata[i], inputs, names, error))
             return NULL;
     }
-    MpwcListConfig config = {&options->selection, output, context->skipped, watcher};
-    MpwcListing *listing = mpwc_list(inputs, &config, error);
+    MpwcListConfig config = {&options->selection, output, context->skipped, watcher,
+                             context->notes};
+    g_autoptr(MpwcListing) listing = mpwc_list(inputs, &config, error);
     if (listing == NULL)
+        return NULL;
+    /* --list ends before the phase that reports what --keep-going passed over. */
+    if (options->list && context->skipped != NULL &&
+        !mpwc_skipped_read(context->skipped, (MpwcByteSink){print_skipped, NULL}, error))
         return NULL;
     MpwcTotals *totals = &context->figures->totals;
     totals->files = listing->files->len;
     totals->hidden = listing->hidden;
     totals->special = listing->special;
     totals->incomplete_results = listing->incomplete_results;
-    return listing;
+    return g_steal_pointer(&listing);
 }
 
 bool mpwc_print_listing(const MpwcListing *listing, GError **error)

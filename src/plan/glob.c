@@ -60,27 +60,69 @@ GPtrArray *mpwc_glob_alternatives(const char *pattern, GError **error)
     return NULL;
 }
 
+static void *load_utf8_locale(G_GNUC_UNUSED void *unused)
+{
+    return newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+}
+
+/* Compares the pattern's literal ends, which turns most names away for far less than fnmatch(). */
+static bool ends_agree(const char *pattern, const char *name)
+{
+    if (strncmp(pattern, name, strcspn(pattern, "*?[\\")) != 0)
+        return false;
+    const char *tail = pattern + strlen(pattern);
+    while (tail > pattern && strchr("*?[]\\", tail[-1]) == NULL)
+        tail--;
+    return g_str_has_suffix(name, tail);
+}
+
 bool mpwc_glob_matches(const char *pattern, const char *name)
 {
-    if (g_str_is_ascii(pattern) && g_str_is_ascii(name))
+    if (!ends_agree(pattern, name))
+        return false;
+    /* Only `?` and `[` need to know where a character ends. */
+    if (strpbrk(pattern, "?[") == NULL || (g_str_is_ascii(pattern) && g_str_is_ascii(name)))
         return fnmatch(pattern, name, 0) == 0;
-    /* So that `?` is one character, whatever the user's locale. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    static GOnce utf8 = G_ONCE_INIT;
+    locale_t before = uselocale(g_once(&utf8, load_utf8_locale, NULL));
     bool matches = fnmatch(pattern, name, 0) == 0;
     uselocale(before);
-    if (utf8 != NULL)
-        freelocale(utf8);
     return matches;
 }
 
-typedef struct {
+struct MpwcGlobber {
     bool (*wanted)(void *self, const char *name);
     void *self;
-    GPtrArray *paths;
-} Expansion;
+    GHashTable *directories; /* from a path to its names */
+};
+
+MpwcGlobber *mpwc_globber_new(bool (*wanted)(void *self, const char *name), void *self)
+{
+    MpwcGlobber *globber = g_new(MpwcGlobber, 1);
+    *globber = (MpwcGlobber){
+        wanted, self,
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
+    return globber;
+}
+
+void mpwc_globber_free(MpwcGlobber *globber)
+{
+    g_hash_table_unref(globber->directories);
+    g_free(globber);
+}
+
+/* NULL, with errno set, on failure. */
+static const GPtrArray *names_in(MpwcGlobber *globber, const char *directory)
+{
+    GPtrArray *names = g_hash_table_lookup(globber->directories, directory);
+    if (names == NULL && (names = mpwc_directory_names(directory)) != NULL)
+        g_hash_table_insert(globber->directories, g_strdup(directory), names);
+    return names;
+}
 
 /* `prefix` is the path so far; `rest` is what is left of the pattern. */
-static bool expand(const Expansion *expansion, const char *prefix, const char *rest, GError **error)
+static bool expand(MpwcGlobber *globber, const char *prefix, const char *rest, GPtrArray *paths,
+                   GError **error)
 {
     g_autoptr(GString) path = g_string_new(prefix);
     size_t directory_size = path->len;
@@ -97,12 +139,12 @@ static bool expand(const Expansion *expansion, const char *prefix, const char *r
     if (*rest == '\0') {
         /* A path that cannot be examined is kept, for the lister to report. */
         if (lstat(path->str, &status) == 0 || (errno != ENOENT && errno != ENOTDIR))
-            g_ptr_array_add(expansion->paths, g_strdup(path->str));
+            g_ptr_array_add(paths, g_strdup(path->str));
         return true;
     }
 
     g_string_truncate(path, directory_size);
-    g_autoptr(GPtrArray) names = mpwc_directory_names(directory_size > 0 ? path->str : ".");
+    const GPtrArray *names = names_in(globber, directory_size > 0 ? path->str : ".");
     if (names == NULL)
         return errno == ENOENT || errno == ENOTDIR ||
                mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path->str);
@@ -110,17 +152,17 @@ static bool expand(const Expansion *expansion, const char *prefix, const char *r
     g_autofree char *pattern = g_strndup(component, (size_t)(rest - component));
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        if (!mpwc_glob_matches(pattern, name) || !expansion->wanted(expansion->self, name))
+        if (!mpwc_glob_matches(pattern, name) || !globber->wanted(globber->self, name))
             continue;
         g_autofree char *matched = g_strconcat(path->str, name, NULL);
-        if (!expand(expansion, matched, rest, error))
+        if (!expand(globber, matched, rest, paths, error))
             return false;
     }
     return true;
 }
 
-bool mpwc_glob_expand(const char *pattern, bool (*wanted)(void *self, const char *name), void *self,
-                      GPtrArray *paths, GError **error)
+bool mpwc_globber_expand(MpwcGlobber *globber, const char *pattern, GPtrArray *paths,
+                         GError **error)
 {
-    return expand(&(Expansion){wanted, self, paths}, "", pattern, error);
+    return expand(globber, "", pattern, paths, error);
 }

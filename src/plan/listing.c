@@ -5,7 +5,9 @@
 #include "base/uri.h"
 #include "input/piece.h"
 #include "plan/glob.h"
+#include "plan/graph.h"
 #include "plan/results.h"
+#include "plan/revalidate.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,15 +18,21 @@ typedef struct {
     const MpwcListConfig *config;
     const MpwcSelection *selection;
     MpwcListing *listing;
-    bool has_output, has_stdin;
+    MpwcGraph *graph;
+    GArray *links; /* of Link */
+    MpwcMount mount;
+    char *output_name; /* the last of its real path; NULL if there is no OUTPUT yet */
     struct stat output;
+    bool has_stdin;
+    bool has_chosen, has_rejected; /* what --include and --exclude did in directories */
 } Lister;
 
-/* The directories that are being walked, innermost first. */
-typedef struct Ancestor {
-    const struct stat *status;
-    const struct Ancestor *parent;
-} Ancestor;
+/* A link to a directory. Links are followed last, so that a directory is read by the path with the
+ * fewest: the kernel follows only 40 in one path. */
+typedef struct {
+    MpwcDirectory *parent;
+    const char *path;
+} Link;
 
 void mpwc_listing_free(MpwcListing *listing)
 {
@@ -39,22 +47,31 @@ char *mpwc_file_path(const MpwcFile *file)
     return g_strconcat(file->directory, file->name, NULL);
 }
 
-static bool same_file(const struct stat *a, const struct stat *b)
+static char *real_name(const char *path)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    g_autofree char *real = realpath(path, NULL);
+    return real != NULL ? g_path_get_basename(real) : NULL;
 }
 
-static bool is_output(const Lister *lister, const struct stat *status)
+/* Inode numbers can repeat on one device, and real paths differ between mounts: so this goes by the
+ * number and the last name. */
+static bool is_output(const Lister *lister, const char *directory, const char *name,
+                      const struct stat *status)
 {
-    return lister->has_output && same_file(status, &lister->output);
+    if (lister->output_name == NULL || status->st_dev != lister->output.st_dev ||
+        status->st_ino != lister->output.st_ino)
+        return false;
+    g_autofree char *path = g_strconcat(directory, name, NULL);
+    g_autofree char *last = real_name(path);
+    return last == NULL || g_str_equal(last, lister->output_name);
 }
 
 static bool is_in_output(const Lister *lister, const char *path)
 {
-    g_autofree char *real = lister->has_output ? realpath(path, NULL) : NULL;
+    g_autofree char *real = lister->output_name != NULL ? realpath(path, NULL) : NULL;
     g_autofree char *parent = real != NULL ? g_path_get_dirname(real) : NULL;
     struct stat status;
-    return parent != NULL && stat(parent, &status) == 0 && is_output(lister, &status);
+    return parent != NULL && stat(parent, &status) == 0 && is_output(lister, "", parent, &status);
 }
 
 /* Reports errno for a path. True if listing may go on. */
@@ -72,105 +89,153 @@ static bool unreadable(const Lister *lister, const char *directory, const char *
 static bool is_visible(void *self, const char *name)
 {
     Lister *lister = self;
-    if (name[0] != '_' && name[0] != '.')
-        return true;
-    if (g_str_has_prefix(name, MPWC_STAGING_PREFIX) ||
-        (lister->selection->merging && mpwc_is_marker_name(name)))
-        return false;
-    lister->listing->hidden += !lister->selection->hidden;
-    return lister->selection->hidden;
+    MpwcVerdict verdict = mpwc_selection_judge_match(lister->selection, name);
+    lister->listing->hidden += verdict == MPWC_NAME_HIDDEN;
+    return verdict == MPWC_NAME_CHOSEN;
 }
 
-static bool matches_any(const GPtrArray *patterns, const char *name)
+static bool append(Lister *lister, MpwcFile file, GError **error)
 {
-    for (guint i = 0; i < patterns->len; i++) {
-        if (mpwc_glob_matches(patterns->pdata[i], name))
-            return true;
-    }
-    return false;
-}
-
-static bool is_chosen(const MpwcSelection *selection, const char *name)
-{
-    return (selection->include->len == 0 || matches_any(selection->include, name)) &&
-           !matches_any(selection->exclude, name);
-}
-
-static bool add_file(Lister *lister, MpwcFile file, GError **error)
-{
-    file.name = g_string_chunk_insert(lister->listing->names, file.name);
     g_array_append_val(lister->listing->files, file);
     return mpwc_watcher_tick(lister->config->watcher, 1, error);
 }
 
-static bool add_readable(Lister *lister, MpwcFile file, const struct stat *status, GError **error)
+/* `parent` is NULL for a file that was not found in a directory. */
+static bool add_file(Lister *lister, MpwcDirectory *parent, MpwcFile file, struct stat *status,
+                     GError **error)
 {
     const mode_t all = S_IRUSR | S_IRGRP | S_IROTH;
-    g_autofree char *path = (status->st_mode & all) == all ? NULL : mpwc_file_path(&file);
-    if (path != NULL && access(path, R_OK) != 0)
-        return unreadable(lister, "", path, error);
+    bool stale =
+        !file.local && mpwc_may_be_stale(&lister->mount, file.directory, file.name, status);
+    if (stale || (status->st_mode & all) != all) {
+        g_autofree char *path = mpwc_file_path(&file);
+        if (stale ? !mpwc_revalidate(path, status) : access(path, R_OK) != 0)
+            return unreadable(lister, "", path, error);
+    }
+    file.name = g_string_chunk_insert(lister->listing->names, file.name);
+    file.size = S_ISREG(status->st_mode) ? (uint64_t)status->st_size : 0;
     file.stamp = mpwc_stamp_of(status);
-    return add_file(lister, file, error);
+    if (parent != NULL)
+        mpwc_directory_add_file(parent, lister->listing->files->len);
+    return append(lister, file, error);
 }
 
-static bool walk(Lister *lister, const char *path, const Ancestor *self, GError **error);
-
-static bool add_subdirectory(Lister *lister, const char *path, const struct stat *status,
-                             const Ancestor *parent, GError **error)
+static const char *keep_prefix(Lister *lister, const char *directory)
 {
-    if (lister->selection->subdirs == MPWC_SUBDIRS_IGNORE || is_output(lister, status))
+    g_autofree char *prefix = g_build_path("/", directory, "/", NULL);
+    return g_string_chunk_insert(lister->listing->names, prefix);
+}
+
+static bool walk(Lister *lister, MpwcDirectory *parent, const char *path, const char *real,
+                 GError **error);
+
+static bool add_subdirectory(Lister *lister, MpwcDirectory *parent, const char *path, bool is_link,
+                             GError **error)
+{
+    if (lister->selection->subdirs == MPWC_SUBDIRS_IGNORE)
         return true;
     if (lister->selection->subdirs == MPWC_SUBDIRS_REFUSE)
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "%s: it is a subdirectory, and -D ...input.dir.recursive is false", path);
-    for (const Ancestor *ancestor = parent; ancestor != NULL; ancestor = ancestor->parent) {
-        if (same_file(ancestor->status, status))
-            return true;
-    }
-    return walk(lister, path, &(Ancestor){status, parent}, error);
+    if (!is_link)
+        return walk(lister, parent, path, NULL, error);
+    Link link = {parent, g_string_chunk_insert(lister->listing->names, path)};
+    g_array_append_val(lister->links, link);
+    return true;
 }
 
-static bool add_entry(Lister *lister, int fd, MpwcFile file, const Ancestor *parent, GError **error)
+static bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile file, GError **error)
 {
+    MpwcVerdict verdict = mpwc_selection_judge_name(lister->selection, file.name);
+    lister->listing->hidden += verdict == MPWC_NAME_HIDDEN;
+    lister->has_rejected |= verdict == MPWC_NAME_EXCLUDED ||
+                            (verdict == MPWC_NAME_HIDDEN && lister->selection->include->len > 0);
+    if (verdict != MPWC_NAME_CHOSEN && verdict != MPWC_NAME_NOT_INCLUDED)
+        return true;
+
     struct stat status;
     bool found = fstatat(fd, file.name, &status, AT_SYMLINK_NOFOLLOW) == 0;
     bool is_link = found && S_ISLNK(status.st_mode);
     if (is_link)
         found = fstatat(fd, file.name, &status, 0) == 0;
     int reason = errno;
+    if (found && is_output(lister, file.directory, file.name, &status))
+        return true;
     g_autofree char *path =
         is_link || (found && S_ISDIR(status.st_mode)) ? mpwc_file_path(&file) : NULL;
     if (found && S_ISDIR(status.st_mode))
-        return add_subdirectory(lister, path, &status, parent, error);
-    /* What cannot be examined for another reason may be a directory, which names do not choose. */
-    if ((found || reason == ENOENT) && !is_chosen(lister->selection, file.name))
+        return add_subdirectory(lister, parent, path, is_link, error);
+    /* What cannot be examined for another reason may be a directory, which is always included. */
+    if ((found || reason == ENOENT) && verdict == MPWC_NAME_NOT_INCLUDED) {
+        lister->has_rejected = true;
         return true;
+    }
     errno = reason;
     if (!found)
         return unreadable(lister, file.directory, file.name, error);
     lister->listing->special += !S_ISREG(status.st_mode);
     if (!S_ISREG(status.st_mode) || (is_link && is_in_output(lister, path)))
         return true;
-    file.size = (uint64_t)status.st_size;
-    return add_readable(lister, file, &status, error);
+    lister->has_chosen = true;
+    return add_file(lister, parent, file, &status, error);
 }
 
-static bool walk(Lister *lister, const char *path, const Ancestor *self, GError **error)
+/* Reads a directory, unless another path has led to it. The arguments are mpwc_graph_reach()'s. */
+static bool walk(Lister *lister, MpwcDirectory *parent, const char *path, const char *real,
+                 GError **error)
 {
+    MpwcDirectory *directory = mpwc_graph_reach(lister->graph, parent, path, real);
+    if (directory == NULL)
+        return true;
     g_autoptr(GPtrArray) names = mpwc_directory_names(path);
     int fd = names != NULL ? open(path, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
     if (fd < 0)
         return unreadable(lister, "", path, error);
-    g_autofree char *prefix = g_build_path("/", path, "/", NULL);
-    MpwcFile file = {.directory = g_string_chunk_insert(lister->listing->names, prefix)};
+    MpwcFile file = {.directory = keep_prefix(lister, path)};
     bool listed =
         !lister->selection->merging || mpwc_results_add(lister->listing, path, names, error);
     for (guint i = 0; listed && i < names->len; i++) {
         file.name = names->pdata[i];
-        listed = !is_visible(lister, file.name) || add_entry(lister, fd, file, self, error);
+        listed = add_entry(lister, directory, fd, file, error);
     }
     close(fd);
     return listed;
+}
+
+/* Adds a directory's files under one more path. */
+static bool add_again(void *self, const char *path, const GArray *files, GError **error)
+{
+    Lister *lister = self;
+    if (access(path, F_OK) != 0) /* it may hold too many links, or be too long */
+        return unreadable(lister, "", path, error);
+    const char *prefix = keep_prefix(lister, path);
+    for (guint i = 0; i < files->len; i++) {
+        MpwcFile file = *mpwc_listing_file(lister->listing, g_array_index(files, guint, i));
+        file.directory = prefix;
+        if (!append(lister, file, error))
+            return false;
+    }
+    return true;
+}
+
+static bool follow_links(Lister *lister, GError **error)
+{
+    for (guint i = 0; i < lister->links->len; i++) {
+        Link link = g_array_index(lister->links, Link, i);
+        g_autofree char *real = realpath(link.path, NULL);
+        if (real != NULL ? !walk(lister, link.parent, link.path, real, error)
+                         : !unreadable(lister, "", link.path, error))
+            return false;
+    }
+    if (!mpwc_graph_revisit(lister->graph, (MpwcRevisitor){add_again, lister}, error))
+        return false;
+    const char *loop = mpwc_graph_loop(lister->graph);
+    if (loop != NULL)
+        g_ptr_array_add(lister->config->notes,
+                        g_strdup_printf("symbolic links form a loop at %s; each directory on a "
+                                        "loop was read once",
+                                        loop));
+    return true;
 }
 
 /* Adds a path that was named, or that a glob matched. */
@@ -179,13 +244,16 @@ static bool add_path(Lister *lister, const char *path, bool named, GError **erro
     struct stat status;
     if (stat(path, &status) != 0)
         return unreadable(lister, "", path, error);
-    if (is_output(lister, &status) || is_in_output(lister, path))
+    if (is_output(lister, "", path, &status) || is_in_output(lister, path))
         return !named || mpwc_fail(error, MPWC_ERROR_FAILED,
                                    "%s: an INPUT cannot be the OUTPUT or lie in it; write the "
                                    "result elsewhere",
                                    path);
-    if (S_ISDIR(status.st_mode))
-        return walk(lister, path, &(Ancestor){&status, NULL}, error);
+    if (S_ISDIR(status.st_mode)) {
+        /* A directory that can be read has no real path if one above it cannot be searched. */
+        g_autofree char *real = realpath(path, NULL);
+        return walk(lister, NULL, path, real != NULL ? real : path, error);
+    }
     bool regular = S_ISREG(status.st_mode);
     if (!regular && !named) {
         lister->listing->special++;
@@ -193,18 +261,20 @@ static bool add_path(Lister *lister, const char *path, bool named, GError **erro
     }
     /* These names mean something else in every process. */
     bool local = !regular || g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, "/proc/");
-    MpwcFile file = {"", path, regular ? (uint64_t)status.st_size : 0, local};
-    return add_readable(lister, file, &status, error);
+    /* A glob can match a file whose bare name would stand for standard input. */
+    MpwcFile file = {g_str_equal(path, MPWC_STDIN_PATH) ? "./" : "", path, .local = local};
+    return add_file(lister, NULL, file, &status, error);
 }
 
 static bool add_glob(Lister *lister, const char *glob, GError **error)
 {
     g_autoptr(GPtrArray) patterns = mpwc_glob_alternatives(glob, error);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(MpwcGlobber) globber = mpwc_globber_new(is_visible, lister);
     for (guint i = 0; patterns != NULL && i < patterns->len; i++) {
         guint before = paths->len;
         uint64_t hidden = lister->listing->hidden;
-        if (!mpwc_glob_expand(patterns->pdata[i], is_visible, lister, paths, error))
+        if (!mpwc_globber_expand(globber, patterns->pdata[i], paths, error))
             return false;
         if (paths->len == before)
             return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: no file matches%s",
@@ -226,7 +296,7 @@ static bool add_input(Lister *lister, const char *input, GError **error)
         if (lister->has_stdin)
             return mpwc_fail(error, MPWC_ERROR_USAGE, "standard input can be read only once");
         lister->has_stdin = true;
-        return add_file(lister, (MpwcFile){"", MPWC_STDIN_PATH, 0, true}, error);
+        return append(lister, (MpwcFile){"", MPWC_STDIN_PATH, 0, true}, error);
     }
     g_autofree char *path = mpwc_local_path(input, error);
     struct stat status;
@@ -239,17 +309,49 @@ static bool add_input(Lister *lister, const char *input, GError **error)
     return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path);
 }
 
+/* Patterns that choose nothing are most likely mistyped. */
+static bool check_selection(const Lister *lister, GError **error)
+{
+    if (lister->has_chosen || !lister->has_rejected)
+        return true;
+    const MpwcSelection *selection = lister->selection;
+    const char *cause = selection->exclude->len == 0   ? "--include leaves"
+                        : selection->include->len == 0 ? "--exclude leaves"
+                                                       : "--include and --exclude leave";
+    if (lister->listing->files->len == 0)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s no file to count; mpwc --list INPUT shows the names to choose from%s",
+                         cause, lister->listing->hidden > 0 ? ", and more with --hidden" : "");
+    g_ptr_array_add(lister->config->notes,
+                    g_strdup_printf("%s none of the files in directories", cause));
+    return true;
+}
+
+static bool add_inputs(Lister *lister, const GPtrArray *inputs, GError **error)
+{
+    for (guint i = 0; i < inputs->len; i++) {
+        if (!add_input(lister, inputs->pdata[i], error))
+            return false;
+    }
+    return follow_links(lister, error) && check_selection(lister, error) &&
+           mpwc_results_check_sum(lister->listing, error);
+}
+
 MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GError **error)
 {
     g_autoptr(MpwcListing) listing = g_new0(MpwcListing, 1);
     listing->files = g_array_new(FALSE, FALSE, sizeof(MpwcFile));
     listing->names = g_string_chunk_new(64 * MPWC_KIB);
     listing->results = mpwc_results_new();
-    Lister lister = {config, config->selection, listing, .has_stdin = false};
-    lister.has_output = config->output != NULL && stat(config->output, &lister.output) == 0;
-    for (guint i = 0; i < inputs->len; i++) {
-        if (!add_input(&lister, inputs->pdata[i], error))
-            return NULL;
+    g_autoptr(MpwcGraph) graph = mpwc_graph_new();
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
+    Lister lister = {config, config->selection, listing, graph, links, .has_stdin = false};
+    if (config->output != NULL && stat(config->output, &lister.output) == 0) {
+        lister.output_name = real_name(config->output);
+        if (lister.output_name == NULL)
+            lister.output_name = g_path_get_basename(config->output);
     }
-    return mpwc_results_check_sum(listing, error) ? g_steal_pointer(&listing) : NULL;
+    bool listed = add_inputs(&lister, inputs, error);
+    g_free(lister.output_name);
+    return listed ? g_steal_pointer(&listing) : NULL;
 }

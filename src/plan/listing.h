@@ -4,19 +4,7 @@
 #include "base/io.h"
 #include "input/skipped.h"
 #include "input/stamp.h"
-
-typedef enum {
-    MPWC_SUBDIRS_ENTER,
-    MPWC_SUBDIRS_IGNORE,
-    MPWC_SUBDIRS_REFUSE,
-} MpwcSubdirs;
-
-typedef struct {
-    GPtrArray *include, *exclude; /* globs without braces */
-    bool hidden;
-    MpwcSubdirs subdirs;
-    bool merging;
-} MpwcSelection;
+#include "plan/selection.h"
 
 typedef struct {
     const char *directory, *name; /* the path is the two together */
@@ -40,6 +28,7 @@ typedef struct {
     const char *output;   /* never listed; may be NULL, and need not exist */
     MpwcSkipped *skipped; /* if not NULL, takes what cannot be read */
     MpwcWatcher watcher;  /* ticked for each file */
+    GPtrArray *notes;     /* takes strings for the user */
 } MpwcListConfig;
 
 MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GError **error);

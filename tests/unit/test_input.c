@@ -121,11 +121,33 @@ static void braces_expand(void)
     CU_ASSERT(mpwc_glob_matches("caf?", "caf\u00E9"));
 }
 
+static void paths_are_judged_as_a_walk_would(void)
+{
+    g_autoptr(GPtrArray) include = mpwc_glob_alternatives("*.txt", NULL);
+    g_autoptr(GPtrArray) exclude = mpwc_glob_alternatives("{old,*.bak.txt}", NULL);
+    const MpwcSelection selection = {include, exclude, .hidden = false};
+    const struct {
+        const char *path;
+        MpwcVerdict verdict;
+    } cases[] = {
+        {"a.txt", MPWC_NAME_CHOSEN},
+        {"./sub//../a.txt", MPWC_NAME_CHOSEN},
+        {"sub.txt/a.log", MPWC_NAME_NOT_INCLUDED},
+        {"sub/old/_a.txt", MPWC_NAME_EXCLUDED},
+        {"sub/a.bak.txt", MPWC_NAME_EXCLUDED},
+        {"/.git/old/a.txt", MPWC_NAME_HIDDEN},
+        {".mpwc-123456/a.txt", MPWC_NAME_RESERVED},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        CU_ASSERT_EQUAL(mpwc_selection_judge_path(&selection, cases[i].path), cases[i].verdict);
+}
+
 CU_TestInfo input_tests[] = {
     TEST(pieces_and_blocks_may_end_on_any_byte),
     TEST(plans_cover_every_byte_and_level_the_ranks),
     TEST(seams_must_meet),
     TEST(counts_are_read_from_the_right),
     TEST(braces_expand),
+    TEST(paths_are_judged_as_a_walk_would),
     CU_TEST_INFO_NULL,
 };
