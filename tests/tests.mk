@@ -4,7 +4,8 @@
 # make fuzz        every parser; FUZZ holds libFuzzer's options
 # make bench       BENCH="--help" says what it can time
 #
-# MPIRUN is the launcher that goes with MPICC.
+# MPIRUN is the launcher that goes with MPICC. SWEEP=N or SWEEP=all deepens the fault sweep: see
+# tests/e2e/test_sweep.py.
 
 .PHONY: test check test-unit test-e2e test-sanitized test-cluster test-slow fuzz lint bench
 
@@ -46,7 +47,7 @@ test-slow:
 # MPI's own leaks would drown any of ours, so only runs without it are checked for those.
 test-sanitized:
 	+@G_SLICE=always-malloc $(SUBMAKE) check BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/mpwc \
-		CFLAGS='$(SANITIZE)' SELECT='not slow and not native' \
+		CFLAGS='$(SANITIZE)' SELECT='not slow and not native' SWEEP=$(or $(SWEEP),brief) \
 		MPIRUN='env ASAN_OPTIONS=detect_leaks=0 $(or $(MPIRUN),mpirun)'
 
 # with-slurm exits with 125 if it cannot start a cluster. CI must not take that for a pass.

@@ -10,6 +10,7 @@ import shlex
 import subprocess
 import time
 import zlib
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -97,11 +98,21 @@ def prose(seed, words, vocabulary=5000):
     return b"".join(b" ".join(chosen[i : i + 9]) + b"\n" for i in range(0, words, 9))
 
 
-def fault(call, action, rank=0):
-    """The variables that make one rank's call fail: see faults.c."""
-    chosen = {"FAULT_CALL": call, "FAULT_ACTION": action, "FAULT_RANK": rank}
+def fault(call, action, rank=0, first=1, every=1, delay_ms=0, log=""):
+    """The variables that make one rank's call go wrong, by default for good: see faults.c."""
+    chosen = {"FAULT_CALL": call, "FAULT_ACTION": action, "FAULT_RANK": rank, "FAULT_LOG": log}
+    chosen |= {"FAULT_FIRST": first, "FAULT_EVERY": every, "FAULT_DELAY_MS": delay_ms}
     # Open MPI 5 and UCX would patch their own code over the preloaded mmap().
     return chosen | {"LD_PRELOAD": FAULTS, "OMPI_MCA_memory": "^patcher", "UCX_MEM_EVENTS": "no"}
+
+
+def take_fault_log(log):
+    """Removes a fault's log. Returns the calls of each (kind, rank), and how many were struck."""
+    Path(log).touch()
+    lines = [line.split() for line in Path(log).read_text().splitlines()]
+    os.remove(log)
+    made = Counter((call, int(rank)) for rank, call, _ in lines)
+    return made, sum(fate == "struck" for _, _, fate in lines)
 
 
 def wait_until(condition, seconds=60):
