@@ -3,7 +3,20 @@
 #
 # The job array of submit-pieces: task N counts the files of WORK/list-N into WORK/piece-N.
 set -euo pipefail
-scripts=$1 work=$2
-shift 2
-exec "$scripts/wordcount.sbatch" "$@" \
-    --files-from "$work/list-$SLURM_ARRAY_TASK_ID" "$work/piece-$SLURM_ARRAY_TASK_ID"
+scripts=$1 work=$4 piece=$SLURM_ARRAY_TASK_ID
+export MPWC=$2
+cd "$3"
+shift 4
+
+version=$("$MPWC" --version)
+if grep -qvxF -e "$version" "$work/version"; then
+    echo "count-piece: $MPWC is no longer the version that this job was submitted with" >&2
+    exit 1
+fi
+
+options=()
+for option; do
+    [[ $option != --stats=*.%a ]] || option=${option%\%a}$piece
+    options+=("$option")
+done
+exec "$scripts/wordcount.sbatch" "${options[@]}" --files-from "$work/list-$piece" "$work/piece-$piece"

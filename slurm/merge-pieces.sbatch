@@ -3,21 +3,36 @@
 #
 # The last job of submit-pieces: if every piece is there, merges them and removes WORK.
 set -euo pipefail
-scripts=$1 work=$2 pieces=$3 output=$4
-shift 4
+scripts=$1 work=$4 pieces=$5 output=$6
+export MPWC=$2
+cd "$3"
+shift 6
 
-inputs=()
+die() {
+    printf 'merge-pieces: %s\n' "$*" >&2
+    exit 1
+}
+
+inputs=() skipped=("$work/skipped")
 for ((piece = 0; piece < pieces; piece++)); do
-    if [[ ! -e $work/piece-$piece/_SUCCESS ]]; then
-        echo "merge-pieces: piece $piece did not finish; run submit-pieces again" >&2
-        exit 1
-    fi
+    [[ -e $work/piece-$piece/_SUCCESS ]] || die "piece $piece did not finish; run submit-pieces again"
     inputs+=("$work/piece-$piece")
+    [[ ! -e $work/piece-$piece/_SKIPPED ]] || skipped+=("$work/piece-$piece/_SKIPPED")
 done
-"$scripts/wordcount.sbatch" --merge "$@" -- "${inputs[@]}" "$output"
 
-# What --keep-going passed over stays on record, with the result.
-shopt -s nullglob
-skipped=("$work"/piece-*/_SKIPPED)
-((${#skipped[@]} == 0)) || cat "${skipped[@]}" >>"$output/_SKIPPED"
+# The result is finished inside WORK, so that OUTPUT never appears without its _SKIPPED.
+result=$work/result
+rm -rf "$result"
+"$scripts/wordcount.sbatch" --merge "$@" -- "${inputs[@]}" "$result"
+if [[ ! -d $result ]]; then
+    cat "${skipped[@]}" >&2 # --single-file has no place for the list
+elif [[ -s $work/skipped ]] || ((${#skipped[@]} > 1)); then
+    cat "${skipped[@]}" >>"$result/_SKIPPED"
+    sync "$result/_SKIPPED" "$result"
+fi
+
+# Whether mv fails when it declines depends on its version.
+mv --no-clobber --no-target-directory "$result" "$output" || true
+[[ ! -e $result ]] || die "cannot move the result to $output; it waits in $result"
+sync "$(dirname "$output")"
 rm -r "$work"

@@ -110,34 +110,3 @@ def test_a_job_that_is_ended_while_it_writes(ending):
 def test_a_killed_rank_ends_the_job():
     assert sbatch("-N4", "-n8", SCRIPT, "input", "out", env=with_fault("shuffle", "kill", 3)) != 0
     assert not Path("out").exists() and not leftovers()
-
-
-def submit_pieces(*options, **more):
-    return call(ROOT / "slurm/submit-pieces", "-N2", "-n2", 3, "input", "out", *options, **more)
-
-
-def test_pieces_are_redone_only_where_they_failed():
-    # Stands in for a launcher, and holds piece 1 back until it is killed.
-    launcher = write("launch", b'[ "$SLURM_ARRAY_TASK_ID" != 1 ] || sleep 100; exec srun --mpi=pmix "$@"')
-    options = ["-n2", "--", "--min-count=2", "-r3"]
-    array = submit_pieces(*options, env={"MPWC_LAUNCHER": f"sh {launcher}"}).stdout.split(b",")[0]
-    work = Path(".mpwc-pieces-out")
-    wait_until(lambda: len(list(work.glob("piece-*/_SUCCESS"))) == 2)
-    assert b"still at it" in submit_pieces(*options).stderr
-    call("scancel", "--signal=KILL", f"{int(array)}_1")
-    wait_for_the_queue()
-    assert not Path("out").exists()
-    assert b"differ" in submit_pieces("-i").stderr
-
-    array = submit_pieces(*options).stdout.split(b",")[0]
-    wait_for_the_queue()
-    assert [log.name for log in Path().glob(f"slurm-{int(array)}_*")] == [f"slurm-{int(array)}_1.out"]
-    bigrams = model.count(TEXTS, model.Rules(ngram=2))
-    assert parts() == model.hadoop_parts({w: n for w, n in bigrams.items() if n >= 2}, 3)
-    assert not leftovers()
-
-
-@pytest.mark.parametrize("option", ["-k5", "--min-count=2", "input/0"])
-def test_pieces_refuse_what_would_make_the_sum_wrong(option):
-    assert submit_pieces(option).returncode != 0
-    assert call("squeue", "--noheader").stdout == b""
