@@ -121,6 +121,9 @@ static bool read_text(Reader *reader, MpwcBytes text, GError **error)
     if (reader->piece.begin == 0 && reader->cutter.offset == 0 && !reader->is_part &&
         mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, strlen(MPWC_UTF8_MARK)))
         text = mpwc_bytes_after(text, strlen(MPWC_UTF8_MARK));
+    if (config->inspect != NULL)
+        config->inspect(config->inspector, &reader->piece,
+                        reader->piece.begin == 0 && reader->cutter.offset == 0, text);
     if (text.size == 0) {
         reader->cutter.at_end = false; /* a lone byte order mark is no line */
         return true;

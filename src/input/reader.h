@@ -17,6 +17,10 @@ typedef struct {
     const MpwcKernel *line_counter; /* if not NULL, lines are counted */
     MpwcSkipped *skipped;           /* if not NULL, bad input goes there and reading goes on */
 
+    /* If not NULL, is shown all text before it is parsed or delivered. */
+    void (*inspect)(void *inspector, const MpwcPiece *piece, bool at_file_start, MpwcBytes text);
+    void *inspector;
+
     MpwcChunkSink chunks;
     MpwcRecordSink records;
 } MpwcReaderConfig;

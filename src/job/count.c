@@ -110,6 +110,11 @@ static bool take_counts(void *self, const MpwcRecord *records, size_t n, GError 
            drain_if_full(counting, error);
 }
 
+static void inspect(void *inspector, const MpwcPiece *piece, bool at_file_start, MpwcBytes text)
+{
+    mpwc_inspect(inspector, piece->path, piece->file, at_file_start, text);
+}
+
 static bool read_share(Counting *counting, GError **error)
 {
     MpwcJob *job = counting->job;
@@ -126,6 +131,8 @@ static bool read_share(Counting *counting, GError **error)
         .merge_separator = options->selection.merging ? options->separator : NULL,
         .line_counter = options->stats != NULL ? job->kernel : NULL,
         .skipped = job->skipped,
+        .inspect = inspect,
+        .inspector = job->inspector,
         .chunks = {take_chunk, counting},
         .records = {take_counts, counting},
     };
@@ -189,6 +196,7 @@ static bool count_and_shuffle(Counting *counting, GError **error)
 bool mpwc_job_count(MpwcJob *job, GError **error)
 {
     const MpwcOptions *options = job->options;
+    job->inspector = mpwc_inspector_new(&job->context);
     MpwcPartitioner partitioner = {job->kernel, job->parts, job->ranks};
     bool direct = mpwc_job_is_one_shuffle(job);
     MpwcOrderKind order = !direct                   ? MPWC_BY_HASH

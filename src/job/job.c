@@ -34,6 +34,7 @@ static bool conclude(MpwcJob *job, GError **error)
 {
     const MpwcOptions *options = job->options;
     MpwcTotals totals = mpwc_figures_sum(&job->figures, job->comm);
+    mpwc_inspector_conclude(job->inspector, &totals);
     mpwc_progress_clear(&job->progress);
     if (!mpwc_destination_commit(job->destination, &totals, error))
         return false;
@@ -76,6 +77,7 @@ bool mpwc_job_run(const MpwcOptions *options, MpwcComm *comm, int64_t started, G
     mpwc_progress_clear(&job.progress);
     g_clear_pointer(&job.destination, mpwc_destination_free);
     g_clear_pointer(&job.sorter, mpwc_sorter_free);
+    g_clear_pointer(&job.inspector, mpwc_inspector_free);
     g_clear_pointer(&job.words, mpwc_words_free);
     g_clear_pointer(&job.listing, mpwc_listing_free);
     g_clear_pointer(&job.skipped, mpwc_skipped_free);

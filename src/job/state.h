@@ -6,6 +6,7 @@
 #include "comm/pulse.h"
 #include "input/reader.h"
 #include "job/destination.h"
+#include "job/inspect.h"
 #include "reduce/groups.h"
 #include "reduce/legacy.h"
 #include "words/words.h"
@@ -32,6 +33,7 @@ typedef struct {
 
     /* From counting. */
     MpwcSorter *sorter;
+    MpwcInspector *inspector;
 } MpwcJob;
 
 /* Checks all that can be checked before counting, lists the inputs and hands out the shares. */

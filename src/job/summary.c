@@ -17,10 +17,40 @@ static char *count_of(uint64_t n, const char *noun)
     return g_string_free(text, FALSE);
 }
 
+static const char *distinct_noun(const MpwcOptions *options)
+{
+    return options->rules.ngram > 1 ? "distinct n-gram" : "distinct word";
+}
+
+char *mpwc_summary_distinct(const MpwcOptions *options, uint64_t n)
+{
+    return count_of(n, distinct_noun(options));
+}
+
+/* What the counts add up to. Document frequencies count each word once for a document. */
+static char *describe_sum(const MpwcOptions *options, uint64_t n)
+{
+    const char *suffix = options->rules.once != MPWC_ONCE_NEVER ? "-document pair" : "";
+    g_autofree char *noun = g_strconcat(options->rules.ngram > 1 ? "n-gram" : "word", suffix, NULL);
+    return count_of(n, noun);
+}
+
+/* Such as "2.00 MB", or "2.00 MB/s (6.00 MB/s of text)" if unpacking made a difference. */
+static char *describe_input(const MpwcReadTally *read, double divisor, const char *per)
+{
+    g_autofree char *stored = mpwc_format_amount((double)read->bytes / divisor, "B");
+    g_autofree char *text = mpwc_format_amount((double)read->text_bytes / divisor, "B");
+    if (read->text_bytes == read->bytes)
+        return g_strconcat(stored, per, NULL);
+    return g_strdup_printf("%s%s (%s%s of text)", stored, per, text, per);
+}
+
 static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
 {
     const uint64_t *traits = totals->traits;
     const uint64_t unsplit = !options->rules.unicode;
+    const bool has_directory = options->output != NULL && !options->single_file;
+    const char *distinct = distinct_noun(options);
     const struct {
         uint64_t n;
         const char *noun, *text;
@@ -28,13 +58,13 @@ static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
         {totals->hidden, "name", "starting with _ or . passed over; --hidden reads them"},
         {totals->special, "special file",
          "(pipe, socket or device) passed over; name one to read it"},
-        {traits[MPWC_TRAIT_INVALID], "distinct word",
-         "not UTF-8, kept as found; see --encoding and --invalid-utf8"},
-        {traits[MPWC_TRAIT_NUL], "distinct word",
+        {traits[MPWC_TRAIT_NUL], distinct,
          "with NUL bytes; for UTF-16 without a byte order mark, give --encoding UTF-16LE"},
-        {traits[MPWC_TRAIT_NO_BREAK] * unsplit, "distinct word",
+        {traits[MPWC_TRAIT_NO_BREAK] * unsplit, distinct,
          "with no-break spaces; --words unicode splits there"},
-        {traits[MPWC_TRAIT_ACCENT] * unsplit, "distinct word",
+        {traits[MPWC_TRAIT_SPACE] * unsplit, distinct,
+         "with thin, ideographic or other Unicode spaces; --words unicode splits there"},
+        {traits[MPWC_TRAIT_ACCENT] * unsplit, distinct,
          "with separate combining accents; --words unicode composes them"},
         {totals->read.records_without_field, "JSON record", "without the --json-field passed over"},
         {totals->idle_ranks, "rank",
@@ -43,9 +73,8 @@ static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
         {totals->incomplete_results, "merged output",
          "with a " MPWC_SKIPPED_NAME " list from --keep-going; what that lists is not counted"},
         {totals->skipped, "bad input",
-         options->output != NULL ? "skipped by --keep-going; see " MPWC_SKIPPED_NAME
-                                   " in the output"
-                                 : "skipped by --keep-going, as listed above"},
+         has_directory ? "skipped by --keep-going; see " MPWC_SKIPPED_NAME " in the output"
+                       : "skipped by --keep-going, as listed above"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(notices); i++) {
         g_autofree char *subject = count_of(notices[i].n, notices[i].noun);
@@ -61,11 +90,11 @@ void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals,
                         const GPtrArray *notes, double seconds)
 {
     g_autofree char *files = count_of(totals->files, "file");
-    g_autofree char *bytes = mpwc_format_amount((double)totals->read.bytes, "B");
-    g_autofree char *words = count_of(mpwc_totals_words(totals), "word");
-    g_autofree char *distinct = count_of(totals->distinct_words, "distinct word");
-    g_autofree char *rate = mpwc_format_amount((double)totals->read.bytes / seconds, "B");
-    mpwc_say("%s, %s, %s, %s, %.3f s, %s/s", files, bytes, words, distinct, seconds, rate);
+    g_autofree char *bytes = describe_input(&totals->read, 1, "");
+    g_autofree char *words = describe_sum(options, mpwc_totals_words(totals));
+    g_autofree char *distinct = mpwc_summary_distinct(options, totals->distinct_words);
+    g_autofree char *rate = describe_input(&totals->read, seconds, "/s");
+    mpwc_say("%s, %s, %s, %s, %.3f s, %s", files, bytes, words, distinct, seconds, rate);
     print_notices(options, totals);
     for (guint i = 0; i < notes->len; i++)
         mpwc_say("note: %s", (const char *)notes->pdata[i]);

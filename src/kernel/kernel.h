@@ -19,6 +19,7 @@ _Static_assert(MPWC_SCAN_BYTES / 2 < MPWC_BATCH_WORDS, "a scan must fit in a bat
 typedef enum {
     MPWC_TRAIT_INVALID,  /* bytes that are not UTF-8 */
     MPWC_TRAIT_NO_BREAK, /* a no-break space */
+    MPWC_TRAIT_SPACE,    /* any other space or line end past ASCII, U+200B included */
     MPWC_TRAIT_ACCENT,   /* a separate combining accent */
     MPWC_TRAIT_NUL,
     MPWC_TRAITS,

@@ -64,17 +64,23 @@ static void count_traits_of(MpwcBytes word, uint64_t words[MPWC_TRAITS])
         found[MPWC_TRAIT_NO_BREAK] |=
             (Bytes)(((a == 0xC2) & (b == 0xA0)) |
                     ((a == 0xE2) & (b == 0x80) & ((c == 0x87) | (c == 0xAF))));
+        /* U+0085, U+205F, U+1680, U+3000, U+2000 to U+200B but U+2007, U+2028 and U+2029. */
+        found[MPWC_TRAIT_SPACE] |=
+            (Bytes)(((a == 0xC2) & (b == 0x85)) | ((a == 0xE2) & (b == 0x81) & (c == 0x9F)) |
+                    ((c == 0x80) & (((a == 0xE1) & (b == 0x9A)) | ((a == 0xE3) & (b == 0x80)))) |
+                    ((a == 0xE2) & (b == 0x80) &
+                     ((((c ^ 0x80) <= 0x0B) & (c != 0x87)) | ((c & 0xFE) == 0xA8))));
         /* U+0300 to U+036F. */
         found[MPWC_TRAIT_ACCENT] |=
             (Bytes)((a == 0xCC) | ((a == 0xCD) & (b < 0xB0))) & is_continuation(b);
         found[MPWC_TRAIT_NUL] |= (Bytes)(a == 0);
     }
-    if (!any(found[0] | found[1] | found[2] | found[3]))
+    if (!any(found[0] | found[1] | found[2] | found[3] | found[4]))
         return;
     for (size_t trait = 0; trait < MPWC_TRAITS; trait++)
         words[trait] += any(found[trait]);
 }
-_Static_assert(MPWC_TRAITS == 4, "count_traits_of() names each");
+_Static_assert(MPWC_TRAITS == 5, "count_traits_of() names each");
 
 static void count_traits(const MpwcRecord *records, size_t n, uint64_t words[MPWC_TRAITS])
 {

@@ -1,0 +1,147 @@
+#include "job/inspect.h"
+
+#include "input/json.h"
+#include "job/report.h"
+#include "job/suspects.h"
+
+/* Covers a small job entirely, pipes too, in well under a millisecond. */
+#define THOROUGH_BYTES MPWC_MIB
+/* A thousandth of a block. It finds binary files and other encodings, and so spares the search. */
+#define SAMPLE_BYTES ((size_t)256)
+
+struct MpwcInspector {
+    const MpwcContext *context;
+    bool seeks_json, seeks_invalid;
+    size_t thorough_bytes; /* that are left */
+    MpwcFinding json, invalid;
+    MpwcSuspects suspects;
+};
+
+MpwcInspector *mpwc_inspector_new(const MpwcContext *context)
+{
+    const MpwcOptions *options = context->options;
+    MpwcInspector *inspector = g_new(MpwcInspector, 1);
+    *inspector = (MpwcInspector){
+        .context = context,
+        .seeks_json = !options->quiet && options->json_field == NULL && !options->selection.merging,
+        .seeks_invalid = !options->quiet && !options->rules.repair,
+        .thorough_bytes = THOROUGH_BYTES,
+    };
+    return inspector;
+}
+
+void mpwc_inspector_free(MpwcInspector *inspector)
+{
+    g_free(inspector->json.path);
+    g_free(inspector->invalid.path);
+    mpwc_suspects_clear(&inspector->suspects);
+    g_free(inspector);
+}
+
+/* Takes white space, and then `c` if that is next. */
+static bool take(MpwcBytes *text, uint8_t c)
+{
+    while (text->size > 0 && g_ascii_isspace(text->data[0]))
+        *text = mpwc_bytes_after(*text, 1);
+    bool there = text->size > 0 && text->data[0] == c;
+    *text = mpwc_bytes_after(*text, there);
+    return there;
+}
+
+static bool take_first_key(MpwcBytes *text)
+{
+    if (!take(text, '{') || !take(text, '"'))
+        return false;
+    const uint8_t *quote = memchr(text->data, '"', text->size);
+    if (quote == NULL)
+        return false;
+    *text = mpwc_bytes_after(*text, (size_t)(quote + 1 - text->data));
+    return take(text, ':');
+}
+
+static bool looks_like_json_lines(MpwcBytes text)
+{
+    MpwcBytes rest = text;
+    if (!take_first_key(&rest))
+        return false;
+    MpwcLines lines = {.rest = text};
+    MpwcJsonResult result = MPWC_JSON_BLANK;
+    g_auto(MpwcBuffer) unused = {0};
+    for (MpwcBytes line; result == MPWC_JSON_BLANK && mpwc_lines_next(&lines, &line);) {
+        /* A record that outlasts the block is judged by its first key. */
+        if (line.data + line.size == text.data + text.size)
+            return true;
+        const char *why = NULL;
+        result = mpwc_json_field(line, (const char *const[]){"", NULL}, &unused, &why);
+    }
+    return result != MPWC_JSON_BAD;
+}
+
+static MpwcBytes sample_of(MpwcInspector *inspector, MpwcBytes text)
+{
+    size_t size = MAX(inspector->thorough_bytes, SAMPLE_BYTES);
+    inspector->thorough_bytes -= MIN(inspector->thorough_bytes, text.size);
+    if (size >= text.size)
+        return text;
+    /* Back to the start of a character, which has at most three continuation bytes. */
+    for (int i = 0; i < 3 && (text.data[size] & 0xC0) == 0x80; i++)
+        size--;
+    return (MpwcBytes){text.data, size};
+}
+
+void mpwc_inspect(MpwcInspector *inspector, const char *path, uint64_t file, bool at_file_start,
+                  MpwcBytes text)
+{
+    if (inspector->seeks_json && at_file_start && mpwc_finding_yields_to(&inspector->json, file) &&
+        looks_like_json_lines(text))
+        mpwc_finding_offer(&inspector->json, file, path);
+
+    if (!inspector->seeks_invalid || !mpwc_finding_yields_to(&inspector->invalid, file))
+        return;
+    if (at_file_start)
+        mpwc_suspects_add(&inspector->suspects, file, path);
+    if (!mpwc_is_utf8(inspector->context->kernel, sample_of(inspector, text)))
+        mpwc_finding_offer(&inspector->invalid, file, path);
+}
+
+static const char *name_of(const MpwcFinding *finding)
+{
+    return g_str_equal(finding->path, MPWC_STDIN_PATH) ? "standard input" : finding->path;
+}
+
+static void note_json(MpwcInspector *inspector)
+{
+    const MpwcContext *context = inspector->context;
+    mpwc_finding_gather(&inspector->json, context->comm);
+    if (context->rank == 0 && inspector->json.path != NULL)
+        g_ptr_array_add(context->notes,
+                        g_strdup_printf("%s looks like JSON Lines, whose keys and punctuation were "
+                                        "counted too; --json-field counts one field's text",
+                                        name_of(&inspector->json)));
+}
+
+static void note_invalid(MpwcInspector *inspector, uint64_t words)
+{
+    const MpwcContext *context = inspector->context;
+    mpwc_suspects_search(&inspector->suspects, context, &inspector->invalid);
+    mpwc_finding_gather(&inspector->invalid, context->comm);
+    if (context->rank != 0)
+        return;
+    g_autofree char *subject = mpwc_summary_distinct(context->options, words);
+    g_autofree char *example =
+        inspector->invalid.path != NULL
+            ? g_strdup_printf("%s has such bytes; ", name_of(&inspector->invalid))
+            : g_strdup("");
+    g_ptr_array_add(
+        context->notes,
+        g_strdup_printf("%s not UTF-8, kept as found; %ssee --encoding and --invalid-utf8", subject,
+                        example));
+}
+
+void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcTotals *totals)
+{
+    if (inspector->seeks_json)
+        note_json(inspector);
+    if (inspector->seeks_invalid && totals->traits[MPWC_TRAIT_INVALID] > 0)
+        note_invalid(inspector, totals->traits[MPWC_TRAIT_INVALID]);
+}

@@ -1,0 +1,41 @@
+/* Which file holds the bytes that are not UTF-8. Checking all text while counting would slow every
+ * job, so only a job that turns out to have such words looks again. */
+#pragma once
+
+#include "job/context.h"
+
+/* A file that a note can name. */
+typedef struct {
+    uint64_t file; /* its place in the listing */
+    char *path;    /* owned; NULL if there is no such file */
+} MpwcFinding;
+
+/* Whether `file` would take the finding's place: the first in the listing is named. */
+static inline bool mpwc_finding_yields_to(const MpwcFinding *finding, uint64_t file)
+{
+    return finding->path == NULL || file < finding->file;
+}
+
+/* Keeps this file, unless the finding has an earlier one. */
+void mpwc_finding_offer(MpwcFinding *finding, uint64_t file, const char *path);
+
+/* Collective. Leaves the earliest of all ranks' findings on rank 0. */
+void mpwc_finding_gather(MpwcFinding *finding, MpwcComm *comm);
+
+/* The files whose start this rank has read. Zeroed is ready. */
+typedef struct {
+    uint64_t count;
+    MpwcBuffer entries; /* only the first few MiB of them */
+} MpwcSuspects;
+
+void mpwc_suspects_add(MpwcSuspects *suspects, uint64_t file, const char *path);
+void mpwc_suspects_clear(MpwcSuspects *suspects);
+
+/* For padded text. */
+bool mpwc_is_utf8(const MpwcKernel *kernel, MpwcBytes text);
+
+/* Collective, once it is known that some rank's suspect is not UTF-8. Unless a rank has a finding
+ * already, all read their suspects again until one is found or is the only one left. Pipes cannot
+ * be read again. Gives up after two seconds, or a twentieth of the job's time if that is more. */
+void mpwc_suspects_search(const MpwcSuspects *suspects, const MpwcContext *context,
+                          MpwcFinding *finding);
