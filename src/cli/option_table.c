@@ -16,7 +16,8 @@
 #define FLAG(name)   _Generic(MEMBER(name), bool: mpwc_store_flag), .field = FIELD(name)
 #define TEXT(name)   _Generic(MEMBER(name), const char *: mpwc_store_text), .field = FIELD(name)
 #define LIST(name, store) \
-    _Generic(MEMBER(name), GPtrArray *: (store)), MPWC_REPEAT_ADDS, .field = FIELD(name)
+    _Generic(MEMBER(name), GPtrArray *: (store)), MPWC_REPEAT_ADDS, \
+    .field = {offsetof(MpwcOptions, name), sizeof(gpointer)}
 #define NUMBER(name, from, to) \
     _Generic(MEMBER(name), unsigned: mpwc_store_number, uint64_t: mpwc_store_number), \
     .field = FIELD(name), .least = (from), .most = (to)

@@ -30,6 +30,7 @@ typedef struct MpwcOptionSpec MpwcOptionSpec;
 typedef bool MpwcStore(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
                        GError **error);
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row reads best
 struct MpwcOptionSpec {
     const char *name;
     char letter;       /* or 0 */

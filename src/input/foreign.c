@@ -109,7 +109,7 @@ static bool has_binary_bytes(MpwcBytes head)
 {
     static const char in_text[] = "\1\2\3\a\b\t\n\v\f\r\x1A\x1B";
     for (size_t i = 0; i < head.size; i++) {
-        if (head.data[i] < ' ' && memchr(in_text, head.data[i], strlen(in_text)) == NULL)
+        if (head.data[i] < ' ' && memchr(in_text, head.data[i], sizeof in_text - 1) == NULL)
             return true;
     }
     return false;
