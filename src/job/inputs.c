@@ -70,12 +70,13 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, Mp
 
 bool mpwc_print_listing(const MpwcListing *listing, GError **error)
 {
+    const bool to_terminal = isatty(STDOUT_FILENO);
     for (guint i = 0; i < listing->files->len; i++) {
         const MpwcFile *file = mpwc_listing_file(listing, i);
         g_autofree char *path = mpwc_file_path(file);
         if (strpbrk(path, "\r\n") != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: a list cannot hold this name", path);
-        g_autofree char *safe = isatty(STDOUT_FILENO) ? mpwc_escape(path, strlen(path)) : NULL;
+        g_autofree char *safe = to_terminal ? mpwc_escape(path, strlen(path)) : NULL;
         printf("%" PRIu64 "\t%s\n", file->size, safe != NULL ? safe : path);
     }
     return (fflush(stdout) == 0 && !ferror(stdout)) ||

@@ -114,10 +114,10 @@ void mpwc_directory_add_file(MpwcDirectory *directory, guint file)
 static void close_component(MpwcDirectory **stack, const MpwcDirectory *root)
 {
     bool several = *stack != root;
-    for (MpwcDirectory *member = NULL; member != root; *stack = member->below) {
-        member = *stack;
-        member->open = false;
-        member->on_loop |= several;
+    for (bool closed = false; !closed && *stack != NULL; *stack = (*stack)->below) {
+        (*stack)->open = false;
+        (*stack)->on_loop |= several;
+        closed = *stack == root;
     }
 }
 

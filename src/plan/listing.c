@@ -4,6 +4,7 @@
 #include "base/layout.h"
 #include "base/uri.h"
 #include "input/piece.h"
+#include "plan/entries.h"
 #include "plan/glob.h"
 #include "plan/graph.h"
 #include "plan/results.h"
@@ -144,6 +145,7 @@ static bool add_subdirectory(Lister *lister, MpwcDirectory *parent, const char *
     return true;
 }
 
+/* `file.name` is one of the names of an MpwcEntries, whose descriptor is `fd`. */
 static bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile file, GError **error)
 {
     MpwcVerdict verdict = mpwc_selection_judge_name(lister->selection, file.name);
@@ -153,13 +155,17 @@ static bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile fi
     if (verdict != MPWC_NAME_CHOSEN && verdict != MPWC_NAME_NOT_INCLUDED)
         return true;
 
-    struct stat status;
-    bool found = fstatat(fd, file.name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    /* The type is enough for a subdirectory that cannot be OUTPUT, and for a file not included. */
+    int type = mpwc_entry_type(file.name);
+    struct stat status = {.st_mode = (mode_t)DTTOIF(type)};
+    bool known = type == DT_DIR ? lister->output_name == NULL
+                                : type == DT_REG && verdict == MPWC_NAME_NOT_INCLUDED;
+    bool found = known || fstatat(fd, file.name, &status, AT_SYMLINK_NOFOLLOW) == 0;
     bool is_link = found && S_ISLNK(status.st_mode);
     if (is_link)
         found = fstatat(fd, file.name, &status, 0) == 0;
     int reason = errno;
-    if (found && is_output(lister, file.directory, file.name, &status))
+    if (found && !known && is_output(lister, file.directory, file.name, &status))
         return true;
     g_autofree char *path =
         is_link || (found && S_ISDIR(status.st_mode)) ? mpwc_file_path(&file) : NULL;
@@ -187,18 +193,17 @@ static bool walk(Lister *lister, MpwcDirectory *parent, const char *path, const 
     MpwcDirectory *directory = mpwc_graph_reach(lister->graph, parent, path, real);
     if (directory == NULL)
         return true;
-    g_autoptr(GPtrArray) names = mpwc_directory_names(path);
-    int fd = names != NULL ? open(path, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (fd < 0)
+    g_auto(MpwcEntries) entries = {0};
+    if (!mpwc_entries_read(&entries, path))
         return unreadable(lister, "", path, error);
+    const GPtrArray *names = entries.names;
     MpwcFile file = {.directory = keep_prefix(lister, path)};
     bool listed =
         !lister->selection->merging || mpwc_results_add(lister->listing, path, names, error);
     for (guint i = 0; listed && i < names->len; i++) {
         file.name = names->pdata[i];
-        listed = add_entry(lister, directory, fd, file, error);
+        listed = add_entry(lister, directory, dirfd(entries.stream), file, error);
     }
-    close(fd);
     return listed;
 }
 
