@@ -1,29 +1,29 @@
 #include "input/transcode.h"
 
 #include "base/error.h"
+#include "input/code_page.h"
 
 #include <inttypes.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 
-#define PIVOT_UNITS 4096
-
 typedef struct {
     MpwcStream stream;
     const char *encoding;
     UConverter *from, *to;
+    UChar *corrections; /* NULL for most */
     MpwcBytes in;
     bool last, holds_output;
     uint64_t offset;
-    UChar pivot[PIVOT_UNITS], *pivot_read, *pivot_written;
-    size_t block_bytes;
+    UChar *pivot;
+    size_t pivot_units;
     MpwcBuffer out;
 } Transcoder;
 
 bool mpwc_encoding_check(const char *name, bool *is_utf8, GError **error)
 {
     UErrorCode status = U_ZERO_ERROR;
-    UConverter *converter = *name != '\0' ? ucnv_open(name, &status) : NULL;
+    UConverter *converter = *name != '\0' ? ucnv_open(mpwc_code_page_resolve(name), &status) : NULL;
     if (converter == NULL)
         return mpwc_fail(error, MPWC_ERROR_USAGE,
                          "unknown encoding '%s'; try a name such as latin1, cp1252 or Shift_JIS",
@@ -51,30 +51,69 @@ const char *mpwc_encoding_declared(MpwcBytes head)
     return NULL;
 }
 
+/* ICU would take such text for big-endian, which it seldom is. */
+static bool check_byte_order(const Transcoder *coder, GError **error)
+{
+    UConverterType type = ucnv_getType(coder->from);
+    if (type != UCNV_UTF16 && type != UCNV_UTF32)
+        return true;
+    int bits = type == UCNV_UTF16 ? 16 : 32;
+    return mpwc_fail(error, MPWC_ERROR_INPUT,
+                     "it has no byte order mark, which %s needs; give --encoding UTF-%dLE or "
+                     "UTF-%dBE",
+                     coder->encoding, bits, bits);
+}
+
+/* Fills the pivot from `in`, and says with how many units, even if it fails. */
+static bool decode(Transcoder *coder, size_t *n, GError **error)
+{
+    const char *first = (const char *)coder->in.data, *in = first;
+    UChar *end = coder->pivot;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(coder->from, &end, coder->pivot + coder->pivot_units, &in, in + coder->in.size,
+                   NULL, (UBool)coder->last, &status);
+    coder->in = mpwc_bytes_after(coder->in, (size_t)(in - first));
+    coder->offset += (size_t)(in - first);
+    coder->holds_output = status == U_BUFFER_OVERFLOW_ERROR;
+    *n = (size_t)(end - coder->pivot);
+    for (UChar *unit = coder->pivot; coder->corrections != NULL && unit < end; unit++)
+        *unit ^= coder->corrections[*unit];
+    return U_SUCCESS(status) || coder->holds_output ||
+           mpwc_fail(error, MPWC_ERROR_INPUT,
+                     "it is not valid %s near byte %" PRIu64
+                     "; check the encoding, or give --invalid-utf8 replace",
+                     coder->encoding, coder->offset);
+}
+
+static MpwcBytes encode(Transcoder *coder, size_t n)
+{
+    /* Half of a surrogate pair may be waiting from the last call. */
+    const size_t room = 3 * (n + 1);
+    char *start = (char *)mpwc_buffer_reserve(&coder->out, room), *out = start;
+    const UChar *units = coder->pivot;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_fromUnicode(coder->to, &out, start + room, &units, units + n, NULL,
+                     (UBool)(coder->last && !coder->holds_output), &status);
+    g_assert(U_SUCCESS(status));
+    return (MpwcBytes){coder->out.data, (size_t)(out - start)};
+}
+
 static bool read_converted(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     Transcoder *coder = (Transcoder *)stream;
-    char *start = (char *)mpwc_buffer_reserve(&coder->out, coder->block_bytes), *out = start;
-    while (out == start && (coder->holds_output || !coder->last)) {
+    while (block->size == 0 && (coder->holds_output || !coder->last)) {
         if (!coder->holds_output) {
             if (!mpwc_stream_next(stream->below, &coder->in, error))
                 return false;
             coder->last = coder->in.size == 0;
+            if (!coder->last && !check_byte_order(coder, error))
+                return false;
         }
-        const char *first = (const char *)coder->in.data, *in = first;
-        UErrorCode status = U_ZERO_ERROR;
-        ucnv_convertEx(coder->to, coder->from, &out, start + coder->block_bytes, &in,
-                       in + coder->in.size, coder->pivot, &coder->pivot_read, &coder->pivot_written,
-                       coder->pivot + PIVOT_UNITS, false, (UBool)coder->last, &status);
-        coder->in = (MpwcBytes){(const uint8_t *)in, coder->in.size - (size_t)(in - first)};
-        coder->offset += (size_t)(in - first);
-        coder->holds_output = status == U_BUFFER_OVERFLOW_ERROR;
-        *block = (MpwcBytes){coder->out.data, (size_t)(out - start)};
-        if (U_FAILURE(status) && !coder->holds_output)
-            return mpwc_fail(error, MPWC_ERROR_INPUT,
-                             "it is not valid %s near byte %" PRIu64
-                             "; check the encoding, or give --invalid-utf8 replace",
-                             coder->encoding, coder->offset);
+        size_t n;
+        bool decoded = decode(coder, &n, error);
+        *block = encode(coder, n);
+        if (!decoded)
+            return false;
     }
     return true;
 }
@@ -84,6 +123,8 @@ static void close_transcoder(MpwcStream *stream)
     Transcoder *coder = (Transcoder *)stream;
     ucnv_close(coder->from);
     ucnv_close(coder->to);
+    g_free(coder->corrections);
+    g_free(coder->pivot);
     mpwc_buffer_clear(&coder->out);
 }
 
@@ -105,13 +146,15 @@ MpwcStream *mpwc_transcode_open(MpwcStream *below, const char *encoding, bool re
     Transcoder *coder = g_new0(Transcoder, 1);
     coder->stream = (MpwcStream){.read = read_converted, .close = close_transcoder, .below = below};
     coder->encoding = encoding;
-    coder->from = ucnv_open(encoding, &status);
+    coder->from = ucnv_open(mpwc_code_page_resolve(encoding), &status);
     coder->to = ucnv_open("UTF-8", &status);
     ucnv_setToUCallBack(coder->from, replace ? write_replacement : UCNV_TO_U_CALLBACK_STOP, NULL,
                         NULL, NULL, &status);
     if (U_FAILURE(status))
         g_error("ICU cannot convert from %s: %s", encoding, u_errorName(status));
-    coder->pivot_read = coder->pivot_written = coder->pivot;
-    coder->block_bytes = block_bytes;
+    coder->corrections = mpwc_code_page_corrections(encoding, coder->from);
+    /* A unit takes up to three bytes. */
+    coder->pivot_units = block_bytes / 3 + 1;
+    coder->pivot = g_new(UChar, coder->pivot_units);
     return &coder->stream;
 }

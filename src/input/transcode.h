@@ -9,7 +9,9 @@
 bool mpwc_encoding_check(const char *name, bool *is_utf8, GError **error);
 
 /* Converts from a known encoding to UTF-8. Bytes that it does not define become U+FFFD if
- * `replace`, and are an error otherwise. Takes over `below`. */
+ * `replace`, and are an error otherwise. Takes over `below`. Text with a byte order mark must come
+ * with the encoding that it declares: a plain "UTF-16" or "UTF-32" means that it has none, and is
+ * an error. */
 MpwcStream *mpwc_transcode_open(MpwcStream *below, const char *encoding, bool replace,
                                 size_t block_bytes);
 

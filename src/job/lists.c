@@ -1,13 +1,33 @@
 #include "job/lists.h"
 
+#include "base/error.h"
+
+/* Lists are UTF-8 or say what they are. Without --encoding they may hold any bytes, as the input
+ * may; with it, such bytes would match nothing. NUL gives away UTF-16 that has no mark. */
+static bool read_list(const char *path, bool must_be_text, MpwcBuffer *text, GError **error)
+{
+    if (!mpwc_read_text(path, NULL, text, error))
+        return false;
+    MpwcLines lines = {.rest = mpwc_buffer_bytes(text)};
+    MpwcBytes line;
+    for (size_t n = 1; must_be_text && mpwc_lines_next(&lines, &line); n++) {
+        if (!g_utf8_validate_len((const char *)line.data, line.size, NULL))
+            return mpwc_fail(error, MPWC_ERROR_FAILED,
+                             "%s: line %zu is not UTF-8 text, and --encoding applies only to the "
+                             "input; convert the list to UTF-8",
+                             path, n);
+    }
+    return true;
+}
+
 /* Rank 0 reads the file for all: it may be a pipe, or on one node's own disk. */
-static bool share_text(const MpwcContext *context, const char *path, const char *encoding,
-                       MpwcBuffer *text, GError **error)
+static bool share_list(const MpwcContext *context, const char *path, MpwcBuffer *text,
+                       GError **error)
 {
     if (path == NULL)
         return true;
-    if (context->rank == 0)
-        mpwc_read_text(path, encoding, text, error);
+    if (context->rank == 0 && !read_list(path, context->options->encoding != NULL, text, error))
+        text->size = 0;
     mpwc_comm_broadcast(context->comm, text);
     return mpwc_comm_agree(context->comm, error);
 }
@@ -17,8 +37,8 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
     const MpwcOptions *options = context->options;
     g_auto(MpwcBuffer) skip = {0};
     g_auto(MpwcBuffer) stopwords = {0};
-    if (!share_text(context, options->skip, NULL, &skip, error) ||
-        !share_text(context, options->stopwords, options->encoding, &stopwords, error))
+    if (!share_list(context, options->skip, &skip, error) ||
+        !share_list(context, options->stopwords, &stopwords, error))
         return NULL;
     MpwcWordsConfig config = {
         .rules = &options->rules,
