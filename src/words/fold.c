@@ -30,15 +30,17 @@ void mpwc_folder_free(MpwcFolder *folder)
     g_free(folder);
 }
 
-/* Lower-cases the ASCII letters, and says whether all is ASCII. */
-static bool lower_ascii(MpwcBytes text, uint8_t *to)
+/* Says whether all is ASCII. Unless `to` is NULL, copies the text there with A to Z lower-cased. */
+MPWC_INLINE bool lower_ascii(MpwcBytes text, uint8_t *to)
 {
     MpwcLane high = {0};
     for (size_t at = 0; at < text.size; at += 2 * sizeof(MpwcLane)) {
         const uint8_t *mask = mpwc_mask_ramp + MPWC_PADDING - MIN(text.size - at, MPWC_PADDING);
         for (size_t i = 0; i < 2 * sizeof(MpwcLane); i += sizeof(MpwcLane)) {
             MpwcLane lane = mpwc_lane_load(text.data + at + i);
-            mpwc_lane_store(to + at + i, lane | ((MpwcLane)((MpwcLane)(lane - 'A') < 26) & 0x20));
+            if (to != NULL)
+                mpwc_lane_store(to + at + i,
+                                lane | ((MpwcLane)((MpwcLane)(lane - 'A') < 26) & 0x20));
             high |= lane & mpwc_lane_load(mask + i);
         }
     }
@@ -47,7 +49,8 @@ static bool lower_ascii(MpwcBytes text, uint8_t *to)
 
 MpwcBytes mpwc_fold(MpwcFolder *folder, MpwcBytes text, bool *is_ascii)
 {
-    uint8_t *lowered = mpwc_buffer_reserve(&folder->lowered, text.size);
+    uint8_t *lowered =
+        folder->cases != NULL ? mpwc_buffer_reserve(&folder->lowered, text.size) : NULL;
     *is_ascii = lower_ascii(text, lowered);
     if (*is_ascii)
         return folder->cases != NULL ? (MpwcBytes){lowered, text.size} : text;

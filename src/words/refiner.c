@@ -13,7 +13,7 @@ struct MpwcRefiner {
 MpwcRefiner *mpwc_refiner_new(const MpwcWordRules *rules, GError **error)
 {
     MpwcSegmenter *segmenter = NULL;
-    if (rules->unicode && (segmenter = mpwc_segmenter_new(error)) == NULL)
+    if (rules->unicode && (segmenter = mpwc_segmenter_new(&rules->delimiters, error)) == NULL)
         return NULL;
     MpwcRefiner *refiner = g_new0(MpwcRefiner, 1);
     refiner->rules = rules;
@@ -31,20 +31,19 @@ void mpwc_refiner_free(MpwcRefiner *refiner)
 
 MpwcBatch mpwc_refine(MpwcRefiner *refiner, MpwcBytes token, bool *more)
 {
-    *more = false;
     bool is_ascii = false;
     if (mpwc_rules_change_words(refiner->rules))
         token = mpwc_fold(refiner->folder, token, &is_ascii);
     if (refiner->segmenter != NULL)
-        return mpwc_segment(refiner->segmenter, token, is_ascii);
+        return mpwc_segment(refiner->segmenter, token, is_ascii, more);
+    *more = false;
     refiner->whole.end = (uint32_t)token.size;
     return (MpwcBatch){token.data, &refiner->whole, NULL, 1};
 }
 
-MpwcBatch mpwc_refine_more(G_GNUC_UNUSED MpwcRefiner *refiner, bool *more)
+MpwcBatch mpwc_refine_more(MpwcRefiner *refiner, bool *more)
 {
-    *more = false;
-    return (MpwcBatch){0};
+    return mpwc_segment_more(refiner->segmenter, more);
 }
 
 bool mpwc_refiner_splits(const MpwcRefiner *refiner)

@@ -5,12 +5,18 @@
 
 typedef struct MpwcSegmenter MpwcSegmenter;
 
-MpwcSegmenter *mpwc_segmenter_new(GError **error);
+/* Borrows `delimiters`. No word holds one, even if normalising makes it of another character. */
+MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, GError **error);
 void mpwc_segmenter_free(MpwcSegmenter *segmenter);
 
-/* The token's words, any number, good as long as the token and until the next call. They are NFC,
- * without soft hyphens, with ' for U+2019. Bytes that are not UTF-8 behave as letters. */
-MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token, bool is_ascii);
+/* The words of a token that is not empty, good as long as the token and until the next call. They
+ * depend on nothing but the token, and are spelt as normal.h says, with ' for U+2019. Bytes that
+ * are not UTF-8 behave as letters.
+ *
+ * A long token gives its words a part at a time, which may be empty: while *more is set, the next
+ * part comes from mpwc_segment_more(). Memory follows the longest word, not the token. */
+MpwcBatch mpwc_segment(MpwcSegmenter *segmenter, MpwcBytes token, bool is_ascii, bool *more);
+MpwcBatch mpwc_segment_more(MpwcSegmenter *segmenter, bool *more);
 
-/* The same without the short cut for common alphabets, which tests compare with it. */
-MpwcBatch mpwc_segment_by_icu(MpwcSegmenter *segmenter, MpwcBytes token);
+/* As mpwc_segment() without the short cut for plain text, which tests compare with it. */
+MpwcBatch mpwc_segment_by_icu(MpwcSegmenter *segmenter, MpwcBytes token, bool *more);

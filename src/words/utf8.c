@@ -47,18 +47,23 @@ void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to)
     mpwc_buffer_append(to, text.data, good);
 }
 
+UChar32 mpwc_utf8_next(MpwcBytes text, size_t *at)
+{
+    size_t end = *at;
+    UChar32 c;
+    U8_NEXT(text.data, end, text.size, c);
+    if (c < 0)
+        return ESCAPE_BASE + text.data[(*at)++];
+    *at = end;
+    return c;
+}
+
 void mpwc_utf8_widen(MpwcBytes text, MpwcBuffer *to)
 {
     UChar *units = (UChar *)(void *)mpwc_buffer_reserve(to, text.size * sizeof(UChar));
     size_t n = 0;
     for (size_t at = 0; at < text.size;) {
-        size_t start = at;
-        UChar32 c;
-        U8_NEXT(text.data, at, text.size, c);
-        if (c < 0) {
-            c = ESCAPE_BASE + text.data[start];
-            at = start + 1;
-        }
+        UChar32 c = mpwc_utf8_next(text, &at);
         U16_APPEND_UNSAFE(units, n, c);
     }
     to->size += n * sizeof(UChar);

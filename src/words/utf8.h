@@ -15,6 +15,9 @@ void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to);
 void mpwc_utf8_widen(MpwcBytes text, MpwcBuffer *to);
 void mpwc_utf8_narrow(const UChar *units, size_t n, MpwcBuffer *to);
 
+/* The character at *at, as mpwc_utf8_widen() takes it. Moves *at past it. */
+UChar32 mpwc_utf8_next(MpwcBytes text, size_t *at);
+
 static inline UChar *mpwc_units(const MpwcBuffer *buffer)
 {
     return (UChar *)(void *)buffer->data;

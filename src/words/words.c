@@ -39,6 +39,22 @@ void mpwc_words_free(MpwcWords *words)
     g_free(words);
 }
 
+static bool add_stopwords(MpwcWords *words, MpwcBytes line, GArray *bad_lines, GError **error)
+{
+    mpwc_words_begin(words, &(MpwcChunk){.text = line, .document = 1}, bad_lines);
+    if (bad_lines->len > 0) {
+        g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "in the --stopwords: %s", why);
+    }
+    for (bool done = false; !done;) {
+        MpwcBatch batch = {0};
+        if (!mpwc_words_next(words, &batch, &done, error))
+            return false;
+        mpwc_stopwords_add(words->stopwords, &batch);
+    }
+    return true;
+}
+
 /* The stop words go the same way as the input, one by one. */
 static bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
 {
@@ -46,20 +62,11 @@ static bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
     g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
     words->stopwords = mpwc_stopwords_new();
     words->sequence = mpwc_sequence_new(&singly, words->refiner, NULL);
-    mpwc_words_begin(words, &(MpwcChunk){.text = text, .document = 1}, bad_lines);
     bool loaded = true;
-    for (bool done = false; loaded && !done;) {
-        MpwcBatch batch;
-        loaded = mpwc_words_next(words, &batch, &done, error);
-        if (loaded)
-            mpwc_stopwords_add(words->stopwords, &batch);
-    }
+    MpwcLines lines = {.rest = text};
+    for (MpwcBytes line; loaded && mpwc_lines_next(&lines, &line);)
+        loaded = add_stopwords(words, line, bad_lines, error);
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
-    for (guint i = 0; i < bad_lines->len; i++) {
-        MpwcBadLine *bad = &g_array_index(bad_lines, MpwcBadLine, i);
-        loaded = loaded && mpwc_fail(error, MPWC_ERROR_FAILED, "in the stop words: %s", bad->why);
-        g_clear_pointer(&bad->why, g_free);
-    }
     return loaded;
 }
 

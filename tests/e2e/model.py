@@ -18,6 +18,23 @@ SEQUENCE = re.compile(
     rb"|(?:\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3][\x80-\xbf])[\x80-\xbf]?|[\x80-\xff]"
 )
 BREAKS = icu.BreakIterator.createWordInstance(icu.Locale.getRoot())
+# The rule is ICU's with all of its dictionaries, and ICU loads each when it first needs it.
+BREAKS.setText("漢字 ภาษา ລາວ ខ្មែរ မြန်မာ")
+list(BREAKS)
+
+
+def members(pattern):
+    """The characters of one of ICU's sets."""
+    return frozenset(icu.UnicodeSet(pattern))
+
+
+SPACES = members(r"[[:White_Space:]\u200b\u3164\uffa0]")
+INVISIBLE = members(r"[[:Default_Ignorable_Code_Point:]\ufff9-\ufffb]") - SPACES
+MONGOLIAN = members("[:Script=Mongolian:]")
+VIRAMAS = members("[:Canonical_Combining_Class=Virama:]")
+JOIN_ONWARD = members("[[:Joining_Type=D:][:Joining_Type=L:]]")
+TRANSPARENT = members("[:Joining_Type=T:]")
+ZWNJ, ZWJ = "\u200c\u200d"
 
 
 @dataclass
@@ -45,8 +62,32 @@ def lines_of(data):
     return data.splitlines()  # for bytes, exactly at LF, CR and CRLF
 
 
-def unicode_words(token):
-    token = unicodedata.normalize("NFC", token.replace("\xad", ""))
+def spells(before, joiner, after):
+    base = next(c for c in reversed(before) if c not in TRANSPARENT)
+    open_ended = before[-1] in VIRAMAS or base in JOIN_ONWARD
+    return after in VIRAMAS or (open_ended and (joiner == ZWJ or after.isalpha()))
+
+
+def without_invisibles(token):
+    """Of a run of them the last joiner stays, if it spells the word. Mongolian keeps its own."""
+    kept, joiner = [" "], ""
+    for c in token + " ":
+        if c in INVISIBLE and not MONGOLIAN.issuperset([kept[-1], c]):
+            joiner = c if c in (ZWNJ, ZWJ) else joiner
+            continue
+        c = " " if c in SPACES else c
+        kept += [joiner, c] if joiner and spells(kept, joiner, c) else [c]
+        joiner = ""
+    return "".join(kept)
+
+
+def unicode_words(token, delimiters):
+    gaps = re.escape(" " + delimiters + "\u2019" * ("'" in delimiters))
+    parts = re.findall(f"[^{gaps}]+", unicodedata.normalize("NFC", without_invisibles(token)))
+    return [word for part in parts for word in segments(part)]
+
+
+def segments(token):
     # ICU counts UTF-16 units, so it gets a text of the same kinds of character, one unit each.
     visible = re.sub("[\udc80-\udcff]", "x", token)
     BREAKS.setText(icu.UnicodeString(visible))
@@ -71,7 +112,7 @@ def words_of(line, rules):
     if rules.lowercase:
         tokens = [token.lower() for token in tokens]
     if rules.unicode:
-        tokens = [word for token in tokens for word in unicode_words(token)]
+        tokens = [word for token in tokens for word in unicode_words(token, rules.delimiters)]
     return [encode(token) for token in tokens]
 
 

@@ -15,6 +15,8 @@ ATOMS = [
     *"a b the The THE whale Whale, it's it\u2019s 3.14 1,000 a.b _ __a -- , . ;".split(),
     *"\xe9 e\u0301 \xc9T\xc9 \u039f\u0394\u039f\u03a3 \u0130 \u1e9e \u041c\u0438\u0440".split(),
     *["soft\xadhy", "\xad", "\xa0", "\0", "\v", "\ufeff", "\U0001f600", "\U00010400"],
+    *"\u202f \u3000 \u200b \u200e \u2060 \ufe0f \u200c \u200d \u037e \u0323 \uff9e".split(" "),
+    *"\u0645\u06cc \u0631 \u064e \u0d28\u0d4d \u30fc\u30b8\u30e7\u30f3 \u305f\u3063".split(),
     *["\u6211\u4eec\u559c\u6b22\u5927\u6d77", "x" * 15, "y" * 47, "z" * 111, "W" * 239, "q" * 700],
 ]
 BAD = [b"\xe9", b"\xe8", b"\x80", b"\xed\xa0\x80", b"\xf0\x90", b"\xc0\x80"]

@@ -35,15 +35,22 @@ static void text(MpwcBytes data)
 {
     static MpwcSegmenter *segmenter;
     if (segmenter == NULL)
-        segmenter = mpwc_segmenter_new(NULL);
+        segmenter = mpwc_segmenter_new(&mpwc_line_ends, NULL);
     g_auto(MpwcBuffer) out = {0};
     mpwc_utf8_repair(data, &out);
     uint64_t traits[MPWC_TRAITS] = {0};
     mpwc_kernel_choose(NULL, NULL)->count_traits(&(MpwcRecord){data, 1}, 1, traits);
     g_assert(traits[MPWC_TRAIT_INVALID] != mpwc_bytes_equal(data, mpwc_buffer_bytes(&out)));
-    MpwcBatch words = mpwc_segment(segmenter, data, false);
-    for (size_t i = 0; i < words.n; i++)
-        g_assert(words.spans[i].start < words.spans[i].end);
+    bool more;
+    for (MpwcBatch words = mpwc_segment(segmenter, data, false, &more);;
+         words = mpwc_segment_more(segmenter, &more)) {
+        for (size_t i = 0; i < words.n; i++) {
+            MpwcBytes word = mpwc_batch_word(&words, i);
+            g_assert(word.size > 0 && memchr(word.data, '\n', word.size) == NULL);
+        }
+        if (!more)
+            break;
+    }
     mpwc_dialect_translate(data, &out);
     mpwc_dialect_literal(data, &out);
 }

@@ -2,37 +2,108 @@
 
 #include "words/segment.h"
 #include "words/utf8.h"
+#include "words/words.h"
 
-static char *joined(MpwcBatch words)
+static char *all_words(MpwcSegmenter *segmenter, const GString *text, bool by_icu)
 {
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < words.n; i++) {
-        MpwcBytes word = mpwc_batch_word(&words, i);
-        g_string_append_printf(text, "<%.*s>", (int)word.size, word.data);
+    GString *found = g_string_new(NULL);
+    MpwcBytes token = padded(text->str, text->len);
+    bool more;
+    for (MpwcBatch words = by_icu ? mpwc_segment_by_icu(segmenter, token, &more)
+                                  : mpwc_segment(segmenter, token, false, &more);
+         ; words = mpwc_segment_more(segmenter, &more)) {
+        for (size_t i = 0; i < words.n; i++) {
+            MpwcBytes word = mpwc_batch_word(&words, i);
+            g_string_append_printf(found, "<%.*s>", (int)word.size, word.data);
+        }
+        if (!more)
+            return g_string_free(found, FALSE);
     }
-    return g_string_free(text, FALSE);
 }
 
 static void the_short_cut_agrees_with_icu(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    MpwcSegmenter *segmenter = mpwc_segmenter_new(NULL);
+    MpwcSegmenter *segmenter = mpwc_segmenter_new(&mpwc_line_ends, NULL);
     for (int i = 0; i < 100000; i++) {
         /* One character of one or two bytes, among those that have a say in boundaries. */
         gunichar own = (gunichar)(i % 2 == 0 ? i / 2 % 0x80 : i / 2 % 0x800);
         g_autoptr(GString) text = g_string_new(NULL);
-        for (size_t n = 1 + below(random, i % 9 == 0 ? 150 : 7); n > 0; n--) {
+        size_t longest = i % 4999 == 0 ? 90000 : i % 9 == 0 ? 150 : 7;
+        for (size_t n = 1 + below(random, longest); n > 0; n--) {
             size_t pick = below(random, 16);
             g_string_append_unichar(text, pick < 13   ? (gunichar) "aZ19_.,:;'\"@-"[pick]
                                           : own > ' ' ? own
                                                       : 1);
         }
-        MpwcBytes token = padded(text->str, text->len);
-        g_autofree char *fast = joined(mpwc_segment(segmenter, token, false));
-        g_autofree char *icu = joined(mpwc_segment_by_icu(segmenter, token));
+        g_autofree char *fast = all_words(segmenter, text, false);
+        g_autofree char *icu = all_words(segmenter, text, true);
         CU_ASSERT_STRING_EQUAL_FATAL(fast, icu);
     }
     mpwc_segmenter_free(segmenter);
+}
+
+static MpwcWords *new_words(const MpwcWordRules *rules)
+{
+    return mpwc_words_new(&(MpwcWordsConfig){.rules = rules, .kernel = *every_kernel()}, NULL);
+}
+
+static MpwcBytes repeated(const char *unit, size_t times)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < times; i++)
+        g_string_append(text, unit);
+    return padded(text->str, text->len);
+}
+
+/* Each has one word. All but the first make a single token when they are repeated. */
+static const char *const one_word[] = {"a ", "a,", "\u6211\u3002"};
+#define TIMES ((size_t)50000)
+
+static void a_long_line_comes_in_small_batches(void)
+{
+    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .ngram = 3};
+    MpwcWords *words = new_words(&rules);
+    for (size_t i = 0; i < G_N_ELEMENTS(one_word); i++) {
+        mpwc_words_begin(words, &(MpwcChunk){.text = repeated(one_word[i], TIMES)}, NULL);
+        size_t ngrams = 0;
+        for (bool done = false; !done;) {
+            MpwcBatch batch;
+            CU_ASSERT_FATAL(mpwc_words_next(words, &batch, &done, NULL));
+            CU_ASSERT(batch.n <= MPWC_BATCH_WORDS);
+            ngrams += batch.n;
+        }
+        CU_ASSERT_EQUAL(ngrams, TIMES - 2);
+    }
+    mpwc_words_free(words);
+}
+
+static void refining_leaves_a_chunk_under_way_alone(void)
+{
+    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .ngram = 1};
+    MpwcWords *words = new_words(&rules);
+    const MpwcRecord tokens[] = {{repeated(one_word[1], TIMES), 2},
+                                 {repeated(one_word[2], TIMES), 3}};
+    mpwc_words_begin(words, &(MpwcChunk){.text = repeated("word ", TIMES)}, NULL);
+    size_t scanned = 0;
+    for (bool done = false; !done;) {
+        MpwcBatch batch;
+        CU_ASSERT_FATAL(mpwc_words_next(words, &batch, &done, NULL));
+        mpwc_words_begin_refining(words, tokens, G_N_ELEMENTS(tokens));
+        uint64_t sum = 0;
+        for (bool refined = false; !refined;) {
+            MpwcRecord records[MPWC_RECORD_BATCH];
+            size_t n;
+            CU_ASSERT_FATAL(mpwc_words_next_refined(words, records, &n, &refined, NULL));
+            for (size_t i = 0; i < n; i++)
+                sum += records[i].count;
+        }
+        CU_ASSERT_EQUAL(sum, 5 * TIMES);
+        for (size_t i = 0; i < batch.n; i++)
+            scanned += mpwc_bytes_equal(mpwc_batch_word(&batch, i), TEXT("word"));
+    }
+    CU_ASSERT_EQUAL(scanned, TIMES);
+    mpwc_words_free(words);
 }
 
 static void repair_follows_hadoop(void)
@@ -92,8 +163,7 @@ static void traits_and_widening_hold_at_any_offset(void)
 }
 
 CU_TestInfo words_tests[] = {
-    TEST(the_short_cut_agrees_with_icu),
-    TEST(repair_follows_hadoop),
-    TEST(traits_and_widening_hold_at_any_offset),
-    CU_TEST_INFO_NULL,
+    TEST(the_short_cut_agrees_with_icu),           TEST(a_long_line_comes_in_small_batches),
+    TEST(refining_leaves_a_chunk_under_way_alone), TEST(repair_follows_hadoop),
+    TEST(traits_and_widening_hold_at_any_offset),  CU_TEST_INFO_NULL,
 };
