@@ -1,8 +1,11 @@
 #include "base/error.h"
 #include "base/message.h"
 #include "cli/option_table.h"
+#include "job/arguments.h"
 #include "job/job.h"
+#include "job/reachable.h"
 #include "job/signals.h"
+#include "job/uniform.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -20,12 +23,30 @@ static void occupy_standard_descriptors(void)
     close(fd);
 }
 
-static bool run(int argc, char **argv, MpwcComm *comm, int64_t started, GError **error)
+/* Collective. Every rank takes part, whatever its own command line holds. */
+static MpwcOptions *read_command_line(int argc, char **argv, const MpwcLaunch *launch,
+                                      MpwcComm *comm, GError **error)
+{
+    g_autoptr(GError) mine = NULL;
+    g_autoptr(MpwcOptions) options = mpwc_options_parse(argc, argv, &mine);
+    g_autoptr(GArray) arguments = mpwc_arguments_split(argc, argv);
+    if (!mpwc_check_uniform(arguments, options, comm, error))
+        return NULL;
+    bool usable =
+        options != NULL && (options->help || options->version || mpwc_comm_rank(comm) != 0 ||
+                            mpwc_check_reachable(arguments, options, launch, &mine));
+    if (!usable)
+        g_propagate_error(error, g_steal_pointer(&mine));
+    return mpwc_comm_agree(comm, error) ? g_steal_pointer(&options) : NULL;
+}
+
+static bool run(int argc, char **argv, const MpwcLaunch *launch, MpwcComm *comm, int64_t started,
+                GError **error)
 {
     bool first = mpwc_comm_rank(comm) == 0;
     mpwc_signals_speak(first);
-    g_autoptr(MpwcOptions) options = mpwc_options_parse(argc, argv, error);
-    if (!mpwc_comm_agree(comm, error) || options == NULL)
+    g_autoptr(MpwcOptions) options = read_command_line(argc, argv, launch, comm, error);
+    if (options == NULL)
         return false;
     if (!options->help && !options->version)
         return mpwc_job_run(options, comm, started, error);
@@ -41,11 +62,11 @@ int main(int argc, char **argv)
     mpwc_signals_start();
 
     g_autoptr(GError) error = NULL;
+    const MpwcLaunch launch = mpwc_launch_detect();
     MpwcComm *comm = mpwc_comm_new(&error);
-    bool succeeded = comm != NULL && run(argc, argv, comm, started, &error);
+    bool succeeded = comm != NULL && run(argc, argv, &launch, comm, started, &error);
     mpwc_signals_speak(false); /* after a failure, launchers send one to the slower ranks */
-    if (!succeeded && error->code != MPWC_ERROR_STOPPED &&
-        (comm == NULL || mpwc_comm_rank(comm) == 0))
+    if (!succeeded && (comm != NULL ? mpwc_comm_rank(comm) == 0 : mpwc_launch_is_speaker(&launch)))
         mpwc_say("%s", error->message);
     if (comm != NULL)
         mpwc_comm_free(comm);

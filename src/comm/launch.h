@@ -5,17 +5,30 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* How far a launcher can be trusted to forward standard input to rank 0. */
+typedef enum {
+    MPWC_STDIN_INTACT,
+    MPWC_STDIN_UNTIL_FULL, /* until its pipe to rank 0 fills */
+    MPWC_STDIN_LOSSY,
+} MpwcStdinForwarding;
+
 typedef struct {
     uint32_t rank, size; /* 0 of 1 without a launcher; size 0 if only MPI can tell */
-    bool one_node;       /* known to be so */
-    bool has_pmi;        /* whether the launcher offers MPI any way to find the other ranks */
+    uint32_t node_size;  /* 0 if unknown */
+    bool launched;
+    bool has_pmi;            /* whether the launcher offers MPI any way to find the other ranks */
+    bool closes_descriptors; /* known to pass on none but the standard three */
+    MpwcStdinForwarding forwarding;
 } MpwcLaunch;
 
+/* Call it before MPI starts, which changes the environment. */
 MpwcLaunch mpwc_launch_detect(void);
 
-/* Sets the error for a launcher whose processes cannot find each other. All but the first get
- * MPWC_ERROR_STOPPED, so that the remedy is printed once. */
-bool mpwc_launch_refuse(const MpwcLaunch *launch, GError **error);
+/* Fails if the launcher started several processes, and yet MPI finds this one alone. */
+G_GNUC_WARN_UNUSED_RESULT bool mpwc_launch_check_size(const MpwcLaunch *launch, uint32_t mpi_size,
+                                                      GError **error);
+/* True in one of the processes for which that check fails, so that the remedy is printed once. */
+bool mpwc_launch_is_speaker(const MpwcLaunch *launch);
 
 /* For ranks other than 0. srun gives every rank a copy of standard input, and stalls them all
  * unless each reads it; closing it is not enough. */

@@ -2,6 +2,7 @@
 #include "comm/internal.h"
 
 #include "comm/launch.h"
+#include "comm/mca.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -21,11 +22,11 @@ const char mpwc_comm_library[] = "other";
 static void skip_network_probes(void)
 {
 #ifdef OPEN_MPI
-    if (g_getenv("OMPI_MCA_pml") != NULL || g_getenv("OMPI_MCA_mtl") != NULL ||
-        g_getenv("OMPI_MCA_btl") != NULL)
-        return;
-    g_setenv("OMPI_MCA_pml", "ob1", FALSE);
-    g_setenv("OMPI_MCA_btl", OMPI_MAJOR_VERSION >= 5 ? "self,sm" : "self,vader", FALSE);
+    const char *shared_memory = OMPI_MAJOR_VERSION >= 5 ? "self,sm" : "self,vader";
+    if (mpwc_mca_leaves_transport_open()) {
+        g_setenv("OMPI_MCA_pml", "ob1", FALSE);
+        g_setenv("OMPI_MCA_btl", shared_memory, FALSE);
+    }
 #endif
 }
 
@@ -39,7 +40,8 @@ static void send_without_delay(void)
 
 static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
 {
-    if (launch->one_node)
+    bool one_node = launch->size > 0 && launch->node_size == launch->size;
+    if (one_node)
         skip_network_probes();
     int provided, rank, size;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
@@ -54,7 +56,7 @@ static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
 
     if (rank != 0)
         mpwc_launch_discard_stdin();
-    if (!launch->one_node) {
+    if (!one_node) {
         MPI_Comm node;
         MPI_Comm_split_type(comm->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
         MPI_Comm_size(node, &size);
@@ -71,10 +73,8 @@ MpwcComm *mpwc_comm_new(GError **error)
     /* Without a PMI, some libraries abort before they could be asked. */
     if (launch.size != 1 && launch.has_pmi)
         start_mpi(comm, &launch);
-    if (launch.size > 1 && comm->size == 1) {
-        mpwc_launch_refuse(&launch, error);
+    if (!mpwc_launch_check_size(&launch, comm->size, error))
         g_clear_pointer(&comm, mpwc_comm_free);
-    }
     return comm;
 }
 

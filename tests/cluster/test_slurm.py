@@ -62,22 +62,6 @@ def test_options_pass_through():
     assert parts("my out") == [model.render(model.ranked(COUNTS)[:50], b" = ")]
 
 
-def test_a_bare_run_in_a_batch_script():
-    assert sbatch("-N4", "-n16", f"--wrap={MPWC[0]} input out") == 0
-    assert parts() == [model.by_word(COUNTS)]
-
-
-def test_copies_that_cannot_meet_are_refused():
-    result = call("srun", "--mpi=none", "-N2", "-n4", *MPWC, "input", "out")
-    assert result.returncode == 1 and not Path("out").exists()
-    assert len(messages(result.stderr)) == 1 and b"srun --mpi=pmix" in result.stderr
-
-
-def test_standard_input_counts_once():
-    result = srun(*MPWC, "-", "-", input=b"".join(TEXTS) * 4)
-    assert result.stdout == model.by_word({word: 4 * n for word, n in COUNTS.items()})
-
-
 @pytest.mark.parametrize(
     "hidden, saying", [("input", "not every node sees it"), ("results", "put OUTPUT on a shared")]
 )

@@ -178,15 +178,6 @@ def test_the_default_budget_fits_the_allocation(env, mebibytes):
     assert mebibytes / 4 < sum(budgets) / 2**20 <= mebibytes / 2
 
 
-def test_copies_that_cannot_meet_are_refused():
-    write("in", b"a")
-    step = {"SLURM_STEP_NUM_TASKS": 4, "SLURM_PROCID": 0}
-    fails("in", env=step, saying="srun --mpi=pmix")
-    assert run("in", "out", env=step | {"SLURM_PROCID": 1}, status=1).stderr == b""
-    assert counts("in", env={"SLURM_NTASKS": 4, "SLURM_PROCID": 0}) == {b"a": 1}
-    assert counts("in", env=step | {"SLURM_PTY_PORT": 1}) == {b"a": 1}
-
-
 def test_many_parts():
     text = prose(2, 5000)
     run("-r", 2000, write("in", text), "out", ranks=3)

@@ -1,0 +1,16 @@
+#include "job/reachable.h"
+
+#include "comm/descriptors.h"
+#include "job/arguments.h"
+
+bool mpwc_check_reachable(const GArray *arguments, const MpwcOptions *options,
+                          const MpwcLaunch *launch, GError **error)
+{
+    g_autoptr(GPtrArray) names = mpwc_arguments_to_read(arguments, options);
+    for (guint i = 0; i < names->len; i++) {
+        if (!mpwc_launch_check_read(launch, names->pdata[i], error))
+            return false;
+    }
+    return (options->output == NULL || mpwc_launch_check_write(launch, options->output, error)) &&
+           (options->stats == NULL || mpwc_launch_check_write(launch, options->stats, error));
+}
