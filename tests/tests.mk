@@ -28,6 +28,9 @@ $(BUILD)/fuzz: $(LIBRARY_OBJECTS) $(BUILD)/tests/fuzz/fuzz.o
 $(BUILD)/faults.so: tests/e2e/faults.c $(BUILD)/flags
 	$(COMPILE) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $< -ldl
 
+$(BUILD)/mocks.so: tests/e2e/mocks.c $(BUILD)/flags
+	$(COMPILE) -U_FORTIFY_SOURCE -shared -fPIC -o $@ $< -ldl $(shell $(PKG_CONFIG) --libs glib-2.0)
+
 test:
 	+@$(SUBMAKE) all $(BUILD)/unit $(BUILD)/faults.so
 	+@for target in check test-sanitized test-cluster lint; do $(SUBMAKE) $$target || exit; done
@@ -38,7 +41,7 @@ check: test-unit
 test-unit: $(BUILD)/unit
 	$(RUNNER) $(BUILD)/unit
 
-test-e2e: $(PROGRAM) $(BUILD)/faults.so
+test-e2e: $(PROGRAM) $(BUILD)/faults.so $(BUILD)/mocks.so
 	$(PYTEST) tests/e2e -m '$(SELECT)'
 
 test-slow:

@@ -20,6 +20,24 @@ bool mpwc_write_all(int fd, MpwcBytes bytes)
     return true;
 }
 
+char *mpwc_read_start(const char *path, size_t limit)
+{
+    /* A pipe must not hold up the job. */
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    g_autofree char *text = g_malloc(limit + 1);
+    size_t size = 0;
+    ssize_t got = 0;
+    while (size < limit && (got = read(fd, text + size, limit - size)) > 0)
+        size += (size_t)got;
+    text[size] = '\0';
+    int reason = errno;
+    close(fd);
+    errno = reason;
+    return got < 0 ? NULL : g_steal_pointer(&text);
+}
+
 int mpwc_open_unnamed(const char *directory)
 {
     int fd = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);

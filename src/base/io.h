@@ -8,6 +8,9 @@
 /* Writes all the bytes, however many calls that takes. */
 bool mpwc_write_all(int fd, MpwcBytes bytes);
 
+/* At most `limit` bytes from the start of a file, and then a NUL. NULL on failure. */
+char *mpwc_read_start(const char *path, size_t limit);
+
 /* Opens a file in `directory` that has no name, and so ends with the process. -1 on failure. */
 int mpwc_open_unnamed(const char *directory);
 

@@ -13,20 +13,29 @@ static bool is_part_suffix(const char *suffix)
     return codec != NULL ? g_str_equal(suffix, codec->suffix) : g_strv_contains(others, suffix);
 }
 
+bool mpwc_parse_part_name(const char *name, MpwcPartName *part)
+{
+    static const char *const series[] = {MPWC_PART_SERIES, "part-m-", "part-"};
+    for (size_t i = 0; i < G_N_ELEMENTS(series); i++) {
+        if (!g_str_has_prefix(name, series[i]))
+            continue;
+        name += strlen(series[i]);
+        size_t digits = strspn(name, "0123456789");
+        *part = (MpwcPartName){series[i], g_ascii_strtoull(name, NULL, 10)};
+        return digits >= 5 && is_part_suffix(name + digits);
+    }
+    return false;
+}
+
 bool mpwc_is_part_name(const char *name)
 {
-    if (!g_str_has_prefix(name, "part-"))
-        return false;
-    name += strlen("part-");
-    if (g_str_has_prefix(name, "r-") || g_str_has_prefix(name, "m-"))
-        name += strlen("r-");
-    size_t digits = strspn(name, "0123456789");
-    return digits >= 5 && is_part_suffix(name + digits);
+    return mpwc_parse_part_name(name, &(MpwcPartName){0});
 }
 
 static bool is_marker(const char *name)
 {
-    return g_str_equal(name, MPWC_SUCCESS_NAME) || g_str_equal(name, MPWC_SKIPPED_NAME);
+    return g_str_equal(name, MPWC_SUCCESS_NAME) || g_str_equal(name, MPWC_SKIPPED_NAME) ||
+           g_str_equal(name, MPWC_MANIFEST_NAME);
 }
 
 bool mpwc_is_marker_name(const char *name)

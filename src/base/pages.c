@@ -1,7 +1,7 @@
 #include "base/pages.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "base/fatal.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,10 +10,8 @@
 
 static uint8_t *checked(void *mapping)
 {
-    if (mapping == MAP_FAILED) {
-        (void)fputs("mpwc: out of memory; give a smaller --memory\n", stderr);
-        _exit(EXIT_FAILURE);
-    }
+    if (mapping == MAP_FAILED)
+        mpwc_out_of_memory();
     return mapping;
 }
 

@@ -1,23 +1,145 @@
 #include "job/destination.h"
 
-#include "job/report.h"
+#include "base/error.h"
+#include "job/signals.h"
+#include "job/stats.h"
 #include "output/directory.h"
 #include "output/staging.h"
+#include "output/terminal.h"
+#include "plan/results.h"
 
 #include <unistd.h>
 
 struct MpwcDestination {
     const MpwcContext *context;
-    char *target, *staging;
+    bool to_terminal; /* the other ranks learn it in mpwc_destination_try() */
+    char *staging;
+
+    /* Only on rank 0. */
+    MpwcTarget target;
+    MpwcManifest manifest;
+    MpwcSideFile *stats;
 };
+
+/* What rank 0 does alone. */
+
+/* Where a script has given the rank a file of its own, mpwc sees every failure itself. */
+static bool stdout_is_file(void)
+{
+    struct stat status;
+    return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool check_stdout(MpwcDestination *destination, GError **error)
+{
+    const MpwcContext *context = destination->context;
+    bool launched = mpwc_comm_is_launched(context->comm);
+    mpwc_signals_act_as_filter();
+    destination->to_terminal = mpwc_stdout_is_terminal(launched);
+    if (launched && !destination->to_terminal && !stdout_is_file() && !context->options->list)
+        g_ptr_array_add(context->notes,
+                        g_strdup("the launcher passes OUTPUT - on, and may not report a full disk; "
+                                 "to write a file safely, give --single-file and its name"));
+    return !destination->to_terminal || context->options->codec == NULL ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "compressed output is not written to a terminal; redirect it, or give "
+                     "--single-file and a file's name");
+}
+
+static bool check_target(MpwcDestination *destination, GError **error)
+{
+    const MpwcOptions *options = destination->context->options;
+    destination->target = (MpwcTarget){options->output, options->overwrite, options->single_file,
+                                       options->separator, options->codec};
+    return mpwc_target_check(&destination->target, error);
+}
 
 static bool check(MpwcDestination *destination, GError **error)
 {
     const MpwcOptions *options = destination->context->options;
-    if (options->output != NULL && (destination->target = mpwc_directory_check(
-                                        options->output, options->overwrite, error)) == NULL)
+    if (!(options->output != NULL ? check_target : check_stdout)(destination, error))
         return false;
-    return options->stats == NULL || mpwc_stats_check(options->stats, error);
+    MpwcSideContext around = {options->output, mpwc_comm_is_launched(destination->context->comm)};
+    return options->stats == NULL || (destination->stats = mpwc_side_file_open(
+                                          &mpwc_stats_kind, options->stats, around, error)) != NULL;
+}
+
+static bool check_unread(const MpwcDestination *destination, const MpwcListing *listing,
+                         GError **error)
+{
+    const MpwcOptions *options = destination->context->options;
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    g_ptr_array_extend(lists, options->files_from, NULL, NULL);
+    g_ptr_array_add(lists, (gpointer)options->skip);
+    g_ptr_array_add(lists, (gpointer)options->stopwords);
+    const MpwcReads reads = {listing, lists};
+    struct stat earlier;
+    if (options->output != NULL && stat(destination->target.path, &earlier) == 0 &&
+        !mpwc_reads_exclude(&reads, &earlier, options->output, "the OUTPUT", error))
+        return false;
+    return destination->stats == NULL ||
+           mpwc_side_file_check_unread(destination->stats, &reads, error);
+}
+
+static bool describe(MpwcDestination *destination, const MpwcListing *listing, GError **error)
+{
+    const MpwcOptions *options = destination->context->options;
+    destination->manifest = (MpwcManifest){
+        .parts = destination->context->parts,
+        .counts = options->once_per_file   ? MPWC_COUNTS_FILES
+                  : options->once_per_line ? MPWC_COUNTS_LINES
+                                           : MPWC_COUNTS_OCCURRENCES,
+        .ngram = options->rules.ngram,
+        .folded = {[MPWC_FOLD_CASE] = options->rules.lowercase,
+                   [MPWC_FOLD_UNICODE] = options->rules.unicode,
+                   [MPWC_FOLD_INVALID] = options->rules.repair},
+        .top = options->top,
+        .min_count = MAX(options->min_count, 1),
+    };
+    return !options->selection.merging ||
+           mpwc_results_inherit(listing, &destination->manifest, error);
+}
+
+static bool make_staging(MpwcDestination *destination, GError **error)
+{
+    return destination->context->options->output == NULL ||
+           (destination->staging = mpwc_target_stage(&destination->target, error)) != NULL;
+}
+
+static bool rehearse(MpwcDestination *destination, const MpwcListing *listing, GError **error)
+{
+    return check_unread(destination, listing, error) && describe(destination, listing, error) &&
+           make_staging(destination, error) &&
+           (destination->staging == NULL ||
+            mpwc_target_rehearse(&destination->target, destination->staging, error));
+}
+
+/* The statistics come first, as nothing may fail once the result has its name. */
+static bool commit(const MpwcDestination *destination, const char *stats, GError **error)
+{
+    return (stats == NULL || mpwc_side_file_write(destination->stats, stats, error)) &&
+           (destination->staging == NULL ||
+            mpwc_target_commit(&destination->target, destination->staging, &destination->manifest,
+                               error));
+}
+
+/* What all ranks do together. */
+
+/* Tells the other ranks what rank 0 has found and made, unless it has failed. */
+static bool share(MpwcDestination *destination, GError **error)
+{
+    const MpwcContext *context = destination->context;
+    g_auto(MpwcBuffer) news = {0};
+    mpwc_buffer_append_byte(&news, destination->to_terminal);
+    if (destination->staging != NULL && *error == NULL)
+        mpwc_buffer_append(&news, destination->staging, strlen(destination->staging) + 1);
+    mpwc_comm_broadcast(context->comm, &news);
+    if (context->rank == 0)
+        return *error == NULL;
+    destination->to_terminal = news.data[0] != 0;
+    destination->staging = news.size > 1 ? g_strdup((const char *)news.data + 1) : NULL;
+    /* Only rank 0 writes a single file, which may so be on its own disk. */
+    return context->options->single_file || mpwc_staging_adopt(destination->staging, error);
 }
 
 MpwcDestination *mpwc_destination_open(const MpwcContext *context, GError **error)
@@ -33,26 +155,31 @@ void mpwc_destination_free(MpwcDestination *destination)
 {
     if (destination->context->rank == 0)
         mpwc_staging_discard();
-    g_free(destination->target);
+    mpwc_target_clear(&destination->target);
+    g_clear_pointer(&destination->stats, mpwc_side_file_free);
     g_free(destination->staging);
     g_free(destination);
 }
 
 const char *mpwc_destination_target(const MpwcDestination *destination)
 {
-    return destination->target;
+    return destination->target.path;
 }
 
-bool mpwc_destination_try(MpwcDestination *destination, G_GNUC_UNUSED const MpwcListing *listing,
-                          GError **error)
+bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listing, GError **error)
 {
-    if (!mpwc_destination_stage(destination, error))
+    const MpwcContext *context = destination->context;
+    if (context->rank == 0)
+        rehearse(destination, listing, error);
+    share(destination, error);
+    if (!mpwc_comm_agree(context->comm, error))
         return false;
     /* A job that is killed while it counts should leave nothing behind. */
-    if (destination->context->rank == 0)
+    if (context->rank == 0)
         mpwc_staging_discard();
     else
         mpwc_staging_adopt(NULL, NULL);
+    g_clear_pointer(&destination->staging, g_free);
     return true;
 }
 
@@ -61,36 +188,27 @@ bool mpwc_destination_stage(MpwcDestination *destination, GError **error)
     const MpwcContext *context = destination->context;
     if (context->options->output == NULL)
         return true;
-    g_auto(MpwcBuffer) path = {0};
-    g_autofree char *made =
-        context->rank == 0 ? mpwc_directory_stage(destination->target, error) : NULL;
-    if (made != NULL)
-        mpwc_buffer_append(&path, made, strlen(made) + 1);
-    mpwc_comm_broadcast(context->comm, &path);
-    g_free(destination->staging);
-    destination->staging = path.size > 0 ? g_strdup((const char *)path.data) : NULL;
-    if (context->rank != 0)
-        mpwc_staging_adopt(destination->staging, error);
+    mpwc_signals_guard_crashes();
+    if (context->rank == 0)
+        make_staging(destination, error);
+    share(destination, error);
     return mpwc_comm_agree(context->comm, error);
 }
 
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination)
 {
     const MpwcOptions *options = destination->context->options;
-    /* mpirun gives its ranks a terminal, wherever their output really goes. */
-    bool to_terminal = options->output == NULL &&
-                       !mpwc_comm_is_launched(destination->context->comm) && isatty(STDOUT_FILENO);
-    return (MpwcPartsConfig){
-        {destination->staging, options->output}, options->separator, options->codec, to_terminal};
+    MpwcPlace place = {destination->staging, options->output, options->single_file};
+    return (MpwcPartsConfig){place, options->separator, options->codec, destination->to_terminal};
 }
 
 bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals, GError **error)
 {
     const MpwcContext *context = destination->context;
-    const MpwcOptions *options = context->options;
-    if (options->stats != NULL)
-        mpwc_stats_write(options->stats, context->figures, totals, context->comm, error);
-    if (context->rank == 0 && *error == NULL && destination->staging != NULL)
-        mpwc_directory_commit(destination->staging, destination->target, options->overwrite, error);
+    g_autofree char *stats = context->options->stats != NULL
+                                 ? mpwc_stats_gather(context->figures, totals, context->comm)
+                                 : NULL;
+    if (context->rank == 0)
+        commit(destination, stats, error);
     return mpwc_comm_agree(context->comm, error);
 }

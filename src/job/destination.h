@@ -21,10 +21,10 @@ const char *mpwc_destination_target(const MpwcDestination *destination);
  */
 bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listing, GError **error);
 
-/* Makes the place where all ranks write. */
+/* Makes the place where all ranks write. The input must have been read. */
 bool mpwc_destination_stage(MpwcDestination *destination, GError **error);
 
-/* How to write parts there, but for their numbers. */
+/* How to write parts there, but for their numbers. The same on all ranks. */
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination);
 
 /* Writes the statistics, and gives the result its name. Nothing may fail after it. */

@@ -3,13 +3,6 @@
 
 #include "job/figures.h"
 
-/* Fails now if the --stats file could not be written later. */
-bool mpwc_stats_check(const char *path, GError **error);
-
-/* Collective; rank 0 writes, and only it can fail. */
-bool mpwc_stats_write(const char *path, MpwcFigures *figures, const MpwcTotals *totals,
-                      MpwcComm *comm, GError **error);
-
 /* Such as "2 distinct words", or n-grams if the job counts those. */
 char *mpwc_summary_distinct(const MpwcOptions *options, uint64_t n);
 

@@ -4,6 +4,7 @@
 #include "cli/values.h"
 #include "comm/launch.h"
 #include "input/stream.h"
+#include "output/paths.h"
 
 #include <linux/magic.h>
 #include <sys/resource.h>
@@ -121,17 +122,12 @@ char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error)
         close(fd);
         return g_strdup(options->temp_dir);
     }
-    if (is_usable_disk(g_getenv("TMPDIR")))
-        return g_strdup(g_getenv("TMPDIR"));
-    if (options->output == NULL)
-        return g_strdup(is_usable_disk("/var/tmp") ? "/var/tmp" : ".");
-    /* Listing comes before OUTPUT's parents are made. */
-    char *directory = g_build_path("/", options->output, ".", NULL);
-    for (int up = 0; up < 2 || !g_file_test(directory, G_FILE_TEST_IS_DIR); up++) {
-        g_autofree char *below = directory;
-        directory = g_path_get_dirname(below);
-        if (g_str_equal(directory, below))
-            break;
+    g_autofree char *beside =
+        options->output != NULL ? mpwc_path_existing_parent(options->output) : NULL;
+    const char *const places[] = {g_getenv("TMPDIR"), beside, "/var/tmp", "/tmp", "."};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        if (is_usable_disk(places[i]))
+            return g_strdup(places[i]);
     }
-    return directory;
+    return g_strdup(beside != NULL ? beside : ".");
 }

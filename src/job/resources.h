@@ -19,5 +19,6 @@ size_t mpwc_default_memory(uint32_t node_ranks);
 /* For tests, MPWC_SIZES=table=N,sorter=N,outbox=N,block=N overrides any of the shares. */
 bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, uint32_t ranks, GError **error);
 
-/* --temp-dir, after checking it; or else TMPDIR if that is on disk, or else OUTPUT's parent. */
+/* --temp-dir, after checking it; or else the first that is on disk of TMPDIR, OUTPUT's parent,
+ * /var/tmp, /tmp and the working directory. */
 char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error);

@@ -1,27 +1,10 @@
-#include "job/report.h"
+#include "job/stats.h"
 
-#include "base/error.h"
-
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
 
-static bool fail(const char *path, GError **error)
-{
-    return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot write the --stats", path);
-}
-
-bool mpwc_stats_check(const char *path, GError **error)
-{
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        errno = EISDIR;
-        return fail(path, error);
-    }
-    return access(path, W_OK) == 0 || (errno == ENOENT && access(parent, W_OK | X_OK) == 0) ||
-           fail(path, error);
-}
+const MpwcSideKind mpwc_stats_kind = {
+    "--stats", "earlier statistics",
+    "\\A\\{\n  \"files\": \\d+,\n  \"bytes\": \\d+,\n  \"text_bytes\": \\d+,\n"};
 
 /* Not getrusage(), whose peak may be that of the launcher that forked this process. */
 static uint64_t peak_memory(void)
@@ -52,15 +35,14 @@ static void add_rank(GString *json, const MpwcFigures *rank)
     g_string_append_printf(json, "\n     \"cpu_seconds\": %.6f}", rank->cpu_seconds_at);
 }
 
-bool mpwc_stats_write(const char *path, MpwcFigures *figures, const MpwcTotals *totals,
-                      MpwcComm *comm, GError **error)
+char *mpwc_stats_gather(MpwcFigures *figures, const MpwcTotals *totals, MpwcComm *comm)
 {
     mpwc_figures_switch(figures, MPWC_TIME_WAIT);
     figures->peak_memory_bytes = peak_memory();
     g_auto(MpwcBuffer) ranks = {0};
     mpwc_comm_gather(comm, (MpwcBytes){(const uint8_t *)figures, sizeof *figures}, &ranks);
     if (mpwc_comm_rank(comm) != 0)
-        return true;
+        return NULL;
 
     g_autoptr(GString) json = g_string_new("{");
     add_number(json, "\n  ", "files", totals->files);
@@ -79,9 +61,5 @@ bool mpwc_stats_write(const char *path, MpwcFigures *figures, const MpwcTotals *
         add_rank(json, (const MpwcFigures *)(const void *)(ranks.data + at));
     }
     g_string_append(json, "\n  ]\n}\n");
-
-    /* Not g_file_set_contents(), which would replace /dev/stdout and symbolic links. */
-    FILE *file = fopen(path, "we");
-    bool written = file != NULL && fputs(json->str, file) >= 0;
-    return (file != NULL && fclose(file) == 0 && written) || fail(path, error);
+    return g_string_free(g_steal_pointer(&json), FALSE);
 }

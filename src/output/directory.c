@@ -3,68 +3,138 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/layout.h"
+#include "output/earlier.h"
+#include "output/file.h"
+#include "output/paths.h"
 #include "output/staging.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <stdio.h>
+#include <unistd.h>
 
-static bool check_replaceable(const char *path, GError **error)
+static bool is_replacing(const MpwcTarget *target)
 {
-    g_autoptr(GPtrArray) names = mpwc_directory_names(path);
-    if (names == NULL)
-        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: --overwrite will not replace it",
-                               path);
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        g_autofree char *file = g_build_filename(path, name, NULL);
-        if (!(mpwc_is_part_name(name) || mpwc_is_marker_name(name)) ||
-            g_file_test(file, G_FILE_TEST_IS_DIR))
-            return mpwc_fail(
-                error, MPWC_ERROR_FAILED,
-                "%s: --overwrite will not replace it, as '%s' in it is not from a word "
-                "count; choose another OUTPUT",
-                path, name);
+    return target->overwrite && g_file_test(target->path, G_FILE_TEST_EXISTS);
+}
+
+/* Sets *model to a file whose mode and group the new files are to get, if there is one. */
+static bool check_earlier(const MpwcTarget *target, char **model, GError **error)
+{
+    if (!target->single_file)
+        return mpwc_earlier_check_directory(target->path, target->separator, model, error);
+    *model = g_strdup(target->path);
+    return mpwc_earlier_check_file(target->path, target->separator, error);
+}
+
+/* Below a missing directory, lstat() does not look at the names. */
+static bool has_long_name(const char *path)
+{
+    for (size_t n; *path != '\0'; path += n + (path[n] == '/')) {
+        if ((n = strcspn(path, "/")) > NAME_MAX)
+            return true;
     }
+    return false;
+}
+
+static bool check_existing(MpwcTarget *target, GError **error)
+{
+    if (!target->overwrite)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s: it already exists; choose another OUTPUT, or give --overwrite",
+                         target->name);
+    g_autofree char *model = NULL;
+    if (!check_earlier(target, &model, error))
+        return false;
+    /* For a link, what it leads to is replaced and the link kept. */
+    g_autofree char *link = target->path;
+    target->path = mpwc_path_resolve(link);
+    return !mpwc_path_is_mount_point(target->path) ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: it is a mount point, and cannot be renamed; choose %s", target->name,
+                     target->single_file ? "another OUTPUT" : "a directory inside it");
+}
+
+bool mpwc_target_check(MpwcTarget *target, GError **error)
+{
+    target->path = mpwc_path_trim(target->name);
+    if (target->single_file && !g_str_equal(target->path, target->name))
+        return mpwc_fail(error, MPWC_ERROR_USAGE,
+                         "%s: this names a directory; give --single-file the name of a file",
+                         target->name);
+    struct stat status;
+    if (lstat(target->path, &status) == 0) {
+        if (!check_existing(target, error))
+            return false;
+    } else if (errno != ENOENT || has_long_name(target->path)) {
+        errno = errno == ENOENT ? ENAMETOOLONG : errno;
+        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", target->name);
+    }
+    target->near = mpwc_path_existing_parent(target->path);
     return true;
 }
 
-static bool is_mount_point(const char *path)
+void mpwc_target_clear(MpwcTarget *target)
 {
-    g_autofree char *parent = g_path_get_dirname(path);
-    struct stat inner, outer;
-    return stat(path, &inner) == 0 && stat(parent, &outer) == 0 && inner.st_dev != outer.st_dev;
+    g_clear_pointer(&target->path, g_free);
+    g_clear_pointer(&target->near, g_free);
 }
 
-char *mpwc_directory_check(const char *name, bool overwrite, GError **error)
+char *mpwc_target_stage(const MpwcTarget *target, GError **error)
 {
-    /* Drops trailing slashes, and a last "." that no directory could be renamed to. */
-    g_autofree char *path = g_strdup(name);
-    for (size_t n = strlen(path);
-         n > 1 && (path[n - 1] == '/' || (path[n - 1] == '.' && path[n - 2] == '/'));)
-        path[--n] = '\0';
+    /* Missing parents are made only at the commit. NFS clients cache a miss, so other nodes might
+     * not see them; and a job that fails leaves none. What replaces a result stays private until
+     * it gets that one's mode. */
+    return mpwc_staging_create(target->near, is_replacing(target) ? S_IRWXU : ACCESSPERMS, error);
+}
 
-    struct stat status;
-    if (lstat(path, &status) != 0) {
-        if (errno == ENOENT)
-            return g_steal_pointer(&path);
-        mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", name);
-        return NULL;
+static bool put_file(const MpwcTarget *target, const char *staging, const char *name,
+                     const char *text, GError **error)
+{
+    MpwcPlace place = {staging, target->name, target->single_file};
+    g_autoptr(MpwcOutFile) file = mpwc_out_file_open(&place, name, NULL, error);
+    return file != NULL &&
+           mpwc_out_file_write(file, (MpwcBytes){(const uint8_t *)text, strlen(text)}, error) &&
+           mpwc_out_file_finish(file, error);
+}
+
+/* Checks the earlier result, and gives the new one its mode and group. */
+static bool succeed_earlier(const MpwcTarget *target, const char *staging, GError **error)
+{
+    g_autofree char *model = NULL;
+    if (!check_earlier(target, &model, error))
+        return false;
+    g_autoptr(GPtrArray) names = mpwc_directory_names(staging);
+    bool copied = names != NULL;
+    for (guint i = 0; copied && model != NULL && i < names->len; i++) {
+        g_autofree char *file = g_build_filename(staging, names->pdata[i], NULL);
+        copied = mpwc_path_copy_access(model, file);
     }
-    if (!overwrite) {
-        mpwc_fail(error, MPWC_ERROR_FAILED,
-                  "%s: it already exists; choose another OUTPUT, or give --overwrite", name);
-        return NULL;
-    }
-    if (!check_replaceable(path, error))
-        return NULL;
-    /* For a link, the directory is replaced and the link kept. */
-    g_autofree char *real = realpath(path, NULL);
-    if (real != NULL && !is_mount_point(real))
-        return g_steal_pointer(&real);
-    mpwc_fail(error, MPWC_ERROR_FAILED, "%s: it cannot be renamed; choose a directory inside it",
-              name);
-    return NULL;
+    return (copied && (target->single_file || mpwc_path_copy_access(target->path, staging))) ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: --overwrite cannot keep its mode and group: %s; choose another OUTPUT, "
+                     "or remove it yourself",
+                     target->name, g_strerror(errno));
+}
+
+bool mpwc_target_rehearse(const MpwcTarget *target, const char *staging, GError **error)
+{
+    /* With a file in it, as gcsfuse does rename a directory that is empty. */
+    g_autofree char *file = g_build_filename(staging, "trial", NULL);
+    g_autofree char *renamed = g_strconcat(file, "-renamed", NULL);
+    int fd = open(file, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    if (fd < 0 || close(fd) != 0)
+        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot write the output here",
+                               target->near);
+    if (is_replacing(target) && !succeed_earlier(target, staging, error))
+        return false;
+    if (target->single_file ? rename(file, renamed) == 0 : mpwc_staging_can_move())
+        return true;
+    return mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: cannot rename a %s here (%s), so the result could not appear whole; "
+                     "%swrite to another file system and copy it",
+                     target->near, target->single_file ? "file" : "directory", g_strerror(errno),
+                     target->single_file ? "" : "try --single-file, or ");
 }
 
 static bool make_directory(const char *path)
@@ -72,26 +142,51 @@ static bool make_directory(const char *path)
     g_autofree char *parent = g_path_get_dirname(path);
     if (g_file_test(path, G_FILE_TEST_EXISTS) || g_str_equal(path, parent))
         return true;
-    return make_directory(parent) && (mkdir(path, 0777) == 0 || errno == EEXIST) &&
+    return make_directory(parent) && (mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST) &&
            mpwc_sync_directory(parent);
 }
 
-char *mpwc_directory_stage(const char *target, GError **error)
+/* A single file has no place for the list of --keep-going, which goes where that of OUTPUT - does.
+ */
+static bool show_skipped(const char *staging, GError **error)
 {
-    g_autofree char *parent = g_path_get_dirname(target);
-    if (make_directory(parent))
-        return mpwc_staging_create(parent, error);
-    mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot make this directory", parent);
-    return NULL;
+    g_autofree char *path = g_build_filename(staging, MPWC_SKIPPED_NAME, NULL);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool shown = fd < 0 && errno == ENOENT;
+    uint8_t block[BUFSIZ];
+    for (ssize_t got; fd >= 0 && !shown && (got = read(fd, block, sizeof block)) >= 0;) {
+        if (!mpwc_write_all(STDERR_FILENO, (MpwcBytes){block, (size_t)got}))
+            break;
+        shown = got == 0;
+    }
+    if (!shown)
+        mpwc_fail_errno(error, MPWC_ERROR_FAILED, "cannot list what --keep-going passed over");
+    if (fd >= 0)
+        close(fd);
+    return shown;
 }
 
-bool mpwc_directory_commit(const char *staging, const char *target, bool overwrite, GError **error)
+static bool complete(const MpwcTarget *target, const char *staging, const MpwcManifest *manifest,
+                     GError **error)
 {
-    g_autofree char *success = g_build_filename(staging, MPWC_SUCCESS_NAME, NULL);
-    int fd = open(success, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (fd < 0 || !mpwc_sync_and_close(fd))
-        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s/" MPWC_SUCCESS_NAME, target);
-    bool replace = overwrite && g_file_test(target, G_FILE_TEST_EXISTS);
-    return (!replace || check_replaceable(target, error)) &&
-           mpwc_staging_commit(target, replace, error);
+    if (target->single_file)
+        return show_skipped(staging, error);
+    g_autofree char *text = mpwc_manifest_format(manifest);
+    return put_file(target, staging, MPWC_MANIFEST_NAME, text, error) &&
+           put_file(target, staging, MPWC_SUCCESS_NAME, "", error);
+}
+
+bool mpwc_target_commit(const MpwcTarget *target, const char *staging, const MpwcManifest *manifest,
+                        GError **error)
+{
+    bool replace = is_replacing(target);
+    if (!complete(target, staging, manifest, error) ||
+        (replace && !succeed_earlier(target, staging, error)))
+        return false;
+    g_autofree char *parent = g_path_get_dirname(target->path);
+    if (!make_directory(parent))
+        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot make this directory", parent);
+    const char *suffix = target->codec != NULL ? target->codec->suffix : "";
+    g_autofree char *part = g_strconcat(staging, "/" MPWC_PART_SERIES "00000", suffix, NULL);
+    return mpwc_staging_commit(target->single_file ? part : NULL, target->path, replace, error);
 }

@@ -1,14 +1,32 @@
-/* The rules for OUTPUT, which rank 0 applies. */
+/* The rules for OUTPUT, which rank 0 applies. The result is always written in a staging directory;
+ * of that, --single-file keeps only the one part. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "codec/codec.h"
+#include "plan/manifest.h"
 
-/* Checks that the result may go there, and returns the path that it is to get. */
-char *mpwc_directory_check(const char *name, bool overwrite, GError **error);
+typedef struct {
+    const char *name; /* as the user gave it */
+    bool overwrite, single_file;
+    const char *separator;
+    const MpwcCodec *codec; /* or NULL */
 
-/* Makes the missing parents of that path, and a staging directory beside it, which it returns. */
-char *mpwc_directory_stage(const char *target, GError **error);
+    /* Set by mpwc_target_check(). */
+    char *path; /* that the result is to get */
+    char *near; /* the nearest directory above it that exists */
+} MpwcTarget;
 
-/* Adds _SUCCESS to the staging directory, checks the target again, and commits. */
-bool mpwc_directory_commit(const char *staging, const char *target, bool overwrite, GError **error);
+/* Checks that the result may go there. */
+bool mpwc_target_check(MpwcTarget *target, GError **error);
+void mpwc_target_clear(MpwcTarget *target);
+
+/* Makes a staging directory, and returns its path. */
+char *mpwc_target_stage(const MpwcTarget *target, GError **error);
+
+/* Tries on a staging directory what a commit will need of the file system. It is then fit only to
+ * be discarded. */
+bool mpwc_target_rehearse(const MpwcTarget *target, const char *staging, GError **error);
+
+/* Checks the target again, completes the result, makes its missing parents, and commits. */
+bool mpwc_target_commit(const MpwcTarget *target, const char *staging, const MpwcManifest *manifest,
+                        GError **error);

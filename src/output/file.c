@@ -34,7 +34,8 @@ MpwcOutFile *mpwc_out_file_open(const MpwcPlace *place, const char *name, const 
     } else {
         const char *suffix = codec != NULL ? codec->suffix : "";
         g_autofree char *path = g_strconcat(place->staging, "/", name, suffix, NULL);
-        file->shown = g_strconcat(place->shown, "/", name, suffix, NULL);
+        file->shown = place->single_file ? g_strdup(place->shown)
+                                         : g_strconcat(place->shown, "/", name, suffix, NULL);
         file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     }
     if (file->fd < 0) {

@@ -6,6 +6,7 @@
 typedef struct {
     const char *staging; /* where files are made; NULL for standard output */
     const char *shown;   /* what messages call that directory */
+    bool single_file;    /* then they call any file in it so */
 } MpwcPlace;
 
 typedef struct MpwcOutFile MpwcOutFile;

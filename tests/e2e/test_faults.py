@@ -149,4 +149,4 @@ def test_a_closed_pipe(ranks):
     job = subprocess.Popen(line, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
     with open("pipe", "rb") as pipe:
         pipe.read(10)
-    check_failed(job, "standard output: cannot write: Broken pipe")
+    assert messages(job.communicate(timeout=30)[1]) == [] and job.returncode != 0

@@ -13,7 +13,7 @@ from harness import CASES, command, counts, fails, leftovers, parts, prose, run,
 
 def test_layout():
     run(write("in", b"b a b"), "new/parents/out/", ranks=3)
-    assert sorted(os.listdir("new/parents/out")) == ["_SUCCESS", *(f"part-r-0000{i}" for i in range(3))]
+    assert sorted(os.listdir("new/parents/out")) == [".mpwc.json", "_SUCCESS", *(f"part-r-0000{i}" for i in range(3))]
     assert os.listdir("new/parents") == ["out"]
     assert os.stat("new/parents/out").st_mode == os.stat("new").st_mode
 

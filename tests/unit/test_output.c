@@ -1,6 +1,13 @@
 #include "unit.h"
 
+#include "base/fatal.h"
+#include "base/io.h"
+#include "base/pages.h"
 #include "output/parts.h"
+#include "output/staging.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 static bool holds(const char *name, const char *expected)
 {
@@ -19,4 +26,22 @@ static void parts_are_formatted_and_gaps_made_empty(void)
     CU_ASSERT(holds("part-r-00001", "") && holds("part-r-00007", "") && !holds("part-r-00002", ""));
 }
 
-CU_TestInfo output_tests[] = {TEST(parts_are_formatted_and_gaps_made_empty), CU_TEST_INFO_NULL};
+static void a_mapping_that_fails_leaves_nothing(void)
+{
+    const char *directory = scratch_directory();
+    pid_t child = fork();
+    if (child == 0) {
+        close(STDERR_FILENO);
+        mpwc_fatal_set_cleanup(mpwc_staging_abandon_now);
+        if (mpwc_staging_create(directory, 0700, NULL) != NULL)
+            mpwc_pages_reserve(&(MpwcPages){0}, SIZE_MAX / 4);
+        _exit(EXIT_SUCCESS);
+    }
+    int status;
+    CU_ASSERT(waitpid(child, &status, 0) == child && WEXITSTATUS(status) == EXIT_FAILURE);
+    g_autoptr(GPtrArray) left = mpwc_directory_names(directory);
+    CU_ASSERT_EQUAL(left->len, 0);
+}
+
+CU_TestInfo output_tests[] = {TEST(a_mapping_that_fails_leaves_nothing),
+                              TEST(parts_are_formatted_and_gaps_made_empty), CU_TEST_INFO_NULL};

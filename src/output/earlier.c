@@ -1,0 +1,184 @@
+#include "output/earlier.h"
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/io.h"
+#include "base/layout.h"
+#include "base/text.h"
+#include "codec/codec.h"
+#include "input/counts.h"
+#include "output/paths.h"
+#include "plan/manifest.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+/* So much of each file is judged, or its first line if that is longer. */
+#define SAMPLE_BYTES (64 * MPWC_KIB)
+
+static void *open_plain(void)
+{
+    return NULL;
+}
+
+static MpwcStep copy_plain(G_GNUC_UNUSED void *state, MpwcFlow *flow,
+                           G_GNUC_UNUSED const char **why)
+{
+    size_t n = MIN(flow->in.size, flow->room);
+    memcpy(flow->out, flow->in.data, n);
+    mpwc_flow_advance(flow, flow->in.size - n, flow->room - n);
+    return MPWC_STEP_END;
+}
+
+static const MpwcCoder plain = {open_plain, copy_plain, g_free};
+
+/* Decodes the start of a file, up to a line end. False if the decoder cannot read it. */
+static bool read_sample(int fd, const MpwcCoder *decoder, void *state, MpwcBuffer *text)
+{
+    g_autofree uint8_t *stored = g_malloc(SAMPLE_BYTES + MPWC_PADDING);
+    MpwcFlow flow = {0};
+    MpwcStep step = MPWC_STEP_END;
+    for (off_t offset = 0; text->size <= MPWC_UNIT_LIMIT + SAMPLE_BYTES;) {
+        if (flow.in.size == 0) {
+            ssize_t got = pread(fd, stored, SAMPLE_BYTES, offset);
+            if (got < 0)
+                return false;
+            offset += got;
+            flow = (MpwcFlow){{stored, (size_t)got}, .last = got == 0};
+        }
+        if (flow.last && step == MPWC_STEP_END)
+            return true;
+        const char *why;
+        uint8_t *start = flow.out = mpwc_buffer_reserve(text, SAMPLE_BYTES);
+        flow.room = SAMPLE_BYTES;
+        step = decoder->step(state, &flow, &why);
+        size_t made = SAMPLE_BYTES - flow.room;
+        if (step == MPWC_STEP_DAMAGED || (step == MPWC_STEP_MORE && flow.last && made == 0))
+            return false;
+        text->size += made;
+        const uint8_t *feed = memrchr(start, '\n', made);
+        if (text->size >= SAMPLE_BYTES && feed != NULL) {
+            text->size = (size_t)(feed + 1 - text->data);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool are_sorted_counts(MpwcBytes text, const char *separator)
+{
+    const MpwcBytes between = {(const uint8_t *)separator, strlen(separator)};
+    bool by_word = true, by_count = true;
+    MpwcRecord last = {0}, record;
+    MpwcLines lines = {.rest = text};
+    for (MpwcBytes line; mpwc_lines_next(&lines, &line); last = record) {
+        if (mpwc_counts_parse(line, between, &record) != NULL)
+            return false;
+        if (last.count == 0)
+            continue;
+        bool rises = mpwc_bytes_compare(last.word, record.word) < 0;
+        by_word &= rises;
+        by_count &= last.count > record.count || (last.count == record.count && rises);
+    }
+    return by_word || by_count;
+}
+
+static bool decodes_to_counts(int fd, const MpwcCoder *decoder, const char *separator)
+{
+    if (decoder->open == NULL)
+        return false;
+    g_auto(MpwcBuffer) text = {0};
+    void *state = decoder->open();
+    bool read = read_sample(fd, decoder, state, &text);
+    decoder->close(state);
+    return read && (text.size == 0 || are_sorted_counts(mpwc_buffer_bytes(&text), separator));
+}
+
+/* The name of a single file need not show its compression, so each is tried. */
+static bool holds_counts(const char *path, const char *separator)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool holds = decodes_to_counts(fd, &plain, separator);
+    for (const MpwcCodec *const *codec = mpwc_codecs; *codec != NULL && !holds; codec++)
+        holds = decodes_to_counts(fd, &(*codec)->decoder, separator);
+    close(fd);
+    return holds;
+}
+
+/* `name` is the entry that stands in the way, or NULL for the path itself. */
+static bool refuse(const char *path, const char *name, const char *why, GError **error)
+{
+    g_autofree char *subject = name != NULL ? g_strdup_printf("'%s' in it", name) : g_strdup("it");
+    return mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: --overwrite will not replace it, as %s %s; choose another OUTPUT, or "
+                     "remove it yourself",
+                     path, subject, why);
+}
+
+static const char not_counts[] = "is not from a word count";
+
+/* For a regular file. Returns what speaks against replacing it, or NULL. */
+static const char *objection(const char *file, bool vouched_for, const char *separator)
+{
+    if (!vouched_for && !holds_counts(file, separator))
+        return not_counts;
+    return mpwc_path_is_read_only(file) ? "is read-only" : NULL;
+}
+
+bool mpwc_earlier_check_file(const char *path, const char *separator, GError **error)
+{
+    const char *why = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                          ? objection(path, false, separator)
+                          : "is not a regular file, which --single-file writes";
+    return why == NULL || refuse(path, NULL, why, error);
+}
+
+static bool is_working_directory(const char *path)
+{
+    struct stat status, working;
+    return stat(path, &status) == 0 && stat(".", &working) == 0 &&
+           mpwc_same_file(&status, &working);
+}
+
+bool mpwc_earlier_check_directory(const char *path, const char *separator, char **strictest,
+                                  GError **error)
+{
+    g_autoptr(GPtrArray) names = mpwc_directory_names(path);
+    if (names == NULL)
+        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: --overwrite will not replace it",
+                               path);
+    if (is_working_directory(path))
+        return refuse(path, NULL, "is the working directory", error);
+    if (mpwc_path_is_read_only(path))
+        return refuse(path, NULL, "is read-only", error);
+    MpwcManifest manifest = {0};
+    if (g_ptr_array_find_with_equal_func(names, MPWC_MANIFEST_NAME, g_str_equal, NULL) &&
+        !mpwc_manifest_read(path, &manifest, error))
+        return false;
+
+    mode_t least = ALLPERMS;
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        struct stat status;
+        MpwcPartName part;
+        bool is_part = mpwc_parse_part_name(name, &part);
+        if (!(is_part || mpwc_is_marker_name(name)) || stat(file, &status) != 0 ||
+            !S_ISREG(status.st_mode))
+            return refuse(path, name, not_counts, error);
+        if (!is_part)
+            continue;
+        bool listed = g_str_equal(part.series, MPWC_PART_SERIES) && part.number < manifest.parts;
+        const char *why = objection(file, listed, separator);
+        if (why != NULL)
+            return refuse(path, name, why, error);
+        if ((status.st_mode & (S_IRWXG | S_IRWXO)) < least) {
+            least = status.st_mode & (S_IRWXG | S_IRWXO);
+            g_free(*strictest);
+            *strictest = g_steal_pointer(&file);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,14 @@
+/* The files that a job reads, which it must not write. */
+#pragma once
+
+#include "plan/listing.h"
+
+typedef struct {
+    const MpwcListing *listing;
+    const GPtrArray *lists; /* the paths of lists, where "-" is standard input; NULLs are ignored */
+} MpwcReads;
+
+/* Fails if the file is one of them, whatever its name. Messages call it `name`, and `role` is what
+ * the job would make of it, such as "the --stats". */
+bool mpwc_reads_exclude(const MpwcReads *reads, const struct stat *file, const char *name,
+                        const char *role, GError **error);

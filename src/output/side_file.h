@@ -1,0 +1,33 @@
+/* A small file that a job writes beside its result, such as that of --stats. A slip on the command
+ * line must not cost the user a file: only an empty one, or an earlier one of the same kind, is
+ * replaced, and atomically. "-", /dev/stderr, /dev/fd/N, pipes and devices are written as streams.
+ * All of this is local, and the calls come in the order in which they stand here. */
+#pragma once
+
+#include "output/reads.h"
+
+typedef struct {
+    const char *option;    /* such as "--stats" */
+    const char *earlier;   /* such as "earlier statistics" */
+    const char *signature; /* a regular expression that the first 4 KiB of every such file match */
+} MpwcSideKind;
+
+/* What else the job writes, and how it was started. */
+typedef struct {
+    const char *output; /* NULL if the counts go to standard output */
+    bool launched;
+} MpwcSideContext;
+
+typedef struct MpwcSideFile MpwcSideFile;
+
+/* Fails now if it must not, or could not, be written later. Changes nothing. Borrows the kind and
+ * the name. */
+MpwcSideFile *mpwc_side_file_open(const MpwcSideKind *kind, const char *name,
+                                  MpwcSideContext context, GError **error);
+void mpwc_side_file_free(MpwcSideFile *side);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcSideFile, mpwc_side_file_free)
+
+/* Fails if, by any of its names, it is a file that the job reads. */
+bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *reads, GError **error);
+
+bool mpwc_side_file_write(const MpwcSideFile *side, const char *text, GError **error);

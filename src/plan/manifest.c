@@ -1,0 +1,116 @@
+#include "plan/manifest.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "base/layout.h"
+#include "input/json.h"
+
+#include <inttypes.h>
+
+#define MANIFEST_LIMIT (64 * MPWC_KIB)
+
+static const char *const kind_names[MPWC_COUNTS_KINDS] = {"unknown", "occurrences", "lines",
+                                                          "files"};
+static const char *const fold_keys[MPWC_FOLDS] = {"lowercase", "unicode_words",
+                                                  "invalid_utf8_replaced"};
+static const char *const booleans[] = {"false", "true"};
+
+const char *mpwc_count_kind_name(MpwcCountKind kind)
+{
+    return kind_names[kind];
+}
+
+char *mpwc_manifest_format(const MpwcManifest *manifest)
+{
+    GString *json = g_string_new(NULL);
+    g_string_printf(json,
+                    "{\n  \"format\": %d,\n  \"parts\": %" PRIu64
+                    ",\n  \"counts\": \"%s\",\n  \"ngram\": %" PRIu64 ",\n",
+                    MPWC_FORMAT, manifest->parts, kind_names[manifest->counts], manifest->ngram);
+    for (size_t i = 0; i < MPWC_FOLDS; i++)
+        g_string_append_printf(json, "  \"%s\": %s,\n", fold_keys[i],
+                               booleans[manifest->folded[i]]);
+    g_string_append_printf(json, "  \"top\": %" PRIu64 ",\n  \"min_count\": %" PRIu64 "\n}\n",
+                           manifest->top, manifest->min_count);
+    return g_string_free(json, FALSE);
+}
+
+/* mpwc_json_field() takes strings from a line. So the text becomes one line, with each number and
+ * boolean in quotes. */
+static void quote_scalars(char *text, MpwcBuffer *line)
+{
+    g_autoptr(GRegex) bare =
+        g_regex_new("\"(?:[^\"\\\\]|\\\\.)*+\"?(*SKIP)(*FAIL)|[-+.\\w]+", G_REGEX_RAW, 0, NULL);
+    g_autofree char *quoted =
+        g_regex_replace(bare, g_strdelimit(text, "\r\n", ' '), -1, 0, "\"\\0\"", 0, NULL);
+    if (quoted != NULL)
+        mpwc_buffer_append(line, quoted, strlen(quoted));
+}
+
+/* Empty if it is not there. */
+static char *get(MpwcBytes line, const char *key)
+{
+    g_auto(MpwcBuffer) value = {0};
+    const char *why;
+    return mpwc_json_field(line, (const char *const[]){key, NULL}, &value, &why) == MPWC_JSON_FOUND
+               ? g_strndup((const char *)value.data, value.size)
+               : g_strdup("");
+}
+
+static bool get_number(MpwcBytes line, const char *key, uint64_t least, uint64_t most,
+                       uint64_t *number)
+{
+    g_autofree char *text = get(line, key);
+    return g_ascii_string_to_unsigned(text, 10, least, most, number, NULL);
+}
+
+static bool get_choice(MpwcBytes line, const char *key, const char *const *names, size_t n,
+                       size_t *choice)
+{
+    g_autofree char *text = get(line, key);
+    for (*choice = 0; *choice < n; ++*choice) {
+        if (g_str_equal(text, names[*choice]))
+            return true;
+    }
+    return false;
+}
+
+static bool get_all(MpwcBytes line, MpwcManifest *manifest)
+{
+    size_t choice;
+    for (size_t i = 0; i < MPWC_FOLDS; i++) {
+        if (!get_choice(line, fold_keys[i], booleans, G_N_ELEMENTS(booleans), &choice))
+            return false;
+        manifest->folded[i] = choice != 0;
+    }
+    if (!get_choice(line, "counts", kind_names, MPWC_COUNTS_KINDS, &choice))
+        return false;
+    manifest->counts = (MpwcCountKind)choice;
+    return get_number(line, "parts", 1, MPWC_PARTS_LIMIT, &manifest->parts) &&
+           get_number(line, "ngram", 0, UINT64_MAX, &manifest->ngram) &&
+           get_number(line, "top", 0, UINT64_MAX, &manifest->top) &&
+           get_number(line, "min_count", 1, UINT64_MAX, &manifest->min_count);
+}
+
+bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error)
+{
+    g_autofree char *path = g_build_filename(directory, MPWC_MANIFEST_NAME, NULL);
+    g_autofree char *text = mpwc_read_start(path, MANIFEST_LIMIT);
+    if (text == NULL)
+        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path);
+    g_auto(MpwcBuffer) buffer = {0};
+    quote_scalars(text, &buffer);
+    MpwcBytes line = mpwc_buffer_bytes(&buffer);
+    uint64_t format;
+    bool has_format = line.size > 0 && get_number(line, "format", MPWC_FORMAT, UINT64_MAX, &format);
+    if (has_format && format > MPWC_FORMAT)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s: this result is in format %" PRIu64
+                         ", and this mpwc knows formats up to %d; use a later mpwc",
+                         directory, format, MPWC_FORMAT);
+    return (has_format && get_all(line, manifest)) ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: it is damaged; restore it, or remove it to have the parts taken as they "
+                     "are",
+                     path);
+}

@@ -1,0 +1,43 @@
+/* The hidden file in a result that says how many parts it has, and what its counts mean. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Format 1 is a directory without a manifest. */
+#define MPWC_FORMAT 2
+
+/* What a count is a number of. */
+typedef enum {
+    MPWC_COUNTS_UNKNOWN, /* merged from results without a manifest */
+    MPWC_COUNTS_OCCURRENCES,
+    MPWC_COUNTS_LINES, /* or records: --once-per line */
+    MPWC_COUNTS_FILES,
+    MPWC_COUNTS_KINDS,
+} MpwcCountKind;
+
+/* The options that make one word of several. */
+typedef enum {
+    MPWC_FOLD_CASE,
+    MPWC_FOLD_UNICODE,
+    MPWC_FOLD_INVALID,
+    MPWC_FOLDS,
+} MpwcFold;
+
+typedef struct {
+    uint64_t parts;
+    MpwcCountKind counts;
+    uint64_t ngram;          /* 0 if unknown or mixed */
+    bool folded[MPWC_FOLDS]; /* whether every word has been through that option */
+    uint64_t top, min_count; /* 0 and 1 if nothing was cut */
+} MpwcManifest;
+
+/* The file's text. */
+char *mpwc_manifest_format(const MpwcManifest *manifest);
+
+/* Reads that of a directory. Fails if it is missing, damaged, or of a later format. */
+bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error);
+
+/* In the manifest's words, such as "occurrences". */
+const char *mpwc_count_kind_name(MpwcCountKind kind);
