@@ -147,6 +147,7 @@ static void on_closed_pipe(int number)
 
 void mpwc_signals_act_as_filter(void)
 {
+    struct sigaction action = {.sa_handler = on_closed_pipe, .sa_flags = SA_RESTART};
     if (!pipe_was_ignored)
-        (void)signal(SIGPIPE, on_closed_pipe);
+        sigaction(SIGPIPE, &action, NULL);
 }
