@@ -29,7 +29,7 @@ char *mpwc_read_start(const char *path, size_t limit)
     g_autofree char *text = g_malloc(limit + 1);
     size_t size = 0;
     ssize_t got = 0;
-    while (size < limit && (got = read(fd, text + size, limit - size)) > 0)
+    while (size < limit && (got = TEMP_FAILURE_RETRY(read(fd, text + size, limit - size))) > 0)
         size += (size_t)got;
     text[size] = '\0';
     int reason = errno;

@@ -154,7 +154,8 @@ static bool show_skipped(const char *staging, GError **error)
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     bool shown = fd < 0 && errno == ENOENT;
     uint8_t block[BUFSIZ];
-    for (ssize_t got; fd >= 0 && !shown && (got = read(fd, block, sizeof block)) >= 0;) {
+    for (ssize_t got;
+         fd >= 0 && !shown && (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) >= 0;) {
         if (!mpwc_write_all(STDERR_FILENO, (MpwcBytes){block, (size_t)got}))
             break;
         shown = got == 0;

@@ -40,7 +40,7 @@ static bool read_sample(int fd, const MpwcCoder *decoder, void *state, MpwcBuffe
     MpwcStep step = MPWC_STEP_END;
     for (off_t offset = 0; text->size <= MPWC_UNIT_LIMIT + SAMPLE_BYTES;) {
         if (flow.in.size == 0) {
-            ssize_t got = pread(fd, stored, SAMPLE_BYTES, offset);
+            ssize_t got = TEMP_FAILURE_RETRY(pread(fd, stored, SAMPLE_BYTES, offset));
             if (got < 0)
                 return false;
             offset += got;
