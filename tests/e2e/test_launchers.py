@@ -95,10 +95,10 @@ def test_another_icu_is_refused():
 @pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("setting, saying", [("VERSION=0.0.1", "versions of mpwc"), ("WITHOUT=xz", "formats built in")])
-def test_another_build_is_refused(setting, saying):
-    here = Path.cwd()
+def test_another_build_is_refused(setting, saying, tmp_path_factory):
+    here = tmp_path_factory.mktemp("build")
     subprocess.run(["make", "-sj2", "-C", ROOT, "CFLAGS=-O0", f"BUILD={here}/build", f"PROGRAM={here}/unlike", setting], check=True)
-    refused("mpwc in out", "./unlike in out", saying=saying)
+    refused("mpwc in out", f"{here}/unlike in out", saying=saying)
 
 
 @pytest.mark.parametrize(
