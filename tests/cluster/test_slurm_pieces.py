@@ -146,6 +146,13 @@ def test_document_counts_with_statistics_for_each_job():
     assert not Path("out/_SKIPPED").exists()
 
 
+def test_records_into_a_single_file():
+    write("records/a", b'{"text": "a b"}\nbad\n{"text": "b"}\n')
+    finish("-o", "log", 2, "records", "out", "--json-field=text", "--keep-going", "--", "--single-file")
+    assert Path("out").read_bytes() == b"a\t1\nb\t2\n" and not leftovers()
+    assert "records/a: line 2" in Path("log").read_text()
+
+
 @pytest.mark.parametrize(
     "line, saying",
     [
@@ -155,6 +162,7 @@ def test_document_counts_with_statistics_for_each_job():
         ("3 input out input/0", "one INPUT"),
         ("3 input out -- input/0", "one INPUT"),
         ("3 input out -- --exclude=*1", "before --"),
+        ("3 input out --once-per=file -- -i", "--lowercase"),
         ("3 input out --stopwords=missing", "missing"),
         ("3 input out --stats=missing/s", "missing/s"),
         ("3 input new/out --include=*.nope", "leaves no file"),
