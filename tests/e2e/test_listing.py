@@ -175,7 +175,8 @@ def test_directories_that_share_an_inode_number(network_fs):
     link("in/sub/up", "in/sub")
     assert counts("in", env=network_fs) == Counter([b"a", b"b", b"c"])
     run("in", "in/out")
-    run("-f", "in", "in/out", env=network_fs)
+    # From another device, or the working directory too would have the number of OUTPUT.
+    run("-f", Path("in").resolve(), Path("in/out").resolve(), env=network_fs, cwd="/dev")
     assert parts("in/out") == [b"a\t1\nb\t1\nc\t1\n"]
 
 
