@@ -29,7 +29,7 @@ codec = $(if $(filter $1,$(WITHOUT)),,$(shell $(COMPILER) $(CPPFLAGS) $(CFLAGS) 
 CODECS := $(call codec,gzip,isa-l/igzip_lib.h,ISAL,isal) $(call codec,zstd,zstd.h,ZSTD,zstd) \
 	$(call codec,bzip2,bzlib.h,BZIP2,bz2) $(call codec,xz,lzma.h,LZMA,lzma)
 
-PACKAGES := glib-2.0 icu-uc icu-i18n
+PACKAGES := glib-2.0 libpcre2-8 icu-uc icu-i18n
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DMPWC_VERSION='"$(VERSION)"' -Isrc \
 	$(call system_headers,$(PACKAGES)) $(filter -D%,$(CODECS))
@@ -66,7 +66,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 # Changes when the flags do, so that everything is rebuilt.
 $(BUILD)/flags: FORCE
 	@test -n '$(MACHINE)' && $(PKG_CONFIG) --exists $(PACKAGES) || { \
-		echo 'mpwc needs $(MPICC), GLib and ICU: run "tests/install-deps build", or see docs/install.md' >&2; exit 1; }
+		echo 'mpwc needs $(MPICC), GLib, PCRE2 and ICU: run "tests/install-deps build", or see docs/install.md' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@flags='$(subst ',,$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(LDLIBS))'; \
 		test "$$flags" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$flags" >$@

@@ -8,6 +8,7 @@ dependencies:
   - openmpi
   - glib
   - icu
+  - pcre2
   - xxhash
   - isa-l
   - zstd

@@ -1,147 +1,195 @@
 #include "words/skip.h"
 
-#include "base/error.h"
-#include "base/text.h"
-#include "words/dialect.h"
-#include "words/utf8.h"
+#include "pattern/filter.h"
+#include "pattern/parse.h"
+#include "pattern/regex.h"
 
-#include <unicode/uregex.h>
+/* How many bytes of a pattern, and of a line, a message quotes. */
+#define QUOTED_PATTERN 200
+#define QUOTED_LINE    40
 
-/* ICU counts work in ticks of 10,000 steps. A line may take about a second, and 100 steps more for
- * each character. */
-#define TICKS_FOR_ANY_LINE 10000
-#define CHARACTERS_A_TICK  100
-#define STACK_BYTES        (64 * (int32_t)MPWC_MIB)
-
+/* One pass over the text: with `set`, with `regex`, or else with `literal` alone. */
 typedef struct {
     unsigned line;
-    URegularExpression *regex; /* NULL for a literal, which memmem finds many times faster */
-    MpwcBuffer literal;
-} Pattern;
+    USet *set; /* the classes of one or more patterns in a row, whose order cannot matter */
+    MpwcNode *tree;
+    MpwcRegex *regex;
+    MpwcBuffer literal; /* what every match holds; may be empty with `regex` */
+} Pass;
 
 struct MpwcSkip {
     const char *name;
-    GArray *patterns;
-    MpwcBuffer results[2], units;
+    GArray *passes;
+    MpwcMatcher *matcher; /* NULL if no pass has a regex */
+    MpwcBuffer results[2];
 };
 
-static void clear_pattern(gpointer data)
+static void clear_pass(gpointer data)
 {
-    Pattern *pattern = data;
-    if (pattern->regex != NULL)
-        uregex_close(pattern->regex);
-    mpwc_buffer_clear(&pattern->literal);
+    Pass *pass = data;
+    g_clear_pointer(&pass->set, uset_close);
+    g_clear_pointer(&pass->regex, mpwc_regex_free);
+    g_clear_pointer(&pass->tree, mpwc_node_free);
+    mpwc_buffer_clear(&pass->literal);
 }
 
-static bool compile(MpwcSkip *skip, MpwcBytes source, Pattern *pattern, GError **error)
+static void add_class(GArray *passes, const USet *set)
 {
-    if (mpwc_dialect_literal(source, &pattern->literal))
+    if (passes->len == 0 || g_array_index(passes, Pass, passes->len - 1).set == NULL)
+        g_array_append_vals(passes, &(Pass){.set = uset_openEmpty()}, 1);
+    uset_addAll(g_array_index(passes, Pass, passes->len - 1).set, set);
+}
+
+static bool add_pattern(MpwcSkip *skip, unsigned line, MpwcBytes source, GError **error)
+{
+    g_autoptr(MpwcNode) tree = mpwc_pattern_parse(source, error);
+    if (tree == NULL)
+        return false;
+    const USet *set = mpwc_filter_class(tree);
+    if (set != NULL) {
+        add_class(skip->passes, set);
         return true;
-    g_auto(MpwcBuffer) translated = {0};
-    mpwc_dialect_translate(source, &translated);
-    skip->units.size = 0;
-    mpwc_utf8_widen(mpwc_buffer_bytes(&translated), &skip->units);
-    /* Without this flag, ICU's `.` and `$` take VT and FF for line ends, which Java's do not. */
-    UErrorCode status = U_ZERO_ERROR;
-    pattern->regex = uregex_open(mpwc_units(&skip->units), mpwc_unit_count(&skip->units),
-                                 UREGEX_UNIX_LINES, NULL, &status);
-    uregex_setStackLimit(pattern->regex, STACK_BYTES, &status);
-    return U_SUCCESS(status) ||
-           mpwc_fail(error, MPWC_ERROR_FAILED,
-                     "%s: line %u: '%.*s' is not a regular expression (%s)", skip->name,
-                     pattern->line, (int)MIN(source.size, 200), source.data, u_errorName(status));
+    }
+    Pass pass = {.line = line};
+    bool is_literal = mpwc_node_literal(tree, &pass.literal);
+    if (!is_literal) {
+        pass.tree = g_steal_pointer(&tree);
+        pass.regex = mpwc_regex_new(pass.tree, error);
+        if (skip->matcher == NULL)
+            skip->matcher = mpwc_matcher_new();
+    }
+    g_array_append_val(skip->passes, pass);
+    return is_literal || pass.regex != NULL;
 }
 
-MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, G_GNUC_UNUSED GPtrArray *notes,
-                        GError **error)
+/* An editor does not show these. A backslash before them shows that they are meant. */
+static bool ends_in_stray_blank(MpwcBytes source)
+{
+    size_t size = source.size;
+    while (size > 0 && (source.data[size - 1] == ' ' || source.data[size - 1] == '\t'))
+        size--;
+    return size < source.size && (size == 0 || source.data[size - 1] != '\\');
+}
+
+MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, GError **error)
 {
     MpwcSkip *skip = g_new0(MpwcSkip, 1);
     skip->name = name;
-    skip->patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
-    g_array_set_clear_func(skip->patterns, clear_pattern);
+    skip->passes = g_array_new(FALSE, FALSE, sizeof(Pass));
+    g_array_set_clear_func(skip->passes, clear_pass);
     MpwcLines lines = {.rest = patterns};
     MpwcBytes source;
+    unsigned first_with_blank = 0;
     for (unsigned line = 1; mpwc_lines_next(&lines, &source); line++) {
-        if (source.size == 0)
-            continue;
-        Pattern pattern = {.line = line};
-        bool compiled = compile(skip, source, &pattern, error);
-        g_array_append_val(skip->patterns, pattern);
-        if (!compiled) {
+        if (source.size > 0 && !add_pattern(skip, line, source, error)) {
+            g_prefix_error(error, "%s: line %u: cannot use the pattern '%.*s': ", name, line,
+                           (int)MIN(source.size, QUOTED_PATTERN), source.data);
             mpwc_skip_free(skip);
             return NULL;
         }
+        if (first_with_blank == 0 && ends_in_stray_blank(source))
+            first_with_blank = line;
+    }
+    if (first_with_blank > 0 && notes != NULL)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("%s: line %u ends in a space or tab, which is part of "
+                                        "the pattern; remove it, or write [ ] if it is meant",
+                                        name, first_with_blank));
+    for (guint i = 0; i < skip->passes->len; i++) {
+        USet *set = g_array_index(skip->passes, Pass, i).set;
+        if (set != NULL)
+            uset_freeze(set); /* for fast lookups */
     }
     return skip;
 }
 
 void mpwc_skip_free(MpwcSkip *skip)
 {
-    g_array_unref(skip->patterns);
+    g_array_unref(skip->passes);
+    g_clear_pointer(&skip->matcher, mpwc_matcher_free);
     mpwc_buffer_clear(&skip->results[0]);
     mpwc_buffer_clear(&skip->results[1]);
-    mpwc_buffer_clear(&skip->units);
     g_free(skip);
 }
 
-static void delete_literal(const MpwcBuffer *literal, MpwcBytes text, MpwcBuffer *to)
+static char *explain(const MpwcSkip *skip, const Pass *pass, MpwcLineResult result, MpwcBytes line)
 {
-    for (const uint8_t *match;
-         (match = memmem(text.data, text.size, literal->data, literal->size));) {
-        mpwc_buffer_append_padded(to, (MpwcBytes){text.data, (size_t)(match - text.data)});
-        text = mpwc_bytes_after(text, (size_t)(match - text.data) + literal->size);
+    size_t quoted = MIN(line.size, QUOTED_LINE);
+    while (quoted < line.size && quoted > QUOTED_LINE - 3 && U8_IS_TRAIL(line.data[quoted]))
+        quoted--;
+    bool runs_away = result == MPWC_LINE_RUNS_AWAY;
+    return g_strdup_printf(
+        "%s: line %u: the pattern %s on the line that starts '%.*s'; %s", skip->name, pass->line,
+        runs_away ? "runs away" : "can make Java mishandle a character beyond U+FFFF", (int)quoted,
+        line.data,
+        runs_away ? "avoid nested repeats such as (a+)+, or bound them, as in {1,100}"
+                  : "write [\\s\\S] for . and + for *, and use no back reference under (?i)");
+}
+
+/* The text's lines end in LF. Only those that hold the pass's literal are searched. */
+static void delete_matches(MpwcSkip *skip, const Pass *pass, MpwcBytes text, MpwcBuffer *to,
+                           GArray *bad_lines)
+{
+    MpwcBytes literal = mpwc_buffer_bytes(&pass->literal);
+    const uint8_t *counted = text.data;
+    size_t index = 0; /* of the line at `counted` */
+    while (text.size > 0) {
+        size_t hit = literal.size > 0 ? mpwc_find_literal(literal, text) : 0;
+        if (hit == text.size)
+            break;
+        const uint8_t *before = memrchr(text.data, '\n', hit);
+        const uint8_t *start = before != NULL ? before + 1 : text.data;
+        const uint8_t *feed = memchr(text.data + hit, '\n', text.size - hit);
+        MpwcBytes line = {start, (size_t)((feed != NULL ? feed : text.data + text.size) - start)};
+        mpwc_buffer_append_padded(to, (MpwcBytes){text.data, (size_t)(start - text.data)});
+        MpwcLineResult result = mpwc_regex_delete(pass->regex, skip->matcher, line, to);
+        if (result != MPWC_LINE_DONE) {
+            for (; counted < start; counted++)
+                index += *counted == '\n';
+            MpwcBadLine bad = {index, explain(skip, pass, result, line)};
+            g_array_append_val(bad_lines, bad);
+        }
+        if (feed == NULL)
+            return;
+        mpwc_buffer_append_byte(to, '\n');
+        text = mpwc_bytes_after(text, (size_t)(feed + 1 - text.data));
     }
     mpwc_buffer_append_padded(to, text);
 }
 
-static bool delete_matches(MpwcSkip *skip, const Pattern *pattern, MpwcBytes line, MpwcBuffer *to,
-                           GError **error)
+/* Also keeps the lines' numbers true: emptying the line in CR x LF would leave a single end. */
+static MpwcBytes end_lines_in_lf(MpwcBytes text, MpwcBuffer *to)
 {
-    skip->units.size = 0;
-    mpwc_utf8_widen(line, &skip->units);
-    const UChar *units = mpwc_units(&skip->units);
-    int32_t n = mpwc_unit_count(&skip->units), kept_from = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    uregex_setText(pattern->regex, units, n, &status);
-    uregex_setTimeLimit(pattern->regex, TICKS_FOR_ANY_LINE + n / CHARACTERS_A_TICK, &status);
-    while (uregex_findNext(pattern->regex, &status)) {
-        int32_t start = uregex_start(pattern->regex, 0, &status);
-        mpwc_utf8_narrow(units + kept_from, (size_t)(start - kept_from), to);
-        kept_from = uregex_end(pattern->regex, 0, &status);
-    }
-    if (kept_from == 0)
+    MpwcLines lines = {.rest = text};
+    to->size = 0;
+    for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
         mpwc_buffer_append_padded(to, line);
-    else
-        mpwc_utf8_narrow(units + kept_from, (size_t)(n - kept_from), to);
-    mpwc_buffer_append_byte(to, '\n');
-    return U_SUCCESS(status) ||
-           mpwc_fail(
-               error, MPWC_ERROR_FAILED,
-               "%s: line %u: the pattern runs away (%s) on the line that starts '%.*s'; avoid "
-               "nested repeats such as (a+)+",
-               skip->name, pattern->line, u_errorName(status), (int)MIN(line.size, 40), line.data);
+        mpwc_buffer_append_byte(to, '\n');
+    }
+    return mpwc_buffer_bytes(to);
+}
+
+static int by_line(gconstpointer a, gconstpointer b)
+{
+    size_t x = ((const MpwcBadLine *)a)->line, y = ((const MpwcBadLine *)b)->line;
+    return (x > y) - (x < y);
 }
 
 void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines)
 {
-    for (guint i = 0; i < skip->patterns->len && text->size > 0; i++) {
-        const Pattern *pattern = &g_array_index(skip->patterns, Pattern, i);
+    if (skip->matcher != NULL && text->size > 0 && memchr(text->data, '\r', text->size) != NULL)
+        *text = end_lines_in_lf(*text, &skip->results[1]);
+    for (guint i = 0; i < skip->passes->len && text->size > 0; i++) {
+        const Pass *pass = &g_array_index(skip->passes, Pass, i);
         MpwcBuffer *result = &skip->results[i % 2];
         result->size = 0;
-        if (pattern->regex == NULL)
-            delete_literal(&pattern->literal, *text, result);
-        MpwcLines lines = {.rest = *text};
-        MpwcBytes line;
-        for (size_t n = 0; pattern->regex != NULL && mpwc_lines_next(&lines, &line); n++) {
-            size_t before = result->size;
-            g_autoptr(GError) error = NULL;
-            if (delete_matches(skip, pattern, line, result, &error))
-                continue;
-            result->size = before;
-            mpwc_buffer_append_byte(result, '\n');
-            MpwcBadLine bad = {n, g_strdup(error->message)};
-            g_array_append_val(bad_lines, bad);
-        }
+        if (pass->set != NULL)
+            mpwc_filter_set(pass->set, *text, result);
+        else if (pass->regex != NULL)
+            delete_matches(skip, pass, *text, result, bad_lines);
+        else
+            mpwc_filter_literal(mpwc_buffer_bytes(&pass->literal), *text, result);
         *text = mpwc_buffer_bytes(result);
     }
+    g_array_sort(bad_lines, by_line);
 }

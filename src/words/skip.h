@@ -1,16 +1,17 @@
-/* --skip: deletes the matches of regular expressions from each line. */
+/* --skip: deletes from each line what Java 17's line.replaceAll(pattern, "") does. */
 #pragma once
 
 #include "base/text.h"
 
 typedef struct MpwcSkip MpwcSkip;
 
-/* `patterns` has one on each line; blank lines are passed over. `name` is for messages, and is
- * borrowed. */
+/* `patterns` has one on each line; empty lines are passed over. `name` is for messages, and is
+ * borrowed. `notes`, unless NULL, takes new strings for the user. Fails for a pattern that Java
+ * refuses, or whose matches in Java cannot be reproduced. */
 MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, GError **error);
 void mpwc_skip_free(MpwcSkip *skip);
 
-/* Replaces whole lines with what the patterns, one after another, leave of them. The result is
- * padded and lasts until the next call. A line on which a pattern runs away is deleted whole, and
- * appended to `bad_lines`, an array of MpwcBadLine. */
+/* Replaces whole, padded lines with what the patterns, one after another, leave of them. The result
+ * is padded and lasts until the next call. A line that is given up is deleted whole, and appended
+ * to `bad_lines`, an array of MpwcBadLine that is left in the order of the lines. */
 void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines);

@@ -1,7 +1,10 @@
 """--skip, from the outside. tests/unit/test_pattern.c holds the comparison with Java."""
 
+import base64
+import random
+
 import pytest
-from harness import counts, fails, write
+from harness import counts, fails, messages, run, write
 
 import model
 
@@ -13,6 +16,9 @@ import model
         (r"\p{Punct}", "a+b \xabc\xbb", "ab \xabc\xbb"),
         (r"[^\w\s]", "caf\xe9 a_b", "caf a_b"),
         (r"(?U)[^\w\s]", "caf\xe9!", "caf\xe9"),
+        (r"[^\w-\s]", "well-known a,b end", "well-known ab end"),
+        ("(?i)ss\n(?i)\xe9", "stra\xdfe \xc9t\xe9", "stra\xdfe \xc9t"),
+        ("#.*", "a#b\u2028c", "a\u2028c"),
         (r"\Q\w\E", r"a\wb", "ab"),
         ("^#.*", "#gone\rkept #too", "kept #too"),
         ("#.*|b$", "b\f\n#x\vy\fz", "b"),
@@ -28,3 +34,21 @@ def test_bad_and_runaway_patterns():
     write("in", b"a" * 60 + b"!")
     fails("in", "--skip", write("bad", b"a\n\n(b"), saying="bad: line 3", ranks=2)
     fails("in", "--skip", write("slow", b"(a+)+$"), saying=["slow: line 1", "runs away"])
+
+
+@pytest.mark.parametrize("size", [20000, 3000000])
+def test_a_long_run_is_searched_once(size):
+    blob = base64.b64encode(random.Random(1).randbytes(size))
+    write("in", blob + b" me@example.org end\n")
+    assert counts("in", "--skip", write("patterns", rb"\S+@\S+")) == {blob: 1, b"end": 1}
+
+
+def test_a_quadratic_search_of_a_huge_line_is_given_up():
+    write("in", b"a" * 1000000 + b" b")
+    fails("in", "--skip", write("slow", b"(?=[a-z]*+[0-9])a"), saying=["slow: line 1", "runs away"])
+
+
+@pytest.mark.parametrize("patterns, noted", [(b"a\nb \n", True), (b"a\nb\\ \nb[ ]", False)])
+def test_trailing_spaces_get_a_note(patterns, noted):
+    said = messages(run(write("in", b"b c"), "--skip", write("patterns", patterns), "out").stderr)
+    assert any("patterns: line 2 ends in a space" in line for line in said) == noted

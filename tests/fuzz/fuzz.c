@@ -6,8 +6,8 @@
 #include "input/reader.h"
 #include "input/seam.h"
 #include "plan/glob.h"
-#include "words/dialect.h"
 #include "words/segment.h"
+#include "words/skip.h"
 #include "words/utf8.h"
 
 #include <sys/mman.h>
@@ -51,8 +51,26 @@ static void text(MpwcBytes data)
         if (!more)
             break;
     }
-    mpwc_dialect_translate(data, &out);
-    mpwc_dialect_literal(data, &out);
+}
+
+/* The first line is a pattern, which may only delete from the others. */
+static void pattern(MpwcBytes data)
+{
+    MpwcLines lines = {.rest = data};
+    MpwcBytes source;
+    mpwc_lines_next(&lines, &source);
+    g_autoptr(GError) error = NULL;
+    MpwcSkip *skip = mpwc_skip_new("fuzz", source, NULL, &error);
+    g_assert((skip == NULL) == (error != NULL));
+    if (skip == NULL)
+        return;
+    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    MpwcBytes left = lines.rest;
+    mpwc_skip_apply(skip, &left, bad_lines);
+    g_assert(left.size <= lines.rest.size + 1); /* the last line may gain an end */
+    for (guint i = 0; i < bad_lines->len; i++)
+        g_free(g_array_index(bad_lines, MpwcBadLine, i).why);
+    mpwc_skip_free(skip);
 }
 
 static void command_line(MpwcBytes data)
@@ -111,7 +129,8 @@ static void stored_file(MpwcBytes data)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static void (*const parsers[])(MpwcBytes) = {json, counts, text, command_line, stored_file};
+    static void (*const parsers[])(MpwcBytes) = {json,         counts,      text,
+                                                 command_line, stored_file, pattern};
     if (size < 2)
         return 0;
     g_auto(MpwcBuffer) padded = {0};

@@ -1,21 +1,155 @@
+/* --skip against Java's recorded answers: see tests/java/Answers.java. MPWC_JAVA_ANSWERS may name
+ * another file of them. */
 #include "unit.h"
 
-#include "words/dialect.h"
+#include "pattern/unicode.h"
+#include "words/skip.h"
 
-static void javas_classes_are_spelled_out(void)
+#include <stdio.h>
+#include <stdlib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcSkip, mpwc_skip_free)
+
+static MpwcBytes bytes_of(const char *text)
 {
-    g_auto(MpwcBuffer) out = {0};
-    mpwc_dialect_translate(TEXT("\\D\\\\d\\Q\\d\\E\\P{Upper}\\p{L}\\"), &out);
-    CU_ASSERT(
-        mpwc_bytes_equal(mpwc_buffer_bytes(&out), TEXT("[^0-9]\\\\d\\Q\\d\\E[^A-Z]\\p{L}\\")));
-    out.size = 0;
-    CU_ASSERT(!mpwc_dialect_literal(TEXT("a.b"), &out) &&
-              !mpwc_dialect_literal(TEXT("\\bx"), &out));
-    CU_ASSERT(mpwc_dialect_literal(TEXT("a\\.b"), &out));
-    CU_ASSERT(mpwc_bytes_equal(mpwc_buffer_bytes(&out), TEXT("a.b")));
+    return (MpwcBytes){(const uint8_t *)text, strlen(text)};
+}
+
+static void clear_bad_line(gpointer bad)
+{
+    g_free(((MpwcBadLine *)bad)->why);
+}
+
+/* Returns the bad lines. */
+static GArray *apply(MpwcSkip *skip, MpwcBytes *text)
+{
+    GArray *bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    g_array_set_clear_func(bad_lines, clear_bad_line);
+    mpwc_skip_apply(skip, text, bad_lines);
+    return bad_lines;
+}
+
+static bool has_hash(MpwcBytes text, const char *hexadecimal)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < text.size; i++)
+        hash = 31 * hash + text.data[i];
+    return hash == strtoul(hexadecimal, NULL, 16);
+}
+
+typedef enum {
+    AS_JAVA,
+    DECLINED, /* the pattern is refused, or a line given up, where Java has an answer */
+    WRONG,
+} Outcome;
+
+/* Each text for which Java has no answer must be given up. */
+static Outcome compare_lines(MpwcSkip *skip, const char *answer, MpwcBytes texts)
+{
+    g_auto(GStrv) hashes = g_strsplit(answer, " ", 0);
+    MpwcLines lines = {.rest = texts};
+    MpwcBytes line;
+    for (size_t i = 0; mpwc_lines_next(&lines, &line); i++) {
+        line.size++;
+        g_autoptr(GArray) bad_lines = apply(skip, &line);
+        if (bad_lines->len == 0 && (hashes[i][0] == '-' || !has_hash(line, hashes[i])))
+            return WRONG;
+    }
+    return AS_JAVA;
+}
+
+static Outcome compare(const char *answer, const char *pattern, MpwcBytes texts)
+{
+    g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", bytes_of(pattern), NULL, NULL);
+    if (answer[0] == '!')
+        return skip == NULL ? AS_JAVA : WRONG;
+    if (skip == NULL)
+        return DECLINED;
+    if (answer[0] == '~')
+        return compare_lines(skip, answer + 1, texts);
+    g_autoptr(GArray) bad_lines = apply(skip, &texts);
+    return bad_lines->len > 0 ? DECLINED : has_hash(texts, answer + 1) ? AS_JAVA : WRONG;
+}
+
+static MpwcBytes every_character(void)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (gunichar c = 0; c <= 0x10FFFF; c++) {
+        if (c != '\r' && c != '\n' && !U_IS_SURROGATE(c))
+            g_string_append_unichar(all, c);
+    }
+    g_string_append_c(all, '\n');
+    return padded(all->str, all->len);
+}
+
+static void patterns_do_as_in_java_or_are_declined(void)
+{
+    const char *path = g_getenv("MPWC_JAVA_ANSWERS");
+    g_autofree char *content = NULL;
+    CU_ASSERT_FATAL(
+        g_file_get_contents(path != NULL ? path : "tests/java/answers.txt", &content, NULL, NULL));
+    g_auto(MpwcBuffer) texts = {0};
+    MpwcBytes characters = every_character();
+    size_t outcomes[WRONG + 1] = {0};
+    for (char *rest = content, *line; (line = strsep(&rest, "\n")) != NULL && *line != '\0';) {
+        if (line[0] == 'T') {
+            mpwc_buffer_append(&texts, line + 1, strlen(line + 1));
+            mpwc_buffer_append_byte(&texts, '\n');
+            continue;
+        }
+        const char *answer = strsep(&line, "\t");
+        bool is_class = answer[0] == '*';
+        Outcome outcome = compare(answer, line, is_class ? characters : mpwc_buffer_bytes(&texts));
+        if (outcome == WRONG || (is_class && outcome == DECLINED)) {
+            outcome = WRONG;
+            printf("not as in Java: %c %s\n", answer[0], line);
+        }
+        outcomes[outcome]++;
+    }
+    if (path != NULL)
+        printf("%zu as in Java, %zu declined\n", outcomes[AS_JAVA], outcomes[DECLINED]);
+    CU_ASSERT_EQUAL(outcomes[WRONG], 0);
+    /* The generator seeks out the corners that are declined. */
+    CU_ASSERT(outcomes[AS_JAVA] > 5 * outcomes[DECLINED]);
+}
+
+static void lines_given_up_keep_their_numbers(void)
+{
+    g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", TEXT("x\n\\P{L}*\n(?i)(.)\\1"), NULL, NULL);
+    MpwcBytes text = TEXT("a\rx\n\r\nb1\n\U0001D400\nc");
+    g_autoptr(GArray) bad_lines = apply(skip, &text);
+    CU_ASSERT(mpwc_bytes_equal(text, TEXT("a\n\n\nb\n\nc\n")));
+    CU_ASSERT_EQUAL_FATAL(bad_lines->len, 1);
+    CU_ASSERT_EQUAL(g_array_index(bad_lines, MpwcBadLine, 0).line, 4);
+    CU_ASSERT(g_str_has_prefix(g_array_index(bad_lines, MpwcBadLine, 0).why, "p: line 2: "));
+}
+
+static void stray_bytes_are_letters(void)
+{
+    static const char *const cases[][3] = {
+        {"\\P{L}", "a\xE9-\xED\xA2\x80!", "a\xE9\xED\xA2\x80"},
+        {"\\bcaf\\b|\\d", "caf\xE9 caf 1\xFF", "caf\xE9  \xFF"},
+        {"a.b",
+         "a\xE2\x82"
+         "b a\x80"
+         "b",
+         "a\xE2\x82"
+         "b "},
+        {"[^\\w\\s]", "caf\xE9 x", "caf x"},
+        {"f\xE9", "f\xE9 f\xE8 f\xE9\x80\x80", " f\xE8 f\xE9\x80\x80"},
+        {"[\\ud800-\\udfff]", "\xE9", "\xE9"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", bytes_of(cases[i][0]), NULL, NULL);
+        MpwcBytes text = padded(cases[i][1], strlen(cases[i][1]));
+        g_autoptr(GArray) bad_lines = apply(skip, &text);
+        CU_ASSERT(mpwc_bytes_equal(text, bytes_of(cases[i][2])));
+    }
 }
 
 CU_TestInfo pattern_tests[] = {
-    TEST(javas_classes_are_spelled_out),
+    TEST(patterns_do_as_in_java_or_are_declined),
+    TEST(lines_given_up_keep_their_numbers),
+    TEST(stray_bytes_are_letters),
     CU_TEST_INFO_NULL,
 };

@@ -1,0 +1,18 @@
+/* Writes a tree as a pattern for PCRE2, with nothing left to that library's idea of a class, a
+ * case or a line. What it cannot express becomes a callout. */
+#pragma once
+
+#include "pattern/tree.h"
+
+/* The numbers of the callouts. */
+enum {
+    MPWC_CALL_STEP = 1, /* counts the work done */
+    MPWC_CALL_TARGET,   /* holds at the end of a reference */
+    MPWC_CALL_ORIGIN,   /* holds where a lookbehind looks back from */
+};
+
+/* Appends the pattern, or the body of a lookbehind. A node that the matcher must judge is added to
+ * `called`, and written as a callout whose string is its index there. Only groups that are referred
+ * to capture, each under the name "g" and its number. If `metered`, no more than the pattern's
+ * length of work is done between two callouts, beyond moving along the line. */
+void mpwc_emit(const MpwcNode *root, bool metered, GPtrArray *called, GString *to);

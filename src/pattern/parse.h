@@ -1,0 +1,8 @@
+/* The grammar of java.util.regex.Pattern, as of Java 17. */
+#pragma once
+
+#include "pattern/tree.h"
+
+/* Fails, with the reason alone as the message, if Java refuses the pattern or if its matches in
+ * Java cannot be reproduced. */
+MpwcNode *mpwc_pattern_parse(MpwcBytes pattern, GError **error);
