@@ -207,11 +207,14 @@ MPWC_INLINE void add_lanes(MpwcFlat *table, const MpwcBatch *words, MpwcWordList
     }
 }
 
-/* Lists the full slots among n, without a branch. */
+/* Lists the full slots among n, without a branch. Fetches those of the next call, as the hardware
+ * loses the thread while the records are handed on. */
 MPWC_INLINE size_t list_full(uint8_t *slot, size_t n, uint8_t **full, size_t lanes)
 {
     size_t found = 0;
     for (size_t i = 0; i < n; i++, slot += slot_size(lanes)) {
+        for (size_t at = 0; at < MIN(slot_size(lanes), 128); at += 64)
+            __builtin_prefetch(slot + MPWC_RECORD_BATCH * slot_size(lanes) + at);
         full[found] = slot;
         found += slot[0] != 0;
     }

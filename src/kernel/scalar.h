@@ -40,3 +40,8 @@ MPWC_INLINE size_t zeros_in_front(const Column *column)
 {
     return mpwc_lane_any(*column) ? mpwc_lane_first(*column) : sizeof *column;
 }
+
+MPWC_INLINE size_t descend(size_t node, uint64_t pivot, const uint64_t *key)
+{
+    return 2 * node + (pivot < *key);
+}

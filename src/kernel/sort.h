@@ -21,7 +21,7 @@ typedef struct {
 
     /* Working space. */
     const uint8_t **moved;
-    uint64_t *keys;
+    int64_t *keys;
     uint16_t *bins;
     MpwcSortGroup *queues[MPWC_SORT_QUEUES];
 } MpwcSortIndex;

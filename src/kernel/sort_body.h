@@ -4,17 +4,28 @@
  * queues the groups that tie. Most groups are tiny, and a loop of unforeseen length would cost more
  * than their sorting. So they are queued by size, and each size has code without branches.
  *
- * The including kernel first defines VECTOR_BYTES and shared_bytes(). */
+ * The including kernel first defines VECTOR_BYTES, and:
+ *
+ *   Column                     a vector of bytes, at most MPWC_PADDING
+ *   zeros_in_front(column)     how many of its bytes come before the first that is not zero
+ *   descend(node, pivot, key)  2 * node + (pivot < *key) */
 #pragma once
 
 #include "kernel/kernel.h"
 
-#define KEY_BYTES     7
-#define SMALL_GROUP   ((size_t)1 << (MPWC_SORT_QUEUES - 1))
-#define LARGE_QUEUE   (MPWC_SORT_QUEUES - 1)
-#define MOST_LEVELS   8
-#define MOST_PIVOTS   ((size_t)1 << MOST_LEVELS)
-#define ENTRIES_A_BIN 16
+#define KEY_BYTES   7
+#define SIGN_BIT    ((uint64_t)1 << 63)
+#define LARGE_QUEUE (MPWC_SORT_QUEUES - 1)
+#define SMALL_GROUP ((size_t)1 << LARGE_QUEUE)
+
+/* A large group gets about a pivot for this many entries, in a tree of so many levels. */
+#define ENTRIES_A_PIVOT 16
+#define FEWEST_LEVELS   4
+#define MOST_LEVELS     8
+#define MOST_PIVOTS     ((size_t)1 << MOST_LEVELS)
+
+/* Keys that descend the tree side by side: as many as x86-64 has registers for. */
+#define ABREAST 12
 
 typedef struct {
     const uint8_t **entries;
@@ -36,13 +47,21 @@ MPWC_INLINE MpwcBytes word_of(const uint8_t *entry)
     return mpwc_record_decode(entry).word;
 }
 
+#define KEEP(n) (~(UINT64_MAX >> 8 * (n)))
+
 /* Seven bytes of the word from `depth`, then how many are left, up to 8. Keys are signed because
  * AVX2 compares no others. */
 MPWC_INLINE int64_t sort_key(MpwcBytes word, size_t depth)
 {
+    static const struct {
+        uint64_t keep, flip;
+    } forms[] = {{KEEP(0), SIGN_BIT | 0}, {KEEP(1), SIGN_BIT | 1}, {KEEP(2), SIGN_BIT | 2},
+                 {KEEP(3), SIGN_BIT | 3}, {KEEP(4), SIGN_BIT | 4}, {KEEP(5), SIGN_BIT | 5},
+                 {KEEP(6), SIGN_BIT | 6}, {KEEP(7), SIGN_BIT | 7}, {KEEP(7), SIGN_BIT | 8}};
     size_t left = MIN(word.size - depth, KEY_BYTES + 1);
-    uint64_t key = (mpwc_load_prefix(word.data + depth, left) & ~(uint64_t)0xFF) | left;
-    return (int64_t)(key ^ (uint64_t)1 << 63);
+    uint64_t bytes;
+    memcpy(&bytes, word.data + depth, sizeof bytes);
+    return (int64_t)((GUINT64_FROM_BE(bytes) & forms[left].keep) ^ forms[left].flip);
 }
 
 MPWC_INLINE bool word_goes_on(int64_t key)
@@ -71,7 +90,8 @@ MPWC_INLINE size_t shared_prefix(const uint8_t *const *entries, size_t n, size_t
     }
 }
 
-/* For each of n keys, how many of them are smaller. n is a power of two, and at least 4. */
+/* For each of n keys, how many of them are smaller. n is a power of two, and both arrays have
+ * room for a vector. */
 MPWC_INLINE void count_smaller(const int64_t *keys, size_t n, int64_t *smaller)
 {
     typedef int64_t Keys __attribute__((vector_size(VECTOR_BYTES)));
@@ -157,22 +177,20 @@ MPWC_INLINE void choose_pivots(const int64_t *keys, size_t n, int64_t *pivots, s
 MPWC_INLINE void find_bins(const int64_t *keys, size_t n, const int64_t *pivots, unsigned levels,
                            uint16_t *bins)
 {
-    enum {
-        ABREAST = 8
-    };
     const size_t leaves = (size_t)1 << levels;
     uint64_t tree[MOST_PIVOTS];
     for (size_t p = 1; p < leaves; p++)
-        tree[(leaves + p) >> (__builtin_ctzll(p) + 1)] = (uint64_t)pivots[p - 1] ^ (uint64_t)1
-                                                                                       << 63;
+        tree[(leaves + p) >> (__builtin_ctzll(p) + 1)] = (uint64_t)pivots[p - 1] ^ SIGN_BIT;
     for (size_t first = 0; first < n; first += ABREAST) {
         size_t nodes[ABREAST];
+        uint64_t own[ABREAST];
+        for (size_t i = 0; i < ABREAST; i++)
+            own[i] = (uint64_t)keys[first + i] ^ SIGN_BIT;
         for (size_t i = 0; i < ABREAST; i++)
             nodes[i] = 1;
         for (unsigned level = 0; level < levels; level++) {
             for (size_t i = 0; i < ABREAST; i++)
-                nodes[i] = 2 * nodes[i] +
-                           (tree[nodes[i]] < ((uint64_t)keys[first + i] ^ (uint64_t)1 << 63));
+                nodes[i] = descend(nodes[i], tree[nodes[i]], &own[i]);
         }
         for (size_t i = 0; i < ABREAST; i++) {
             size_t p = nodes[i] - leaves;
@@ -181,20 +199,42 @@ MPWC_INLINE void find_bins(const int64_t *keys, size_t n, const int64_t *pivots,
     }
 }
 
-/* One step for a group of any size. */
+/* Turns the bins' sizes into their places in the group, and queues those that need more steps. */
+MPWC_INLINE void queue_bins(Sorting *sorting, MpwcSortGroup group, const int64_t *pivots,
+                            uint32_t *sizes, size_t n_bins, unsigned grain)
+{
+    for (uint32_t bin = 0, place = 0; bin < n_bins; bin++) {
+        /* A bin's words share what its bounds share. */
+        int64_t low = bin > 0 ? pivots[(bin - 1) / 2] : INT64_MIN, high = pivots[bin / 2];
+        uint32_t shared = (uint32_t)__builtin_clzll((uint64_t)(low ^ high) | 0xFF) / 8;
+        MpwcSortGroup part = {group.begin + place, sizes[bin], group.depth + MIN(shared, (uint8_t)low)};
+        bool settled = (bin % 2 == 1) & !word_goes_on(high);
+        bool wanted = ((part.begin - 1) ^ (part.begin + part.n - 1)) >> grain != 0;
+        queue_group(sorting, part, (part.n > 1) & !settled & wanted);
+        sorting->same[part.begin] = false;
+        sizes[bin] = place;
+        place += part.n;
+    }
+}
+
+/* One step for a group of more than SMALL_GROUP entries. */
 static void sort_large(const MpwcSortIndex *index, Sorting *sorting, MpwcSortGroup group,
                        unsigned grain)
 {
     const uint8_t **entries = sorting->entries + group.begin, **moved = index->moved;
-    const size_t n = group.n, depth = shared_prefix(entries, n, group.depth);
-    int64_t *keys = (int64_t *)index->keys, pivots[MOST_PIVOTS];
-    uint16_t *bins = index->bins;
-    for (size_t i = 0; i < n; i++) {
-        moved[i] = entries[i];
-        keys[i] = sort_key(word_of(entries[i]), depth);
-    }
-    const unsigned levels = CLAMP(g_bit_storage(n / ENTRIES_A_BIN), 5, MOST_LEVELS);
+    const size_t n = group.n;
+    /* Skipping costs a pass, which only pays if a few of the words promise some bytes. */
+    const uint8_t *const few[] = {entries[0], entries[n / 3], entries[n / 3 * 2], entries[n - 1]};
+    if (shared_prefix(few, G_N_ELEMENTS(few), group.depth) > group.depth + 1)
+        group.depth = (uint32_t)shared_prefix(entries, n, group.depth);
+    int64_t *keys = index->keys, pivots[MOST_PIVOTS];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < n; i++)
+        keys[i] = sort_key(word_of(entries[i]), group.depth);
+
+    const unsigned levels = CLAMP(g_bit_storage(n / ENTRIES_A_PIVOT), FEWEST_LEVELS, MOST_LEVELS);
     const size_t n_bins = (size_t)2 << levels;
+    uint16_t *bins = index->bins;
     choose_pivots(keys, n, pivots, n_bins / 2);
     find_bins(keys, n, pivots, levels, bins);
 
@@ -202,35 +242,25 @@ static void sort_large(const MpwcSortIndex *index, Sorting *sorting, MpwcSortGro
     memset(places, 0, n_bins * sizeof *places);
     for (size_t i = 0; i < n; i++)
         places[bins[i]]++;
-    for (uint32_t bin = 0, place = 0; bin < n_bins; bin++) {
-        MpwcSortGroup part = {group.begin + place, places[bin],
-                              (uint32_t)depth + bin % 2 * KEY_BYTES};
-        bool settled = bin % 2 & !word_goes_on(pivots[bin / 2]);
-        bool wanted = ((part.begin - 1) ^ (part.begin + part.n - 1)) >> grain != 0;
-        queue_group(sorting, part, (part.n > 1) & !settled & wanted);
-        sorting->same[part.begin] = false;
-        places[bin] = place;
-        place += part.n;
-    }
+    queue_bins(sorting, group, pivots, places, n_bins, grain);
+    memcpy(moved, entries, n * sizeof *moved);
     for (size_t i = 0; i < n; i++)
         entries[places[bins[i]]++] = moved[i];
 }
 
-/* Empties the queue of groups of up to `slots` entries. Returns whether it had any. */
-MPWC_INLINE bool sort_queue(const MpwcSortIndex *index, Sorting *sorting, const size_t slots)
+/* Empties the queue of groups of up to `slots` entries, which only feeds itself and smaller ones. */
+MPWC_INLINE void sort_queue(const MpwcSortIndex *index, Sorting *sorting, const size_t slots)
 {
     const size_t queue = (size_t)__builtin_ctzll(slots) - 1;
-    const MpwcSortGroup *group = index->queues[queue];
-    for (; group < sorting->ends[queue]; group++) {
+    for (const MpwcSortGroup *group = index->queues[queue]; group < sorting->ends[queue]; group++) {
         if (slots == 2)
             sort_pair(sorting, *group);
         else
             sort_small(sorting, *group, slots);
     }
-    sorting->ends[queue] = index->queues[queue];
-    return true;
 }
 
+/* Every step divides its group or settles it, so no queue ever gets more than n. */
 static void sort(const MpwcSortIndex *index, unsigned grain)
 {
     Sorting sorting = {index->entries, index->same};

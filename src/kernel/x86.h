@@ -34,3 +34,10 @@ MPWC_INLINE size_t zeros_in_front(const Column *column)
 {
     return _tzcnt_u32(~(uint32_t)_mm256_movemask_epi8((__m256i)(*column == 0)));
 }
+
+/* GCC takes twice the instructions for this. */
+MPWC_INLINE size_t descend(size_t node, uint64_t pivot, const uint64_t *key)
+{
+    __asm__("cmp %2, %1; adc %0, %0" : "+r"(node) : "r"(pivot), "m"(*key) : "cc");
+    return node;
+}

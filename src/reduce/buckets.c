@@ -31,6 +31,8 @@ struct MpwcBuckets {
     /* The pass: through the buckets, and then through the ordered chains. */
     bool last;
     size_t next_bucket, next_entry, first_byte;
+    MpwcBytes stem; /* of the bucket in the index */
+    MpwcBuffer words; /* of the last batch, if they have a stem */
     const MpwcLink *link;
     MpwcBytes unread; /* of that link */
 };
@@ -69,6 +71,7 @@ void mpwc_buckets_free(MpwcBuckets *buckets)
         mpwc_chain_clear(&buckets->ordered[b], buckets->pool);
     g_array_unref(buckets->chains);
     g_free(buckets->ordered);
+    mpwc_buffer_clear(&buckets->words);
     mpwc_splitters_free(buckets->splitters);
     clear_index(&buckets->index);
     g_free(buckets);
@@ -84,7 +87,7 @@ static void sort_chain(MpwcBuckets *buckets, const MpwcChain *chain, unsigned gr
                                  0,
                                  g_new0(bool, room),
                                  g_new(const uint8_t *, room),
-                                 g_new0(uint64_t, room),
+                                 g_new0(int64_t, room),
                                  g_new(uint16_t, room)};
         for (size_t q = 0; q < MPWC_SORT_QUEUES; q++)
             index->queues[q] = g_new(MpwcSortGroup, room);
@@ -101,11 +104,13 @@ static void split(MpwcBuckets *buckets, size_t bucket)
     const size_t each = (size_t)1 << grain, n = (whole.n - 1) / each + 1;
     sort_chain(buckets, &whole, grain);
 
-    MpwcBytes words[2 * PIECES + 1];
+    MpwcBytes endings[2 * PIECES + 1];
     for (size_t i = 1; i < n; i++)
-        words[i] = mpwc_record_decode(buckets->index.entries[i * each]).word;
-    mpwc_splitters_insert(buckets->splitters, bucket, words + 1, n - 1);
+        endings[i] = mpwc_record_decode(buckets->index.entries[i * each]).word;
+    mpwc_splitters_insert(buckets->splitters, bucket, endings + 1, n - 1);
 
+    for (size_t i = 0; i < n; i++)
+        pieces[i].omitted = (uint32_t)mpwc_splitters_stem(buckets->splitters, bucket + i).size;
     buckets->chain_bytes -= whole.bytes;
     mpwc_chain_deal(&whole, buckets->pool, buckets->index.entries, each, pieces);
     for (size_t i = 0; i < n; i++)
@@ -126,13 +131,12 @@ static MpwcChain *append(MpwcBuckets *buckets, MpwcChain *chains, const uint32_t
     MpwcChain *too_large = NULL;
     for (size_t i = 0; i < n; i++) {
         MpwcChain *chain = &chains[which[i]];
-        if (G_UNLIKELY(!mpwc_chain_has_room(chain, records[i].word.size))) {
-            buckets->chain_bytes += mpwc_chain_extend(chain, buckets->pool, records[i].word.size);
+        size_t grown = mpwc_chain_append(chain, buckets->pool, records[i], chain->omitted);
+        if (G_UNLIKELY(grown > 0)) {
+            buckets->chain_bytes += grown;
             if (is_too_large(chain) && (too_large == NULL || chain->n > too_large->n))
                 too_large = chain;
         }
-        __builtin_prefetch(chain->end + 128, 1, 2);
-        mpwc_chain_append(chain, &records[i]);
     }
     return too_large;
 }
@@ -200,6 +204,7 @@ static bool reach_entries(MpwcBuckets *buckets)
             mpwc_chain_clear(chain_of(buckets, buckets->next_bucket - 1), buckets->pool);
         if (buckets->next_bucket == buckets->chains->len)
             return false;
+        buckets->stem = mpwc_splitters_stem(buckets->splitters, buckets->next_bucket);
         sort_chain(buckets, chain_of(buckets, buckets->next_bucket++), 0);
         buckets->next_entry = 0;
     }
@@ -224,24 +229,54 @@ static bool reach_link(MpwcBuckets *buckets)
     return true;
 }
 
+/* Makes whole words of endings, in padded room. */
+static void prepend(MpwcBytes stem, MpwcRecord *records, size_t n, uint8_t *to)
+{
+    const MpwcLane start = mpwc_lane_load(stem.data);
+    for (size_t i = 0; i < n; i++) {
+        const MpwcBytes ending = records[i].word;
+        mpwc_lane_store(to, start);
+        if (G_UNLIKELY(stem.size > sizeof start))
+            mpwc_copy_padded(to, stem.data, stem.size);
+        mpwc_copy_padded(to + stem.size, ending.data, ending.size);
+        records[i].word = (MpwcBytes){to, stem.size + ending.size};
+        to += stem.size + ending.size;
+    }
+}
+
+static void give_entries(MpwcBuckets *buckets, MpwcSorted *batch)
+{
+    const uint8_t *const *entries = buckets->index.entries + buckets->next_entry;
+    const size_t most = MIN(MPWC_RECORD_BATCH, buckets->index.n - buckets->next_entry);
+    const MpwcBytes stem = buckets->stem;
+    size_t n = 0, bytes = 0;
+    for (; n < most && bytes < MPWC_SORTED_BYTES; n++) {
+        batch->records[n] = mpwc_record_decode(entries[n]);
+        bytes += stem.size + batch->records[n].word.size;
+    }
+    if (stem.size > 0)
+        prepend(stem, batch->records, n, mpwc_buffer_reserve(&buckets->words, bytes));
+    memcpy(batch->same, buckets->index.same + buckets->next_entry, n);
+    buckets->next_entry += n;
+    batch->n = n;
+}
+
+static void give_link(MpwcBuckets *buckets, MpwcSorted *batch)
+{
+    MpwcBytes unread = buckets->unread;
+    size_t n = 0;
+    while (n < MPWC_RECORD_BATCH && mpwc_record_next(&unread, &batch->records[n]))
+        n++;
+    buckets->unread = unread;
+    memset(batch->same, false, n);
+    batch->n = n;
+}
+
 void mpwc_buckets_next(MpwcBuckets *buckets, MpwcSorted *batch)
 {
-    size_t n = 0;
-    if (reach_entries(buckets)) {
-        const uint8_t *const *entries = buckets->index.entries + buckets->next_entry;
-        const size_t most = MIN(MPWC_RECORD_BATCH, buckets->index.n - buckets->next_entry);
-        for (size_t bytes = 0; n < most && bytes < MPWC_SORTED_BYTES; n++) {
-            batch->records[n] = mpwc_record_decode(entries[n]);
-            bytes += batch->records[n].word.size;
-        }
-        memcpy(batch->same, buckets->index.same + buckets->next_entry, n);
-        buckets->next_entry += n;
-    } else if (reach_link(buckets)) {
-        MpwcBytes unread = buckets->unread;
-        while (n < MPWC_RECORD_BATCH && mpwc_record_next(&unread, &batch->records[n]))
-            n++;
-        buckets->unread = unread;
-        memset(batch->same, false, n);
-    }
-    batch->n = n;
+    batch->n = 0;
+    if (reach_entries(buckets))
+        give_entries(buckets, batch);
+    else if (reach_link(buckets))
+        give_link(buckets, batch);
 }

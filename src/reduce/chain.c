@@ -82,19 +82,11 @@ static MpwcLink *take_link(MpwcPool *pool)
     return link;
 }
 
-static size_t link_bytes(size_t word_size)
+size_t mpwc_chain_extend(MpwcChain *chain, MpwcPool *pool, size_t size)
 {
-    return word_size <= LINK_ROOM ? LINK_BYTES
-                                  : sizeof(MpwcLink) + MPWC_HEADER_LONG + word_size + MPWC_PADDING;
-}
-
-static size_t first_word_size(const MpwcLink *link)
-{
-    return mpwc_record_decode(link->data).word.size;
-}
-
-static void attach(MpwcChain *chain, MpwcLink *link, size_t word_size)
-{
+    const bool pooled = size <= LINK_ROOM;
+    const size_t bytes = pooled ? LINK_BYTES : sizeof(MpwcLink) + MPWC_HEADER_LONG + size + MPWC_PADDING;
+    MpwcLink *link = pooled ? take_link(pool) : g_malloc(bytes);
     link->next = NULL;
     if (chain->last != NULL) {
         chain->last->size = mpwc_chain_records(chain, chain->last).size;
@@ -104,34 +96,53 @@ static void attach(MpwcChain *chain, MpwcLink *link, size_t word_size)
     }
     chain->last = link;
     chain->end = link->data;
-    chain->room = word_size <= LINK_ROOM ? (int32_t)LINK_ROOM : 0;
-    chain->bytes += link_bytes(word_size);
+    chain->room = (int64_t)MAX(LINK_ROOM, size);
+    chain->bytes += bytes;
+    return bytes;
 }
 
-size_t mpwc_chain_extend(MpwcChain *chain, MpwcPool *pool, size_t size)
+static bool is_pooled(const MpwcLink *link)
 {
-    attach(chain, size <= LINK_ROOM ? take_link(pool) : g_malloc(link_bytes(size)), size);
-    return link_bytes(size);
+    return mpwc_record_decode(link->data).word.size <= LINK_ROOM;
+}
+
+/* Lists a record, and returns the next. Fetches the same place in a link that is to come, since the
+ * processor cannot foresee the jump. */
+MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *coming, const uint8_t **entry)
+{
+    __builtin_prefetch((const uint8_t *)coming + at, 0, 2);
+    *entry = link->data + at;
+    MpwcBytes word = mpwc_record_decode(*entry).word;
+    return (size_t)(word.data - link->data) + word.size;
+}
+
+static const MpwcLink *next_or_last(const MpwcLink *link)
+{
+    return link->next != NULL ? link->next : link;
 }
 
 void mpwc_chain_list(const MpwcChain *chain, const uint8_t **entries)
 {
-    for (const MpwcLink *link = chain->first; link != NULL; link = link->next) {
-        const MpwcBytes records = mpwc_chain_records(chain, link);
-        /* The processor cannot foresee the jump to the next link. */
-        const uint8_t *ahead = (const uint8_t *)(link->next != NULL ? link->next : link);
-        for (const uint8_t *at = records.data; at < records.data + records.size;) {
-            __builtin_prefetch(ahead + (at - records.data), 0, 2);
-            *entries++ = at;
-            MpwcBytes word = mpwc_record_decode(at).word;
-            at = word.data + word.size;
+    /* Each record's place hangs on the one before, so two links are walked side by side. */
+    for (const MpwcLink *a = chain->first; a != NULL; a = a->next != NULL ? a->next->next : NULL) {
+        const MpwcLink *b = next_or_last(a), *c = next_or_last(b), *d = next_or_last(c);
+        const size_t a_size = mpwc_chain_records(chain, a).size;
+        const size_t b_size = b != a ? mpwc_chain_records(chain, b).size : 0;
+        size_t i = 0, j = 0;
+        while (i < a_size && j < b_size) {
+            i = list_one(a, i, c, entries++);
+            j = list_one(b, j, d, entries++);
         }
+        while (i < a_size)
+            i = list_one(a, i, c, entries++);
+        while (j < b_size)
+            j = list_one(b, j, d, entries++);
     }
 }
 
 static void release_link(MpwcPool *pool, MpwcLink *link)
 {
-    if (first_word_size(link) > LINK_ROOM) {
+    if (!is_pooled(link)) {
         g_free(link);
         return;
     }
@@ -143,26 +154,20 @@ static void release_link(MpwcPool *pool, MpwcLink *link)
 void mpwc_chain_deal(MpwcChain *chain, MpwcPool *pool, const uint8_t *const *entries, size_t each,
                      MpwcChain *to)
 {
-    /* A word with a link of its own is not copied: the link changes chains. */
+    /* A word with a link of its own is freed as soon as it is copied: there may be many. */
     for (MpwcLink **link = &chain->first; *link != NULL;) {
-        if (first_word_size(*link) > LINK_ROOM)
-            *link = (*link)->next;
-        else
+        if (is_pooled(*link))
             link = &(*link)->next;
+        else
+            *link = (*link)->next;
     }
     for (size_t first = 0; first < chain->n; first += each, to++) {
-        for (size_t i = first; i < MIN(first + each, chain->n); i++) {
+        const size_t end = MIN(first + each, chain->n), skip = to->omitted - chain->omitted;
+        for (size_t i = first; i < end; i++) {
             const MpwcRecord record = mpwc_record_decode(entries[i]);
-            const size_t size = record.word.size;
-            if (G_UNLIKELY(size > LINK_ROOM)) {
-                attach(to, (MpwcLink *)(void *)(entries[i] - offsetof(MpwcLink, data)), size);
-                to->end += record.word.data + size - entries[i];
-                to->n++;
-                continue;
-            }
-            if (!mpwc_chain_has_room(to, size))
-                mpwc_chain_extend(to, pool, size);
-            mpwc_chain_append(to, &record);
+            mpwc_chain_append(to, pool, record, skip);
+            if (G_UNLIKELY(record.word.size > LINK_ROOM))
+                g_free((void *)(entries[i] - offsetof(MpwcLink, data)));
         }
     }
     mpwc_chain_clear(chain, pool);

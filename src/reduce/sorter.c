@@ -113,7 +113,7 @@ static bool pull(MpwcSorter *sorter, MpwcRecord *totals, size_t *n, bool *ended,
         return false;
     *ended = batch.n == 0;
     *n = mpwc_sum_add(&sorter->sum, &batch, totals);
-    MpwcRecord overflowed = sorter->sum.overflowed;
+    MpwcRecord overflowed = {sorter->sum.overflowed};
     if (overflowed.word.size == 0)
         return true;
     mpwc_order_strip_keys(&sorter->config.order, &overflowed, 1);

@@ -2,6 +2,9 @@
 
 #include "reduce/prefix.h"
 
+/* Searches that run side by side, so that their loads overlap. */
+#define ABREAST 8
+
 typedef struct {
     size_t offset; /* in `text` */
     uint32_t size;
@@ -38,23 +41,40 @@ static MpwcBytes word_at(const MpwcSplitters *splitters, size_t i)
     return (MpwcBytes){splitters->text.data + splitter->offset, splitter->size};
 }
 
-void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *words,
-                           size_t n)
+static size_t shared_bytes(MpwcBytes a, MpwcBytes b)
+{
+    size_t shared = 0;
+    while (shared < MIN(a.size, b.size) && a.data[shared] == b.data[shared])
+        shared++;
+    return shared;
+}
+
+MpwcBytes mpwc_splitters_stem(const MpwcSplitters *splitters, size_t bucket)
+{
+    if (bucket == 0 || bucket == splitters->all->len)
+        return (MpwcBytes){mpwc_mask_ramp, 0};
+    MpwcBytes stem = word_at(splitters, bucket - 1);
+    stem.size--;
+    stem.size = shared_bytes(stem, word_at(splitters, bucket));
+    return stem;
+}
+
+void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *endings, size_t n)
 {
     g_autofree Splitter *added = g_new0(Splitter, n);
     g_autofree MpwcPrefix *blank = g_new0(MpwcPrefix, n);
+    g_auto(MpwcBuffer) stem = {0};
+    mpwc_buffer_append_padded(&stem, mpwc_splitters_stem(splitters, bucket));
     for (size_t i = 0; i < n; i++) {
-        added[i] = (Splitter){splitters->text.size, (uint32_t)words[i].size};
-        mpwc_buffer_append_padded(&splitters->text, words[i]);
+        added[i] = (Splitter){splitters->text.size, (uint32_t)(stem.size + endings[i].size)};
+        mpwc_buffer_append_padded(&splitters->text, mpwc_buffer_bytes(&stem));
+        mpwc_buffer_append_padded(&splitters->text, endings[i]);
     }
     g_array_insert_vals(splitters->all, (guint)bucket, added, (guint)n);
     g_array_insert_vals(splitters->prefixes, (guint)bucket, blank, (guint)n);
 
     const size_t total = splitters->all->len;
-    const MpwcBytes least = word_at(splitters, 0), most = word_at(splitters, total - 1);
-    size_t depth = 0;
-    while (depth < MIN(least.size, most.size) && least.data[depth] == most.data[depth])
-        depth++;
+    const size_t depth = shared_bytes(word_at(splitters, 0), word_at(splitters, total - 1));
     const bool kept = depth == splitters->depth;
     splitters->depth = depth;
 
@@ -102,8 +122,22 @@ static void break_ties(const MpwcSplitters *splitters, const MpwcRecord *records
     }
 }
 
+/* Counts the prefixes below each of ABREAST others, in steps that do not depend on them. */
+MPWC_INLINE void search(const MpwcPrefix *prefixes, size_t total, const MpwcPrefix *own, uint32_t *below)
+{
+    size_t offsets[ABREAST] = {0}; /* in bytes */
+    for (size_t left = total; left > 0; left /= 2) {
+        const char *middle = (const char *)(prefixes + left / 2);
+        const size_t step = (left - left / 2) * sizeof *prefixes;
+        for (size_t i = 0; i < ABREAST; i++)
+            offsets[i] += step & -(size_t)(*(const MpwcPrefix *)(const void *)(middle + offsets[i]) < own[i]);
+    }
+    for (size_t i = 0; i < ABREAST; i++)
+        below[i] = (uint32_t)(offsets[i] / sizeof *prefixes);
+}
+
 void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *records, size_t n,
-                         uint32_t *buckets)
+                         uint32_t buckets[MPWC_RECORD_BATCH])
 {
     const MpwcPrefix *prefixes = &g_array_index(splitters->prefixes, MpwcPrefix, 0);
     const uint32_t total = splitters->all->len;
@@ -115,14 +149,11 @@ void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *recor
         own[i] = splitters->depth == 0 ? mpwc_prefix_of(records[i].word)
                                        : prefix_past_depth(splitters, records[i].word);
 
-    /* Binary searches side by side, in steps that do not depend on the words. */
-    for (uint32_t left = total; left > 0; left /= 2) {
-        const MpwcPrefix *middle = prefixes + left / 2;
-        const uint32_t step = left - left / 2;
-#pragma GCC unroll 4
-        for (size_t i = 0; i < n; i++)
-            buckets[i] += step & -(uint32_t)(middle[buckets[i]] < own[i]);
-    }
+    for (size_t i = n; i % ABREAST != 0; i++)
+        own[i] = 0;
+    for (size_t i = 0; i < n; i += ABREAST)
+        search(prefixes, total, own + i, buckets + i);
+
     uint8_t tied[MPWC_RECORD_BATCH];
     size_t n_tied = 0;
     for (size_t i = 0; i < n; i++) {

@@ -68,15 +68,21 @@ size_t mpwc_sum_add(MpwcSum *sum, MpwcSorted *batch, MpwcRecord totals[MPWC_RECO
         apply_tag_rule(sum, batch);
     batch->same[0] |= open.word.size == 0;
 
-    size_t n = 0;
-    for (size_t i = 0; i < batch->n; i++) {
-        totals[n] = open;
-        n += !batch->same[i];
-        open.word = batch->records[i].word;
-        if (__builtin_add_overflow(open.count & -(uint64_t)batch->same[i], batch->records[i].count,
-                                   &open.count))
-            sum->overflowed = open;
+    /* First the running totals, in place; then those that end a word. */
+    MpwcRecord *records = batch->records;
+    const size_t last = batch->n - 1;
+    uint64_t total = open.count;
+    for (size_t i = 0; i <= last; i++) {
+        if (G_UNLIKELY(__builtin_add_overflow(total & -(uint64_t)batch->same[i], records[i].count, &total)))
+            sum->overflowed = records[i].word;
+        records[i].count = total;
     }
-    keep_open(sum, open);
+    totals[0] = open;
+    size_t n = !batch->same[0];
+    for (size_t i = 0; i < last; i++) {
+        totals[n] = records[i];
+        n += !batch->same[i + 1];
+    }
+    keep_open(sum, records[last]);
     return n;
 }
