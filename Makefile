@@ -33,7 +33,7 @@ PACKAGES := glib-2.0 libpcre2-8 icu-uc icu-i18n
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DMPWC_VERSION='"$(VERSION)"' -Isrc \
 	$(call system_headers,$(PACKAGES)) $(filter -D%,$(CODECS))
-LIBRARIES := -pthread -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
+LIBRARIES := -pthread -Wl,--as-needed -lrt $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
 	$(filter -l%,$(CODECS))
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
 STRICT := -Werror -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

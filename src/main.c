@@ -37,7 +37,7 @@ static MpwcOptions *read_command_line(int argc, char **argv, const MpwcLaunch *l
                             mpwc_check_reachable(arguments, options, launch, &mine));
     if (!usable)
         g_propagate_error(error, g_steal_pointer(&mine));
-    return mpwc_comm_agree(comm, error) ? g_steal_pointer(&options) : NULL;
+    return mpwc_comm_agree(comm, usable, error) ? g_steal_pointer(&options) : NULL;
 }
 
 static bool run(int argc, char **argv, const MpwcLaunch *launch, MpwcComm *comm, int64_t started,

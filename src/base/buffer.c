@@ -20,6 +20,13 @@ void mpwc_buffer_append(MpwcBuffer *buffer, const void *data, size_t size)
     buffer->size += size;
 }
 
+void mpwc_buffer_pop(MpwcBuffer *buffer, void *to, size_t size)
+{
+    g_assert(size <= buffer->size);
+    buffer->size -= size;
+    memcpy(to, buffer->data + buffer->size, size);
+}
+
 void mpwc_buffer_drop(MpwcBuffer *buffer, size_t n)
 {
     buffer->size -= n;

@@ -38,6 +38,8 @@ MPWC_INLINE void mpwc_buffer_append_byte(MpwcBuffer *buffer, uint8_t byte)
 }
 
 void mpwc_buffer_append(MpwcBuffer *buffer, const void *data, size_t size);
+/* Moves the last `size` bytes to `to`. */
+void mpwc_buffer_pop(MpwcBuffer *buffer, void *to, size_t size);
 /* Removes the first n bytes. */
 void mpwc_buffer_drop(MpwcBuffer *buffer, size_t n);
 

@@ -22,16 +22,3 @@ bool mpwc_fail_errno(GError **error, MpwcErrorCode code, const char *format, ...
     va_end(args);
     return mpwc_fail(error, code, "%s: %s", subject, reason);
 }
-
-bool mpwc_stop(GError **error)
-{
-    return mpwc_fail(error, MPWC_ERROR_STOPPED, "stopped");
-}
-
-bool mpwc_forgive(GError **error, MpwcErrorCode code)
-{
-    if (!g_error_matches(*error, MPWC_ERROR, (int)code))
-        return false;
-    g_clear_error(error);
-    return true;
-}

@@ -8,10 +8,9 @@
 GQuark mpwc_error_quark(void);
 
 typedef enum {
-    MPWC_ERROR_FAILED,  /* the job cannot go on */
-    MPWC_ERROR_USAGE,   /* the command line is wrong */
-    MPWC_ERROR_INPUT,   /* one input is unreadable or damaged: --keep-going may pass over it */
-    MPWC_ERROR_STOPPED, /* nothing is wrong here: the work was called off from elsewhere */
+    MPWC_ERROR_FAILED, /* the job cannot go on */
+    MPWC_ERROR_USAGE,  /* the command line is wrong */
+    MPWC_ERROR_INPUT,  /* one input is unreadable or damaged: --keep-going may pass over it */
 } MpwcErrorCode;
 
 /* Each of these sets *error and returns false. */
@@ -19,7 +18,3 @@ bool mpwc_fail(GError **error, MpwcErrorCode code, const char *format, ...) G_GN
 /* The message is followed by ": " and the text of errno. */
 bool mpwc_fail_errno(GError **error, MpwcErrorCode code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-bool mpwc_stop(GError **error);
-
-/* Clears *error if it has this code, and says whether it did. */
-bool mpwc_forgive(GError **error, MpwcErrorCode code);

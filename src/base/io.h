@@ -20,14 +20,3 @@ bool mpwc_sync_directory(const char *path);
 
 /* The names in a directory, sorted, without "." and "..". NULL, with errno set, on failure. */
 GPtrArray *mpwc_directory_names(const char *path);
-
-/* Reports `done` more units of work. Returning false, with *error set, calls the work off. */
-typedef struct {
-    bool (*tick)(void *self, uint64_t done, GError **error);
-    void *self;
-} MpwcWatcher;
-
-static inline bool mpwc_watcher_tick(MpwcWatcher watcher, uint64_t done, GError **error)
-{
-    return watcher.tick == NULL || watcher.tick(watcher.self, done, error);
-}

@@ -1,8 +1,8 @@
 #include "cli/hadoop.h"
 
 #include "base/error.h"
-#include "base/layout.h"
 #include "cli/values.h"
+#include "input/layout.h"
 #include "plan/glob.h"
 
 typedef enum {

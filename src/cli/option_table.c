@@ -1,7 +1,7 @@
 #include "cli/option_table.h"
 
-#include "base/layout.h"
 #include "comm/comm.h"
+#include "input/layout.h"
 #include "kernel/kernel.h"
 
 #include <stdio.h>
@@ -52,7 +52,7 @@ const MpwcOptionSpec mpwc_option_table[] = {
      CHOICES({"keep", FIELD(rules.repair), false}, {"replace", FIELD(rules.repair), true})},
     {"keep-going", 0, NULL, "go on past bad input, and list it in _SKIPPED", FLAG(keep_going)},
     {"io", 0, NULL, "map large files, or read them",
-     CHOICES({"mmap", FIELD(read_io), false}, {"read", FIELD(read_io), true}),
+     CHOICES({"auto", FIELD(io), MPWC_IO_AUTO}, {"mmap", FIELD(io), MPWC_IO_MMAP}, {"read", FIELD(io), MPWC_IO_READ}),
      .repeat = MPWC_REPEAT_REPLACES},
     {"list", 0, NULL, "only print each input file's size and path", FLAG(list)},
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codec/codec.h"
+#include "input/file.h"
 #include "plan/listing.h"
 #include "words/rules.h"
 
@@ -33,7 +34,8 @@ typedef struct {
     MpwcSelection selection;
     char **json_path;
     const char *json_field, *encoding;
-    bool keep_going, read_io;
+    bool keep_going;
+    MpwcIo io;
 
     uint64_t reducers, top, min_count;
     MpwcSort sort;

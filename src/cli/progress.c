@@ -85,3 +85,11 @@ void mpwc_progress_clear(MpwcProgress *progress)
         (void)fputs("\r\033[K", stderr);
     progress->bar_showing = false;
 }
+
+void mpwc_progress_end_bar(MpwcProgress *progress)
+{
+    mpwc_progress_clear(progress);
+    if (progress->style == MPWC_PROGRESS_BAR ||
+        (progress->style == MPWC_PROGRESS_AUTO && isatty(STDERR_FILENO)))
+        progress->style = MPWC_PROGRESS_NONE;
+}

@@ -2,12 +2,10 @@
  * then does the obvious local thing.
  *
  * Waiting ranks sleep, so that they do not take the CPU from working ones. MPI's own failures abort
- * the job. Wherever a function has `GError **error` and says that it agrees, a set *error on entry
- * means that this rank has failed. */
+ * the job. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/io.h"
+#include "comm/transport.h"
 
 typedef struct MpwcComm MpwcComm;
 
@@ -28,10 +26,18 @@ uint32_t mpwc_comm_node_size(const MpwcComm *comm);
 /* Whether a launcher, even of one rank, stands between this process and the user's terminal. */
 bool mpwc_comm_is_launched(const MpwcComm *comm);
 
-/* Collective. Succeeds on all ranks or on none; then all have the error of the lowest rank that has
- * a reason of its own, with that rank's host if the job has several. */
-bool mpwc_comm_agree(MpwcComm *comm, GError **error);
+/* A rank has one failure, its first, and nothing clears it: from then on every agreement fails. */
 
+/* Takes the outcome of local work, and the error if there is one. Returns whether it succeeded. */
+bool mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error);
+/* NULL unless this rank has failed, or has learned by an agreement that another has. */
+const GError *mpwc_comm_failure(const MpwcComm *comm);
+/* Collective. Records the outcome, and succeeds if no rank has ever failed. Otherwise all get the
+ * error of the lowest that has, with that rank's host if the job has several. */
+bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error);
+
+/* Collective. The least of all ranks' values. */
+uint64_t mpwc_comm_least(MpwcComm *comm, uint64_t value);
 /* Collective. Replaces each value with its sum over all ranks. */
 void mpwc_comm_sum(MpwcComm *comm, uint64_t *values, size_t n);
 /* Collective. Replaces every rank's bytes with those of rank 0. */
@@ -39,15 +45,8 @@ void mpwc_comm_broadcast(MpwcComm *comm, MpwcBuffer *bytes);
 /* Collective. On rank 0, appends every rank's bytes to `all`, in rank order; under 2 GiB in all. */
 void mpwc_comm_gather(MpwcComm *comm, MpwcBytes mine, MpwcBuffer *all);
 
-/* Between two different ranks; any size. Receiving replaces the buffer's bytes, and ticks the
- * watcher while it waits, taking no notice of the answer. */
-void mpwc_comm_send(MpwcComm *comm, uint32_t to, MpwcBytes bytes);
-void mpwc_comm_receive(MpwcComm *comm, uint32_t from, MpwcBuffer *bytes, MpwcWatcher watcher);
+/* Belongs to the comm. Its collectives and those above may overlap in any order. */
+MpwcTransport *mpwc_comm_transport(MpwcComm *comm);
 
-/* Collective, for two ranks or more. Tells each rank how many bytes it is about to get, and returns
- * the OR of all ranks' flags. */
-uint32_t mpwc_comm_announce(MpwcComm *comm, uint32_t flags, const uint32_t *outgoing,
-                            uint32_t *incoming);
-/* Collective, after an announcement. Rank r's bytes are at r * stride in both buffers. */
-void mpwc_comm_alltoallv(MpwcComm *comm, size_t stride, const uint8_t *outboxes,
-                         const uint32_t *outgoing, uint8_t *inboxes, const uint32_t *incoming);
+/* Between two polls: yields at first, and sleeps ever longer once `since` is some time ago. */
+void mpwc_comm_pause(int64_t since);

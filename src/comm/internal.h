@@ -6,12 +6,17 @@
 #include <mpi.h>
 
 struct MpwcComm {
+    MpwcTransport transport; /* first, so that its functions can find the rest */
+    GError *failure;
     uint32_t rank, size, node_size;
     bool launched, started;
     MPI_Comm world;
-    MPI_Comm pulse; /* its collectives overlap those of `world` in no fixed order */
-    int *scratch;   /* four for each rank */
+    MPI_Comm background; /* the transport's */
+    int *offsets;        /* of the round in flight, for each rank */
 };
 
-/* Between two polls: yields at first, and sleeps ever longer once `since` is some time ago. */
-void mpwc_comm_pause(int64_t since);
+/* Sleeps, and does not spin, if it takes long. */
+void mpwc_mpi_wait(MPI_Request *request);
+
+/* The one place where sizes become MPI's int. */
+int mpwc_mpi_int(size_t size);

@@ -47,12 +47,12 @@ static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     comm->started = true;
     comm->world = MPI_COMM_WORLD;
-    MPI_Comm_dup(comm->world, &comm->pulse);
+    MPI_Comm_dup(comm->world, &comm->background);
     MPI_Comm_rank(comm->world, &rank);
     MPI_Comm_size(comm->world, &size);
     comm->rank = (uint32_t)rank;
     comm->size = (uint32_t)size;
-    comm->scratch = g_new(int, 4 * (size_t)size);
+    comm->offsets = g_new(int, comm->size);
 
     if (rank != 0)
         mpwc_launch_discard_stdin();
@@ -81,11 +81,12 @@ MpwcComm *mpwc_comm_new(GError **error)
 void mpwc_comm_free(MpwcComm *comm)
 {
     if (comm->started) {
-        MPI_Comm_free(&comm->pulse);
+        MPI_Comm_free(&comm->background);
         send_without_delay();
         MPI_Finalize();
     }
-    g_free(comm->scratch);
+    g_clear_error(&comm->failure);
+    g_free(comm->offsets);
     g_free(comm);
 }
 

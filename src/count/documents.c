@@ -1,6 +1,6 @@
 #include "count/documents.h"
 
-/* A torn document's key is the word, a CR, and the document's number, most significant first, in
+/* A shared document's key is the word, a CR, and the document's number, most significant first, in
  * digits of seven bits. Each digit has its top bit set, so it is neither CR nor LF. */
 #define DIGIT_BITS 7
 #define DIGIT_MARK 0x80
@@ -10,18 +10,18 @@ void mpwc_documents_clear(MpwcDocuments *documents)
     mpwc_buffer_clear(&documents->keys);
 }
 
-void mpwc_documents_tear(MpwcDocuments *documents, uint64_t document)
+void mpwc_documents_share(MpwcDocuments *documents, uint64_t document)
 {
-    documents->open = documents->torn = document;
+    documents->open = documents->shared = document;
 }
 
-static bool add_torn(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
-                     GError **error)
+static bool add_shared(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
+                       GError **error)
 {
     uint8_t suffix[sizeof(MpwcLane)] = {'\r'};
     size_t suffix_size = 1;
-    for (size_t digits = g_bit_storage(documents->torn) / DIGIT_BITS + 1; digits-- > 0;)
-        suffix[suffix_size++] = (uint8_t)(documents->torn >> digits * DIGIT_BITS | DIGIT_MARK);
+    for (size_t digits = g_bit_storage(documents->shared) / DIGIT_BITS + 1; digits-- > 0;)
+        suffix[suffix_size++] = (uint8_t)(documents->shared >> digits * DIGIT_BITS | DIGIT_MARK);
 
     MpwcSpan spans[MPWC_BATCH_WORDS];
     MpwcBuffer *keys = &documents->keys;
@@ -39,39 +39,46 @@ static bool add_torn(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch
 bool mpwc_documents_add(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
                         GError **error)
 {
-    MpwcBatch torn = {words->text, words->spans, words->values, 0};
-    while (torn.n < words->n && words->values[torn.n] == documents->torn)
-        torn.n++;
+    MpwcBatch shared = {words->text, words->spans, words->values, 0};
+    while (shared.n < words->n && words->values[shared.n] == documents->shared)
+        shared.n++;
     if (words->n > 0)
         documents->open = words->values[words->n - 1];
-    MpwcBatch whole = {words->text, words->spans + torn.n, words->values + torn.n,
-                       words->n - torn.n};
-    return (torn.n == 0 || add_torn(documents, table, &torn, error)) &&
+    MpwcBatch whole = {words->text, words->spans + shared.n, words->values + shared.n,
+                       words->n - shared.n};
+    return (shared.n == 0 || add_shared(documents, table, &shared, error)) &&
            mpwc_table_add(table, &whole, error);
 }
 
-static bool tag_torn(void *self, const MpwcRecord *records, size_t n, GError **error)
+static MpwcRecord tag_if_shared(MpwcRecord record)
 {
-    const MpwcRecordSink *sink = self;
-    MpwcRecord tagged[MPWC_RECORD_BATCH];
-    for (size_t i = 0; i < n; i++) {
-        tagged[i] = records[i];
-        MpwcBytes key = records[i].word;
-        const uint8_t *digit = memchr(key.data, '\r', key.size);
-        if (digit == NULL)
-            continue;
-        tagged[i].word.size = (size_t)(digit - key.data);
-        uint64_t document = 0;
-        while (++digit < key.data + key.size)
-            document = document << DIGIT_BITS | (uint64_t)(*digit ^ DIGIT_MARK);
-        tagged[i].count = MPWC_DOCUMENT_TAG | document;
-    }
-    return sink->take(sink->self, tagged, n, error);
+    const MpwcBytes key = record.word;
+    const uint8_t *digit = memchr(key.data, '\r', key.size);
+    if (digit == NULL)
+        return record;
+    record.word.size = (size_t)(digit - key.data);
+    uint64_t document = 0;
+    while (++digit < key.data + key.size)
+        document = document << DIGIT_BITS | (uint64_t)(*digit ^ DIGIT_MARK);
+    record.count = MPWC_DOCUMENT_TAG | document;
+    return record;
 }
 
-bool mpwc_documents_drain(MpwcDocuments *documents, MpwcTable *table, MpwcRecordSink sink,
-                          GError **error)
+size_t mpwc_documents_take(MpwcDocuments *documents, MpwcTable *table,
+                           MpwcRecord records[MPWC_RECORD_BATCH])
 {
-    documents->torn = documents->open;
-    return mpwc_table_drain(table, documents->open, (MpwcRecordSink){tag_torn, &sink}, error);
+    MpwcRecord taken[MPWC_RECORD_BATCH / 2];
+    uint64_t last[G_N_ELEMENTS(taken)];
+    const uint64_t open = documents->shared = documents->open;
+    size_t n = 0;
+    /* The open document may have more words to come, so its share of each count comes out apart. */
+    for (size_t i = 0, all = mpwc_table_take(table, taken, last, G_N_ELEMENTS(taken)); i < all;
+         i++) {
+        bool in_open = last[i] == open;
+        if (taken[i].count > in_open)
+            records[n++] = tag_if_shared((MpwcRecord){taken[i].word, taken[i].count - in_open});
+        if (in_open)
+            records[n++] = tag_if_shared((MpwcRecord){taken[i].word, MPWC_DOCUMENT_TAG | open});
+    }
+    return n;
 }

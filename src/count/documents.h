@@ -1,25 +1,26 @@
 /* --once-per, for documents that are not counted in one table between two drains.
  *
- * The table counts a word once by remembering its last document. That fails for a "torn" document:
- * one that is split among pieces, or was open during a drain. Its words go into the table under a
- * key that includes the document, and come out with MPWC_DOCUMENT_TAG for the reducer to settle. */
+ * The table counts a word once by remembering its last document. That fails for a "shared"
+ * document: one that is divided among ranks, or was open during a drain. Its words go into the
+ * table under a key that includes the document, and come out with MPWC_DOCUMENT_TAG for the reducer
+ * to settle. */
 #pragma once
 
 #include "count/table.h"
 
 /* Zeroed is ready. */
 typedef struct {
-    uint64_t open, torn;
+    uint64_t open, shared;
     MpwcBuffer keys;
 } MpwcDocuments;
 
 void mpwc_documents_clear(MpwcDocuments *documents);
 
-/* Says that the words to come are of a document that other pieces hold parts of. */
-void mpwc_documents_tear(MpwcDocuments *documents, uint64_t document);
+/* Says that the words to come are of a document that other ranks may count parts of. */
+void mpwc_documents_share(MpwcDocuments *documents, uint64_t document);
 
-/* In place of mpwc_table_add() and mpwc_table_drain(), for a table in MPWC_COUNT_ONCE mode. */
+/* In place of mpwc_table_add() and mpwc_table_take(), for a table in MPWC_COUNT_ONCE mode. */
 bool mpwc_documents_add(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
                         GError **error);
-bool mpwc_documents_drain(MpwcDocuments *documents, MpwcTable *table, MpwcRecordSink sink,
-                          GError **error);
+size_t mpwc_documents_take(MpwcDocuments *documents, MpwcTable *table,
+                           MpwcRecord records[MPWC_RECORD_BATCH]);

@@ -90,10 +90,10 @@ size_t mpwc_long_words_bytes(const MpwcLongWords *words)
 }
 
 size_t mpwc_long_words_take(MpwcLongWords *words, MpwcRecord *records, uint64_t *documents,
-                            MpwcRepeats *repeats)
+                            size_t most, MpwcRepeats *repeats)
 {
     size_t n = 0;
-    for (; n < MPWC_RECORD_BATCH && words->first != NULL; n++, words->first = words->first->next) {
+    for (; n < most && words->first != NULL; n++, words->first = words->first->next) {
         const Entry *entry = words->first;
         records[n] = (MpwcRecord){entry->word, entry->counter.count};
         documents[n] = entry->counter.document;

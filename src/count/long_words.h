@@ -15,7 +15,7 @@ bool mpwc_long_words_add(MpwcLongWords *words, const MpwcBatch *batch, GError **
 
 size_t mpwc_long_words_bytes(const MpwcLongWords *words);
 
-/* Gives the next words and their documents, at most MPWC_RECORD_BATCH, and notes a sample of them
+/* Gives the next words and their documents, up to `most`, and notes a sample of them
  * in `repeats` unless that is NULL. Call it until it returns 0, which empties the set. */
 size_t mpwc_long_words_take(MpwcLongWords *words, MpwcRecord *records, uint64_t *documents,
-                            MpwcRepeats *repeats);
+                            size_t most, MpwcRepeats *repeats);

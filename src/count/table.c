@@ -1,6 +1,5 @@
 #include "count/table.h"
 
-#include "base/emitter.h"
 #include "base/pages.h"
 #include "count/long_words.h"
 #include "count/repeats.h"
@@ -38,6 +37,12 @@ struct MpwcTable {
     MpwcWordList longer[2]; /* each class reads one and fills the other */
     MpwcWordList waiting;   /* records that are to make a batch, */
     MpwcBuffer copies;      /* and their words */
+    uint64_t balance;
+
+    /* A drain goes through the classes, and then the long words. */
+    bool draining, may_widen, oversized;
+    size_t drained_class, drained_slots;
+    uint8_t taken[MPWC_RECORD_BATCH * MPWC_FLAT_WIDEST + MPWC_PADDING];
 };
 
 MpwcTable *mpwc_table_new(const MpwcKernel *kernel, MpwcCountMode mode, size_t budget)
@@ -69,6 +74,11 @@ void mpwc_table_free(MpwcTable *table)
     mpwc_repeats_clear(&table->repeats);
     mpwc_buffer_clear(&table->copies);
     g_free(table);
+}
+
+static MpwcCountMode mode_of(const MpwcTable *table)
+{
+    return table->classes[0].flat.mode;
 }
 
 static size_t flat_bytes(const MpwcFlat *flat)
@@ -129,6 +139,9 @@ static void grow_or_fill_up(MpwcTable *table, SizeClass *class)
 bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error)
 {
     MpwcBatch rest = *words;
+    table->balance += mode_of(table) == MPWC_COUNT_EACH ? words->n : 0;
+    for (size_t i = 0; mode_of(table) == MPWC_COUNT_WEIGHTED && i < words->n; i++)
+        table->balance += words->values[i];
     for (size_t c = 0; c < MPWC_FLAT_CLASSES && rest.n > 0; c++) {
         SizeClass *class = &table->classes[c];
         MpwcWordList *longer = &table->longer[c % 2];
@@ -174,59 +187,108 @@ bool mpwc_table_is_full(const MpwcTable *table)
     return table->full;
 }
 
-/* Hands on drained words, with the open document's share of their counts set apart. */
-static bool hand_on(const MpwcRecord *records, const uint64_t *documents, size_t n,
-                    uint64_t open_document, MpwcEmitter *out, GError **error)
+static void drain_class(MpwcTable *table, size_t class)
 {
-    if (open_document == 0)
-        return n == 0 || out->sink.take(out->sink.self, records, n, error);
-    for (size_t i = 0; i < n; i++) {
-        bool open = documents[i] == open_document;
-        uint64_t closed = records[i].count - open;
-        if ((closed > 0 && !mpwc_emit(out, records[i].word, closed, error)) ||
-            (open && !mpwc_emit(out, records[i].word, MPWC_DOCUMENT_TAG | open_document, error)))
-            return false;
+    table->drained_class = class;
+    table->drained_slots = 0;
+    if (class < MPWC_FLAT_CLASSES) {
+        const MpwcFlat *flat = &table->classes[class].flat;
+        table->oversized = flat->used < flat->capacity / 8 && flat_bytes(flat) > SPARSE_BYTES;
     }
-    return mpwc_emitter_flush(out, error);
 }
 
-bool mpwc_table_drain(MpwcTable *table, uint64_t open_document, MpwcRecordSink sink, GError **error)
+bool mpwc_table_start_drain(MpwcTable *table, GError **error)
 {
     if (!add_waiting(table, error))
         return false;
-    MpwcEmitter out;
-    mpwc_emitter_init(&out, sink);
-    MpwcRecord records[MPWC_RECORD_BATCH];
-    uint64_t documents[MPWC_RECORD_BATCH];
-    uint8_t text[MPWC_RECORD_BATCH * MPWC_FLAT_WIDEST + MPWC_PADDING];
-    bool may_widen = table->allowance < table->budget && table_bytes(table) > table->allowance / 8;
+    table->draining = true;
+    table->may_widen =
+        table->allowance < table->budget && table_bytes(table) > table->allowance / 8;
+    drain_class(table, 0);
+    return true;
+}
 
-    for (size_t c = 0; c < MPWC_FLAT_CLASSES; c++) {
-        SizeClass *class = &table->classes[c];
-        MpwcFlat *flat = &class->flat;
-        bool oversized = flat->used < flat->capacity / 8 && flat_bytes(flat) > SPARSE_BYTES;
-        for (size_t from = 0; flat->used > 0; from += MPWC_RECORD_BATCH) {
-            size_t n =
-                table->kernel->flat_take(flat, from, MIN(MPWC_RECORD_BATCH, flat->capacity - from),
-                                         text, records, documents);
-            for (size_t i = 0; may_widen && from % SAMPLE_STRIDE == 0 && i < n; i++)
-                mpwc_repeats_note(&table->repeats, records[i].word);
-            if (!hand_on(records, documents, n, open_document, &out, error))
-                return false;
-        }
+bool mpwc_table_is_draining(const MpwcTable *table)
+{
+    return table->draining;
+}
+
+static size_t take_flat(MpwcTable *table, MpwcRecord *records, uint64_t *documents, size_t most)
+{
+    SizeClass *class = &table->classes[table->drained_class];
+    MpwcFlat *flat = &class->flat;
+    if (flat->used == 0) {
         /* The mix of sizes has changed: leave the memory to the other classes. */
-        if (oversized)
+        if (table->oversized)
             resize(table, class, flat->capacity / 2);
+        drain_class(table, table->drained_class + 1);
+        return 0;
     }
-
-    for (size_t n; (n = mpwc_long_words_take(table->long_words, records, documents,
-                                             may_widen ? &table->repeats : NULL)) > 0;) {
-        if (!hand_on(records, documents, n, open_document, &out, error))
-            return false;
+    size_t n = 0;
+    /* At most half of the slots are in use, so it takes several looks to fill a batch. */
+    while (n <= most / 2 && flat->used > 0) {
+        const size_t from = table->drained_slots;
+        const size_t slots = MIN(most / 2, flat->capacity - from);
+        size_t found = table->kernel->flat_take(flat, from, slots, table->taken + n * flat->width,
+                                                records + n, documents + n);
+        for (size_t i = 0;
+             table->may_widen && from % SAMPLE_STRIDE < MPWC_RECORD_BATCH && i < found; i++)
+            mpwc_repeats_note(&table->repeats, records[n + i].word);
+        table->drained_slots += slots;
+        n += found;
     }
+    return n;
+}
 
+static size_t take_long(MpwcTable *table, MpwcRecord *records, uint64_t *documents, size_t most)
+{
+    size_t n = mpwc_long_words_take(table->long_words, records, documents, most,
+                                    table->may_widen ? &table->repeats : NULL);
+    if (n > 0)
+        return n;
     if (mpwc_repeats_prevail(&table->repeats))
         table->allowance = MIN(table->budget, 2 * table->allowance);
-    table->full = false;
+    table->full = table->draining = false;
+    return 0;
+}
+
+size_t mpwc_table_take(MpwcTable *table, MpwcRecord *records, uint64_t *documents, size_t most)
+{
+    uint64_t unwanted[MPWC_RECORD_BATCH], total = 0;
+    size_t n = (table->drained_class < MPWC_FLAT_CLASSES ? take_flat : take_long)(
+        table, records, documents != NULL ? documents : unwanted, most);
+    for (size_t i = 0; i < n; i++)
+        total += records[i].count;
+    table->balance -= mode_of(table) != MPWC_COUNT_ONCE ? total : 0;
+    return n;
+}
+
+bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GError **error)
+{
+    size_t used = 0;
+    for (size_t c = 0; c < MPWC_FLAT_CLASSES; c++)
+        used += table->classes[c].flat.used;
+    /* The hash is random, so the first slots of each class are as fair as any. */
+    for (size_t c = 0; c < MPWC_FLAT_CLASSES && used > 0; c++) {
+        MpwcFlat copy = table->classes[c].flat;
+        const uint8_t *slots = copy.slots;
+        const size_t slot_bytes = copy.width + sizeof(MpwcCounter);
+        const size_t end = copy.capacity * MIN(wanted, used) / used;
+        g_autofree uint8_t *copied = copy.slots = g_malloc(MPWC_RECORD_BATCH * slot_bytes);
+        for (size_t from = 0; from < end; from += MPWC_RECORD_BATCH) {
+            MpwcRecord records[MPWC_RECORD_BATCH];
+            uint64_t documents[MPWC_RECORD_BATCH];
+            size_t n = MIN(MPWC_RECORD_BATCH, end - from);
+            memcpy(copied, slots + from * slot_bytes, n * slot_bytes);
+            n = table->kernel->flat_take(&copy, 0, n, table->taken, records, documents);
+            if (n > 0 && !sink.take(sink.self, records, n, error))
+                return false;
+        }
+    }
     return true;
+}
+
+uint64_t mpwc_table_balance(const MpwcTable *table)
+{
+    return table->balance;
 }

@@ -1,4 +1,4 @@
-/* The combiner: a rank's words and their counts, between drains.
+/* A rank's words and their counts, between drains.
  *
  * Words of up to MPWC_FLAT_WIDEST bytes sit in flat tables, one for each size class; longer ones
  * in a GHashTable. All hashes are seeded afresh, so no input is slow by design. */
@@ -21,8 +21,18 @@ bool mpwc_table_add_records(MpwcTable *table, const MpwcRecord *records, size_t 
 /* Whether the table should be drained before the next batch. */
 bool mpwc_table_is_full(const MpwcTable *table);
 
-/* Empties the table into the sink, in no order. `open_document` is the one that may have more
- * words to come, or 0: its share of each count comes out apart, with MPWC_DOCUMENT_TAG.
- * After a failure the table can only be freed. */
-bool mpwc_table_drain(MpwcTable *table, uint64_t open_document, MpwcRecordSink sink,
-                      GError **error);
+/* Nothing may be added during a drain, which lasts until all has been taken. */
+bool mpwc_table_start_drain(MpwcTable *table, GError **error);
+bool mpwc_table_is_draining(const MpwcTable *table);
+
+/* One step of a drain. Gives up to `most` words, perhaps none, in no order and good until the next
+ * call; and each one's last document, unless `documents` is NULL. `most` is a power of two from 2
+ * to MPWC_RECORD_BATCH. */
+size_t mpwc_table_take(MpwcTable *table, MpwcRecord *records, uint64_t *documents, size_t most);
+
+/* Gives the sink some `wanted` of the words in the flat tables, chosen fairly, and keeps them. */
+bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GError **error);
+
+/* For the audit: the counts added less those taken. Always 0 for MPWC_COUNT_ONCE, where only the
+ * table can tell what a word adds. */
+uint64_t mpwc_table_balance(const MpwcTable *table);

@@ -1,4 +1,9 @@
-#include "input/bzip2.h"
+/* bzip2, a block at a time, from anywhere in a file.
+ *
+ * A block starts at any bit, with a 48-bit marker that may also turn up by chance inside one. So a
+ * marker is only a candidate: a block is what decodes and has the right checksum, and no text is
+ * given out before that is known. A piece owns the blocks whose markers start in its range. */
+#include "input/splitter.h"
 
 #include "base/error.h"
 #include "input/decode.h"
@@ -169,12 +174,27 @@ static bool end_stream(Bzip2 *bz, const char **why)
     return true;
 }
 
+/* Tapes and block devices pad a file with zeros. Zeros before more data are a hole in it. */
+static bool skip_padding(Bzip2 *bz, const char **why)
+{
+    for (; have(bz, bz->bit + 8); bz->bit += 8) {
+        if (*byte_at(bz, bz->bit) != 0) {
+            *why = "more data follows a run of zeros";
+            return false;
+        }
+        forget_before(bz, bz->bit);
+    }
+    return true;
+}
+
 /* Parses on until there is text or the file ends. On failure *why is as for decode_block(). */
 static bool parse(Bzip2 *bz, const char **why)
 {
     while (bz->unread.size == 0) {
         forget_before(bz, bz->bit);
         if (bz->at_header) {
+            if (have(bz, bz->bit + 8) && *byte_at(bz, bz->bit) == 0 && !skip_padding(bz, why))
+                return false;
             if (!have(bz, bz->bit + 8)) {
                 complete_seam(bz, MPWC_SEAM_END);
                 return true;
@@ -235,8 +255,9 @@ static void close_bzip2(MpwcStream *stream)
     mpwc_buffer_clear(&bz->text);
 }
 
-MpwcStream *mpwc_bzip2_open(MpwcStream *below, const MpwcPiece *piece, size_t block_bytes,
-                            MpwcBuffer *seams)
+/* Takes over `below`, which starts at the piece's first byte. */
+static MpwcStream *open_blocks(MpwcStream *below, const MpwcPiece *piece, size_t block_bytes,
+                               MpwcBuffer *seams)
 {
     Bzip2 *bz = g_new0(Bzip2, 1);
     bz->stream = (MpwcStream){.read = read_text, .close = close_bzip2, .below = below};
@@ -245,7 +266,7 @@ MpwcStream *mpwc_bzip2_open(MpwcStream *below, const MpwcPiece *piece, size_t bl
     bz->searching = bz->sum_is_partial = piece->begin > 0;
     bz->at_header = piece->begin == 0;
     bz->seam.file = piece->file;
-    bz->seams = mpwc_piece_is_whole(piece) ? NULL : seams;
+    bz->seams = seams;
     bz->decoder = mpwc_bzip2.decoder.open();
     bz->block_bytes = block_bytes;
     for (unsigned shift = 0; shift < 8; shift++) {
@@ -254,3 +275,26 @@ MpwcStream *mpwc_bzip2_open(MpwcStream *below, const MpwcPiece *piece, size_t bl
     }
     return &bz->stream;
 }
+
+static MpwcStream *decode_whole(MpwcStream *below, size_t block_bytes)
+{
+    return open_blocks(below, &(MpwcPiece){0}, block_bytes, NULL);
+}
+
+static bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config, MpwcBuffer *seams,
+                       MpwcStream **stream, GError **error)
+{
+    MpwcStream *file = mpwc_file_open(piece, config, error);
+    *stream = file != NULL ? open_blocks(file, piece, config->block_bytes, seams) : NULL;
+    return file != NULL;
+}
+
+static bool check_seams(MpwcBuffer *seams, uint64_t *file, GError **error)
+{
+    return mpwc_seams_check(seams, file) ||
+           mpwc_fail_damaged(&mpwc_bzip2, "its blocks do not add up to the stream checksum", error);
+}
+
+/* Each piece decodes one block more than it owns, to finish its last word. */
+const MpwcSplitter mpwc_bzip2_splitter = {&mpwc_bzip2, .least_blocks = 8, .open = open_piece,
+                                          .check = check_seams, .decode = decode_whole};

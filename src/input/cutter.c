@@ -22,8 +22,7 @@ static MpwcCut give(MpwcCutter *cutter, MpwcBytes bytes, MpwcBytes *text)
     return MPWC_CUT_TEXT;
 }
 
-/* Reads on in a unit that began before this block. Returns MPWC_CUT_END if there is nothing to say.
- */
+/* Reads on in a unit that began before this block. */
 static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
 {
     size_t size = 0;
@@ -33,6 +32,7 @@ static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
     if (!unwanted && cutter->carry.size + size > cutter->limit) {
         cutter->offset = cutter->position - cutter->carry.size;
         cutter->dropping = true;
+        cutter->owed -= cutter->carry.size;
         mpwc_buffer_clear(&cutter->carry);
         return MPWC_CUT_TOO_LONG;
     }
@@ -40,14 +40,16 @@ static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
     MpwcBytes bytes = take(cutter, size + complete);
     if (!unwanted)
         mpwc_buffer_append(&cutter->carry, bytes.data, bytes.size);
+    if (cutter->dropping)
+        cutter->owed -= bytes.size;
     if (!complete)
-        return MPWC_CUT_END;
+        return MPWC_CUT_MORE;
     cutter->done = cutter->stream->beyond;
     cutter->leading = cutter->dropping = false;
     if (!unwanted)
         return give(cutter, mpwc_buffer_bytes(&cutter->carry), text);
     cutter->last = bytes.data[size];
-    return MPWC_CUT_END;
+    return MPWC_CUT_MORE;
 }
 
 /* Gives the block's whole units, or starts to carry the one that it ends in. */
@@ -60,7 +62,7 @@ static MpwcCut take_units(MpwcCutter *cutter, MpwcBytes *text)
         return give(cutter, take(cutter, size), text);
     MpwcBytes start = take(cutter, cutter->rest.size);
     mpwc_buffer_append(&cutter->carry, start.data, start.size);
-    return MPWC_CUT_END;
+    return MPWC_CUT_MORE;
 }
 
 MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
@@ -72,21 +74,24 @@ MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
         cutter->carry.size = 0;
         cutter->gave = false;
     }
-    MpwcCut cut = MPWC_CUT_END;
-    while (cut == MPWC_CUT_END && !cutter->done) {
-        if (cutter->rest.size == 0 && !mpwc_stream_next(cutter->stream, &cutter->rest, error))
+    if (cutter->done)
+        return MPWC_CUT_END;
+    if (cutter->rest.size == 0) {
+        if (!mpwc_stream_next(cutter->stream, &cutter->rest, error)) {
+            cutter->owed -= cutter->carry.size;
+            cutter->offset = cutter->position;
             return MPWC_CUT_FAILED;
-        bool beyond = cutter->stream->beyond;
-        if (cutter->rest.size == 0 || (cutter->leading && beyond)) {
-            cutter->done = true;
-            cutter->at_end = !cutter->leading;
-            if (cutter->carry.size > 0)
-                cut = give(cutter, mpwc_buffer_bytes(&cutter->carry), text);
-        } else if (cutter->leading || cutter->dropping || cutter->carry.size > 0 || beyond) {
-            cut = continue_unit(cutter, text);
-        } else {
-            cut = take_units(cutter, text);
         }
+        cutter->owed += cutter->stream->beyond ? 0 : cutter->rest.size;
     }
-    return cut;
+    bool beyond = cutter->stream->beyond;
+    if (cutter->rest.size == 0 || (cutter->leading && beyond)) {
+        cutter->done = true;
+        cutter->at_end = !cutter->leading;
+        return cutter->carry.size > 0 ? give(cutter, mpwc_buffer_bytes(&cutter->carry), text)
+                                      : MPWC_CUT_END;
+    }
+    return cutter->leading || cutter->dropping || cutter->carry.size > 0 || beyond
+               ? continue_unit(cutter, text)
+               : take_units(cutter, text);
 }

@@ -12,9 +12,13 @@ typedef struct {
     size_t limit; /* on a unit's size; at least the stream's block size */
     bool leading; /* the stream starts in mid-file, so its first unit is another piece's */
 
-    uint8_t last;    /* the byte before the text given; at the end, the last byte, or LF if none */
-    uint64_t offset; /* in the stream, of the text given or of the unit that is too long */
-    bool at_end;     /* the piece holds the end of the file */
+    uint8_t last; /* the byte before the text given; at the end, the last byte, or LF if none */
+    uint64_t
+        offset;  /* in the stream, of the text given, the unit that is too long, or the failure */
+    bool at_end; /* the piece holds the end of the file */
+    /* For the audit, which resets it: the piece's own bytes that have come from the stream, less
+     * those dropped for an error. What one piece passes over at its start, another gives. */
+    uint64_t owed;
 
     uint64_t position;
     MpwcBytes rest;
@@ -28,6 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcCutter, mpwc_cutter_clear)
 
 typedef enum {
     MPWC_CUT_TEXT,     /* padded, not empty, and good until the next call */
+    MPWC_CUT_MORE,     /* nothing yet: a call reads at most one block */
     MPWC_CUT_TOO_LONG, /* further calls go on after that unit */
     MPWC_CUT_END,
     MPWC_CUT_FAILED, /* the unit that was under way is dropped */

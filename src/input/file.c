@@ -1,144 +1,206 @@
 #include "input/file.h"
 
 #include "base/error.h"
+#include "input/readahead.h"
 #include "input/window.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
-#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
-/* Below this, one read costs less than mapping and unmapping. */
-#define MAP_FROM_BYTES (512 * MPWC_KIB)
+/* Below this, one read costs less than mapping and unmapping, or than reading ahead. */
+#define LARGE_BYTES (512 * MPWC_KIB)
+/* Parallel file systems are slow for reads of under a megabyte or two. */
+#define BLOCKS_A_READ 8
 /* Past the piece, only its last word is wanted. */
 #define BEYOND_BYTES (16 * MPWC_KIB)
-#define PIPE_WAIT_MS 2
+#define PIPE_WAIT_MS 20
+
+/* The kernel's header has only the file systems that come with it. */
+#define LUSTRE_MAGIC 0x0BD00BD0
+#define GPFS_MAGIC   0x47504653
+#define FUSE_MAGIC   0x65735546
 
 typedef struct {
     MpwcStream stream;
     MpwcFileConfig config;
+    MpwcPiece piece;
     int fd;
-    uint64_t position, end, size;
+    uint64_t position;
+    bool at_end;
     bool had_name; /* not so for a deleted file behind /dev/fd, nor on some file systems */
-    const uint8_t *window;
-    uint64_t window_begin, window_end;
+    bool maps, has_window;
+    MpwcReadahead *ahead;
+    MpwcBytes unread; /* of the window, or of what was read ahead */
     MpwcBuffer buffer;
 } File;
+
+static const File *file_of(const MpwcStream *stream)
+{
+    while (stream->below != NULL)
+        stream = stream->below;
+    return (const File *)stream;
+}
 
 static bool fail_read(GError **error)
 {
     return mpwc_fail(error, MPWC_ERROR_INPUT, "%s", g_strerror(errno));
 }
 
-static bool check_intact(const File *file, GError **error)
+static bool is_deleted(int fd)
 {
     struct stat status;
-    if (fstat(file->fd, &status) != 0)
-        return fail_read(error);
-    /* Never MPWC_ERROR_INPUT: what was counted of this file can no longer be trusted. */
-    if ((uint64_t)status.st_size < file->size)
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "it shrank while it was being counted");
-    if (file->had_name && status.st_nlink == 0)
+    return fstat(fd, &status) == 0 && status.st_nlink == 0;
+}
+
+bool mpwc_file_check(const MpwcStream *stream, GError **error)
+{
+    const File *file = file_of(stream);
+    if (file->piece.size == 0)
+        return true;
+    if (!mpwc_stamp_check(file->fd, file->piece.size, &file->piece.stamp, error))
+        return false;
+    if (file->had_name && is_deleted(file->fd))
         return mpwc_fail(error, MPWC_ERROR_FAILED, "it was removed while it was being counted");
-    return file->window == NULL || mpwc_window_is_sound() ||
+    return !file->has_window || mpwc_window_is_sound() ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
                      "it changed, or its storage failed, while it was being counted");
 }
 
-bool mpwc_file_check(MpwcStream *stream, GError **error)
+MpwcFileProgress mpwc_file_progress(const MpwcStream *stream)
 {
-    while (stream->below != NULL)
-        stream = stream->below;
-    const File *file = (File *)stream;
-    return file->window == NULL || check_intact(file, error);
+    const File *file = file_of(stream);
+    const MpwcPiece *piece = &file->piece;
+    uint64_t reached = piece->size > 0 ? MIN(file->position, piece->end) : file->position;
+    return (MpwcFileProgress){piece->begin, piece->end, reached - piece->begin,
+                              file->at_end || (piece->size > 0 && reached == piece->end)};
 }
 
 static bool read_pipe(File *file, MpwcBytes *block, GError **error)
 {
     uint8_t *data = mpwc_buffer_reserve(&file->buffer, file->config.block_bytes);
-    for (;;) {
-        if (poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, PIPE_WAIT_MS) > 0) {
-            ssize_t got = read(file->fd, data, file->config.block_bytes);
-            if (got >= 0) {
-                *block = (MpwcBytes){data, (size_t)got};
-                return true;
-            }
-            if (errno != EAGAIN && errno != EINTR)
-                return fail_read(error);
+    while (file->config.cancelled == NULL || !*file->config.cancelled) {
+        if (poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, PIPE_WAIT_MS) <= 0)
+            continue;
+        ssize_t got = read(file->fd, data, file->config.block_bytes);
+        if (got >= 0) {
+            *block = (MpwcBytes){data, (size_t)got};
+            return true;
         }
-        if (!mpwc_watcher_tick(file->config.watcher, 0, error))
-            return false;
+        if (errno != EAGAIN && errno != EINTR)
+            return fail_read(error);
     }
+    return mpwc_fail(error, MPWC_ERROR_FAILED, "the job has ended");
 }
 
-static bool slide_window(File *file, GError **error)
+static bool read_directly(File *file, size_t size, MpwcBytes *block, GError **error)
 {
-    if (!mpwc_file_check(&file->stream, error))
-        return false;
-    file->window_begin = file->position - file->position % MPWC_WINDOW_BYTES;
-    file->window_end = MIN(file->window_begin + MPWC_WINDOW_BYTES, file->end);
-    file->window =
-        mpwc_window_map(file->fd, file->window_begin, file->window_end - file->window_begin);
-    file->config.map = file->window != NULL;
+    size = MIN(size, file->config.block_bytes);
+    uint8_t *data = mpwc_buffer_reserve(&file->buffer, size);
+    ssize_t got =
+        size > 0 ? TEMP_FAILURE_RETRY(pread(file->fd, data, size, (off_t)file->position)) : 0;
+    if (got < 0)
+        return fail_read(error);
+    *block = (MpwcBytes){data, (size_t)got};
     return true;
+}
+
+static bool slide_window(File *file)
+{
+    uint64_t begin = file->position - file->position % MPWC_WINDOW_BYTES;
+    size_t size = MIN(MPWC_WINDOW_BYTES, file->piece.end - begin);
+    const uint8_t *window = mpwc_window_map(file->fd, begin, size);
+    if (window == NULL)
+        return false;
+    file->has_window = true;
+    file->unread = mpwc_bytes_after((MpwcBytes){window, size}, file->position - begin);
+    return true;
+}
+
+static bool read_large(File *file, MpwcBytes *block, GError **error)
+{
+    if (file->unread.size == 0) {
+        if (!mpwc_file_check(&file->stream, error))
+            return false;
+        file->maps = file->maps && slide_window(file);
+        if (!file->maps && file->ahead == NULL)
+            file->ahead = mpwc_readahead_new(file->fd, file->position, file->piece.end,
+                                             BLOCKS_A_READ * file->config.block_bytes);
+        if (!file->maps && !mpwc_readahead_next(file->ahead, &file->unread))
+            return fail_read(error);
+    }
+    if (file->unread.size > 0) {
+        *block = (MpwcBytes){file->unread.data, MIN(file->unread.size, file->config.block_bytes)};
+        file->unread = mpwc_bytes_after(file->unread, block->size);
+    }
+    return true;
+}
+
+static bool is_large(const MpwcPiece *piece)
+{
+    return piece->end - piece->begin >= LARGE_BYTES;
 }
 
 static bool read_range(File *file, MpwcBytes *block, GError **error)
 {
-    bool beyond = file->position >= file->end;
-    size_t size =
-        beyond ? MIN(file->size - file->position, BEYOND_BYTES) : file->end - file->position;
-    size = MIN(size, file->config.block_bytes);
-    if (size == 0)
-        return true;
-    file->stream.beyond = beyond;
-    if (!beyond && file->config.map && file->position >= file->window_end &&
-        !slide_window(file, error))
-        return false;
-    if (!beyond && file->config.map) {
-        *block = (MpwcBytes){file->window + (file->position - file->window_begin),
-                             MIN(size, file->window_end - file->position)};
-        return true;
+    const MpwcPiece *piece = &file->piece;
+    if (file->position >= piece->end) {
+        file->stream.beyond = file->position < piece->size || file->stream.beyond;
+        return read_directly(file, MIN(piece->size - file->position, BEYOND_BYTES), block, error);
     }
-    uint8_t *data = mpwc_buffer_reserve(&file->buffer, size);
-    ssize_t got = pread(file->fd, data, size, (off_t)file->position);
-    if (got < 0)
-        return fail_read(error);
-    /* Files in /sys end before their stated size without having shrunk. */
-    if ((got == 0 || file->size >= MAP_FROM_BYTES) && !check_intact(file, error))
-        return false;
-    *block = (MpwcBytes){data, (size_t)got};
-    return true;
+    return is_large(piece) && file->config.io != MPWC_IO_PEEK
+               ? read_large(file, block, error)
+               : read_directly(file, piece->end - file->position, block, error);
+}
+
+/* Files in /sys end before their stated size, which is that of a page, without having shrunk. */
+static bool may_end_early(const File *file)
+{
+    struct statfs status;
+    return fstatfs(file->fd, &status) == 0 && status.f_type == SYSFS_MAGIC;
 }
 
 static bool read_file(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     File *file = (File *)stream;
-    if (!(file->size == 0 ? read_pipe : read_range)(file, block, error))
+    if (!(file->piece.size == 0 ? read_pipe : read_range)(file, block, error))
         return false;
+    if (block->size == 0 && file->position < file->piece.size && !may_end_early(file))
+        return mpwc_file_check(stream, error) &&
+               mpwc_fail(error, MPWC_ERROR_INPUT, "it ends before its stated size");
     file->position += block->size;
-    if (mpwc_watcher_tick(file->config.watcher, stream->beyond ? 0 : block->size, error))
-        return true;
-    block->size = 0;
-    return false;
+    file->at_end = block->size == 0;
+    return true;
 }
 
 static void close_file(MpwcStream *stream)
 {
     File *file = (File *)stream;
-    if (file->window != NULL)
+    if (file->has_window)
         mpwc_window_unmap();
+    g_clear_pointer(&file->ahead, mpwc_readahead_free);
     close(file->fd);
     mpwc_buffer_clear(&file->buffer);
 }
 
+/* Users report that mapping is slow on Lustre and GPFS, and FUSE may refuse it. */
+static bool suits_mapping(int fd)
+{
+    struct statfs status;
+    return fstatfs(fd, &status) != 0 ||
+           (status.f_type != LUSTRE_MAGIC && status.f_type != GPFS_MAGIC &&
+            status.f_type != FUSE_MAGIC);
+}
+
 MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config, GError **error)
 {
-    /* O_NONBLOCK: opening a named pipe would wait for its writer, deaf to the other ranks. */
+    /* O_NONBLOCK: opening a named pipe would wait for its writer, and could not be cancelled. */
     int fd = g_str_equal(piece->path, MPWC_STDIN_PATH)
                  ? dup(STDIN_FILENO)
-                 : open(piece->path, O_RDONLY | O_CLOEXEC | (piece->size == 0 ? O_NONBLOCK : 0));
+                 : open(piece->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0) {
         mpwc_fail(error, MPWC_ERROR_INPUT, "%s%s", g_strerror(errno),
                   errno == ENOENT && piece->size > 0
@@ -146,18 +208,17 @@ MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
                       : "");
         return NULL;
     }
-    if (piece->size == 0)
+    if (piece->slow)
         fcntl(fd, F_SETPIPE_SZ, (int)MPWC_MIB);
 
-    struct stat status;
     File *file = g_new(File, 1);
     *file = (File){{.read = read_file, .close = close_file},
                    *config,
+                   *piece,
                    fd,
                    .position = piece->begin,
-                   .end = piece->end,
-                   .size = piece->size,
-                   .had_name = fstat(fd, &status) == 0 && status.st_nlink > 0};
-    file->config.map &= piece->end - piece->begin >= MAP_FROM_BYTES;
+                   .had_name = !is_deleted(fd),
+                   .maps = is_large(piece) && (config->io == MPWC_IO_MMAP ||
+                                               (config->io == MPWC_IO_AUTO && suits_mapping(fd)))};
     return &file->stream;
 }

@@ -1,19 +1,38 @@
 /* The stored bytes of a file, pipe or standard input, as a stream. */
 #pragma once
 
-#include "base/io.h"
 #include "input/piece.h"
 #include "input/stream.h"
 
+#include <stdatomic.h>
+
+/* Small pieces and pipes are read in any case. */
+typedef enum {
+    MPWC_IO_AUTO, /* map, but for Lustre, GPFS and FUSE */
+    MPWC_IO_MMAP,
+    MPWC_IO_READ,
+    MPWC_IO_PEEK, /* read no further than is asked for */
+} MpwcIo;
+
 typedef struct {
-    bool map; /* small pieces and pipes are read in any case */
+    MpwcIo io;
     size_t block_bytes;
-    MpwcWatcher watcher; /* ticked with the piece's bytes, and while a pipe is silent */
+    const atomic_bool *cancelled; /* if not NULL, setting it fails a read that waits for a pipe */
 } MpwcFileConfig;
 
-/* Starts at the piece's first byte. A file that has grown is read as far as it was listed; one that
- * shrinks or is removed fails. */
+/* Starts at the piece's first byte. A file that has only grown is read as far as it was listed; any
+ * other change is a failure. */
 MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config, GError **error);
 
-/* Fails if blocks that a file stream gave may not have been the file's. */
-bool mpwc_file_check(MpwcStream *stream, GError **error);
+/* These take any stream that has a file at its bottom. */
+
+/* Fails if the blocks given so far may not have been those of the file that was listed. */
+bool mpwc_file_check(const MpwcStream *stream, GError **error);
+
+typedef struct {
+    uint64_t begin, end; /* the range that was opened */
+    uint64_t bytes;      /* given from within it */
+    bool complete;
+} MpwcFileProgress;
+
+MpwcFileProgress mpwc_file_progress(const MpwcStream *stream);

@@ -1,7 +1,8 @@
-/* A rank's share of the input is a list of pieces, each a range of one file's stored bytes. */
+/* A piece is a range of one file's stored bytes. A task is a list of pieces, encoded as bytes. */
 #pragma once
 
 #include "base/buffer.h"
+#include "input/stamp.h"
 
 #define MPWC_STDIN_PATH "-"
 
@@ -11,6 +12,11 @@ typedef struct {
     uint64_t size;       /* when it was listed; 0 means "read to the end", as for a pipe */
     uint64_t begin, end; /* the piece owns the text after the first boundary from `begin` on, */
                          /* through the first boundary from `end` on */
+    MpwcStamp stamp;
+    /* These hold for the file, however it happens to be dealt. */
+    bool divisible; /* it may be in several pieces */
+    bool streamed;  /* it is in one, and its text may be shared out */
+    bool slow;      /* reading it may wait without end, as for a pipe */
 } MpwcPiece;
 
 static inline bool mpwc_piece_is_whole(const MpwcPiece *piece)
@@ -18,24 +24,27 @@ static inline bool mpwc_piece_is_whole(const MpwcPiece *piece)
     return piece->begin == 0 && piece->end == piece->size;
 }
 
-static inline MpwcPiece mpwc_piece_whole(const MpwcPiece *piece)
+static inline MpwcPiece mpwc_piece_range(const MpwcPiece *piece, uint64_t begin, uint64_t end)
 {
-    return (MpwcPiece){piece->path, piece->file, piece->size, 0, piece->size};
+    MpwcPiece other = *piece;
+    other.begin = begin;
+    other.end = end;
+    return other;
 }
 
-static inline void mpwc_share_append(MpwcBuffer *share, const MpwcPiece *piece)
+static inline void mpwc_task_append(MpwcBuffer *task, const MpwcPiece *piece)
 {
-    mpwc_buffer_append(share, piece, sizeof *piece);
-    mpwc_buffer_append(share, piece->path, strlen(piece->path) + 1);
+    mpwc_buffer_append(task, piece, sizeof *piece);
+    mpwc_buffer_append(task, piece->path, strlen(piece->path) + 1);
 }
 
-/* Takes a piece off the front of a share, which holds its path. False at the end. */
-static inline bool mpwc_share_next(MpwcBytes *share, MpwcPiece *piece)
+/* Takes a piece off the front of a task, which holds its path. False at the end. */
+static inline bool mpwc_task_next(MpwcBytes *task, MpwcPiece *piece)
 {
-    if (share->size == 0)
+    if (task->size == 0)
         return false;
-    memcpy(piece, share->data, sizeof *piece);
-    piece->path = (const char *)share->data + sizeof *piece;
-    *share = mpwc_bytes_after(*share, sizeof *piece + strlen(piece->path) + 1);
+    memcpy(piece, task->data, sizeof *piece);
+    piece->path = (const char *)task->data + sizeof *piece;
+    *task = mpwc_bytes_after(*task, sizeof *piece + strlen(piece->path) + 1);
     return true;
 }

@@ -1,227 +1,231 @@
 #include "input/reader.h"
 
-#include "base/emitter.h"
 #include "base/error.h"
-#include "base/layout.h"
-#include "input/counts.h"
 #include "input/cutter.h"
-#include "input/json.h"
+#include "input/layout.h"
 #include "input/transcode.h"
 
 #include <inttypes.h>
 
-typedef struct {
-    const MpwcReaderConfig *config;
-    MpwcReadTally *tally;
+struct MpwcReader {
+    MpwcReaderConfig config;
+    MpwcBytes task; /* the pieces that are not yet open */
+    MpwcBuffer seams[MPWC_SPLITTERS];
+
+    bool has_shape;
+    uint64_t shaped_file; /* the last that was probed */
+    MpwcShape shape;
+
     MpwcPiece piece;
     bool is_part;
+    MpwcStream *stream; /* NULL between pieces */
     MpwcCutter cutter;
-    uint64_t line; /* the number of the last one, where lines are parsed */
-    MpwcBuffer fields;
-} Reader;
+    uint64_t tallied_bytes, lines;
+};
 
-static bool parses_lines(const MpwcReaderConfig *config)
+MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config)
 {
-    return config->json_path != NULL || config->merge_separator != NULL;
+    MpwcReader *reader = g_new0(MpwcReader, 1);
+    reader->config = *config;
+    return reader;
 }
 
-static bool name_the_file(const MpwcPiece *piece, GError **error)
+static void close_piece(MpwcReader *reader)
 {
-    if ((*error)->code != MPWC_ERROR_STOPPED)
-        g_prefix_error(error, "%s: ",
-                       g_str_equal(piece->path, MPWC_STDIN_PATH) ? "standard input" : piece->path);
-    return false;
+    g_clear_pointer(&reader->stream, mpwc_stream_free);
+    mpwc_cutter_clear(&reader->cutter);
 }
 
-/* Reports a bad word or line, at `offset` in the piece's text. True if reading may go on. */
-static bool complain(const Reader *reader, uint64_t offset, const char *why, GError **error)
+void mpwc_reader_free(MpwcReader *reader)
+{
+    close_piece(reader);
+    for (size_t i = 0; i < MPWC_SPLITTERS; i++)
+        mpwc_buffer_clear(&reader->seams[i]);
+    g_free(reader);
+}
+
+void mpwc_reader_start(MpwcReader *reader, MpwcBytes task)
+{
+    reader->task = task;
+}
+
+bool mpwc_reader_is_done(const MpwcReader *reader)
+{
+    return reader->stream == NULL && reader->task.size == 0;
+}
+
+MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter)
+{
+    return mpwc_buffer_bytes(&reader->seams[splitter]);
+}
+
+bool mpwc_reader_check(const MpwcReader *reader, GError **error)
+{
+    return reader->stream == NULL || mpwc_file_check(reader->stream, error) ||
+           mpwc_name_file(reader->piece.path, error);
+}
+
+/* The planner only guesses which files can be divided. If this one cannot, its first piece becomes
+ * the whole file, and the others have nothing to read. */
+static bool open_stream(MpwcReader *reader, const MpwcSourceConfig *source, GError **error)
+{
+    MpwcPiece *piece = &reader->piece;
+    if (!mpwc_piece_is_whole(piece)) {
+        if (!reader->has_shape || reader->shaped_file != piece->file)
+            reader->has_shape = mpwc_source_probe(piece, source, &reader->shape, error);
+        if (!reader->has_shape)
+            return false;
+        reader->shaped_file = piece->file;
+        if (reader->shape.divisible)
+            return mpwc_source_open_part(piece, source, reader->shape, reader->seams,
+                                         &reader->stream, error);
+        if (piece->begin > 0)
+            return true;
+        piece->end = piece->size;
+    }
+    return (reader->stream = mpwc_source_open(piece, source, error)) != NULL;
+}
+
+static void settle_range(const MpwcPiece *piece, uint64_t begin, uint64_t end, MpwcReadTally *tally)
+{
+    tally->ledger.balance[MPWC_ACCOUNT_STORED] -=
+        mpwc_range_worth(piece->file, piece->size, begin, end);
+}
+
+/* For a piece that cannot be read any further. */
+static bool give_up(MpwcReader *reader, MpwcReadTally *tally, GError **error)
 {
     const MpwcPiece *piece = &reader->piece;
-    if (piece->begin == 0 && parses_lines(reader->config))
-        mpwc_fail(error, MPWC_ERROR_INPUT, "line %" PRIu64 ": %s", reader->line, why);
-    else if (piece->begin == 0 || reader->cutter.stream->below == NULL)
-        mpwc_fail(error, MPWC_ERROR_INPUT, "byte %" PRIu64 ": %s", piece->begin + offset, why);
-    else
-        mpwc_fail(error, MPWC_ERROR_INPUT,
-                  "byte %" PRIu64 " of the blocks that follow stored byte %" PRIu64 ": %s", offset,
-                  piece->begin, why);
-    name_the_file(piece, error);
-    return mpwc_skipped_absorb(reader->config->skipped, error);
-}
-
-static bool deliver(const Reader *reader, MpwcBytes text, GError **error)
-{
-    const MpwcReaderConfig *config = reader->config;
-    MpwcChunk chunk = {text, reader->piece.file + 1, !mpwc_piece_is_whole(&reader->piece)};
-    if (config->json_path != NULL && config->first_record != 0)
-        chunk = (MpwcChunk){text, config->first_record + reader->tally->records_with_field, false};
-    return text.size == 0 || config->chunks.take(config->chunks.self, &chunk, error);
-}
-
-static bool deliver_fields(Reader *reader, GError **error)
-{
-    MpwcBytes text = mpwc_buffer_bytes(&reader->fields);
-    reader->fields.size = 0;
-    return deliver(reader, text, error);
-}
-
-/* Each of these sets *why for a bad line, and fails only if its receiver does. */
-
-static bool parse_json(Reader *reader, MpwcBytes line, const char **why, GError **error)
-{
-    MpwcJsonResult result = mpwc_json_field(line, reader->config->json_path, &reader->fields, why);
-    reader->tally->records_without_field += result == MPWC_JSON_ABSENT;
-    if (result != MPWC_JSON_FOUND)
-        return true;
-    reader->tally->records_with_field++;
-    mpwc_buffer_append_byte(&reader->fields, '\n');
-    return reader->config->first_record == 0 || deliver_fields(reader, error);
-}
-
-static bool parse_counts(const Reader *reader, MpwcBytes line, bool ended, MpwcEmitter *out,
-                         const char **why, GError **error)
-{
-    const char *separator = reader->config->merge_separator;
-    MpwcRecord record;
-    if (line.size == 0)
-        return true;
-    *why = reader->is_part && !ended
-               ? "the line has no end, so the part file is truncated"
-               : mpwc_counts_parse(line, (MpwcBytes){(const uint8_t *)separator, strlen(separator)},
-                                   &record);
-    return *why != NULL || mpwc_emit(out, record.word, record.count, error);
-}
-
-static bool parse_lines(Reader *reader, MpwcBytes text, GError **error)
-{
-    const uint8_t *end = text.data + text.size;
-    uint64_t end_offset = reader->cutter.position;
-    if (reader->cutter.last == '\r' && text.data[0] == '\n')
-        text = mpwc_bytes_after(text, 1);
-    MpwcEmitter out;
-    mpwc_emitter_init(&out, reader->config->records);
-    MpwcLines lines = {.rest = text};
-    for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
-        const char *why = NULL;
-        reader->line++;
-        if (!(reader->config->json_path != NULL
-                  ? parse_json(reader, line, &why, error)
-                  : parse_counts(reader, line, line.data + line.size < end, &out, &why, error)))
-            return false;
-        if (why != NULL && !complain(reader, end_offset - (size_t)(end - line.data), why, error))
-            return false;
+    close_piece(reader);
+    settle_range(piece, piece->begin, piece->end, tally);
+    if (!mpwc_piece_is_whole(piece)) {
+        tally->ledger.broken_pieces++;
+        if (reader->config.names_ranges)
+            g_prefix_error(error, "bytes %" PRIu64 " to %" PRIu64 ": ", piece->begin, piece->end);
     }
-    return mpwc_emitter_flush(&out, error) && deliver_fields(reader, error);
+    return mpwc_name_file(piece->path, error);
 }
 
-static bool read_text(Reader *reader, MpwcBytes text, GError **error)
+static bool open_piece(MpwcReader *reader, GError **error)
 {
-    const MpwcReaderConfig *config = reader->config;
-    reader->tally->text_bytes += text.size;
-    if (reader->piece.begin == 0 && reader->cutter.offset == 0 && !reader->is_part &&
-        mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, strlen(MPWC_UTF8_MARK)))
-        text = mpwc_bytes_after(text, strlen(MPWC_UTF8_MARK));
-    if (config->inspect != NULL)
-        config->inspect(config->inspector, &reader->piece,
-                        reader->piece.begin == 0 && reader->cutter.offset == 0, text);
-    if (text.size == 0) {
-        reader->cutter.at_end = false; /* a lone byte order mark is no line */
-        return true;
+    const char *path = reader->piece.path, *slash = strrchr(path, '/');
+    MpwcSourceConfig source = reader->config.source;
+    source.trust_name = reader->is_part =
+        reader->config.reads_parts && mpwc_is_part_name(slash != NULL ? slash + 1 : path);
+    reader->tallied_bytes = reader->lines = 0;
+    bool opened = open_stream(reader, &source, error);
+    reader->cutter = (MpwcCutter){reader->stream, reader->config.boundaries, MPWC_UNIT_LIMIT,
+                                  .leading = reader->piece.begin > 0};
+    return opened;
+}
+
+static MpwcPosition position_of_cut(const MpwcReader *reader)
+{
+    const MpwcPiece *piece = &reader->piece;
+    bool plain = reader->stream != NULL && reader->stream->below == NULL;
+    /* By the file and not the piece, so that a message does not depend on how the file was dealt.
+     */
+    bool numbered = reader->config.numbers_lines && !piece->divisible;
+    return (MpwcPosition){piece->path, piece->file,
+                          reader->cutter.offset + (plain ? piece->begin : 0),
+                          plain ? 0 : piece->begin, numbered ? reader->lines : MPWC_NO_LINE};
+}
+
+static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, MpwcReadTally *tally)
+{
+    const MpwcPiece *piece = &reader->piece;
+    tally->text_bytes += text.size;
+    block->before = reader->cutter.last;
+    block->at_start = piece->begin == 0 && reader->cutter.offset == 0;
+    block->streamed = piece->streamed;
+    block->shared = piece->streamed || !mpwc_piece_is_whole(piece);
+    block->is_part = reader->is_part;
+    const size_t mark = strlen(MPWC_UTF8_MARK);
+    if (block->at_start && !reader->is_part && mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, mark)) {
+        text = mpwc_bytes_after(text, mark);
+        block->start.offset += mark;
+        tally->ledger.balance[MPWC_ACCOUNT_TEXT] -= mark;
+        reader->cutter.at_end &= text.size > 0; /* a lone byte order mark is no line */
     }
-    if (config->line_counter != NULL)
-        reader->tally->lines += config->line_counter->count_lines(text, reader->cutter.last);
-    return parses_lines(config) ? parse_lines(reader, text, error) : deliver(reader, text, error);
-}
-
-static bool read_stream(Reader *reader, GError **error)
-{
-    const MpwcReaderConfig *config = reader->config;
-    MpwcCutter *cutter = &reader->cutter;
-    for (;;) {
-        MpwcBytes text;
-        switch (mpwc_cutter_next(cutter, &text, error)) {
-        case MPWC_CUT_TEXT:
-            /* A few stored bytes may unpack to a great deal of work. */
-            if (!read_text(reader, text, error) ||
-                !mpwc_watcher_tick(config->source.file.watcher, 0, error))
-                return false;
-            break;
-        case MPWC_CUT_TOO_LONG:
-            reader->line++;
-            if (!complain(reader, cutter->offset,
-                          cutter->boundaries->has[' ']
-                              ? "a word is longer than 256 MiB; --keep-going passes over it"
-                              : "a line is longer than 256 MiB; --keep-going passes over it",
-                          error))
-                return false;
-            break;
-        case MPWC_CUT_END:
-            reader->tally->lines += cutter->at_end && cutter->last != '\n' && cutter->last != '\r';
-            return true;
-        case MPWC_CUT_FAILED:
-            name_the_file(&reader->piece, error);
-            return mpwc_skipped_absorb(config->skipped, error);
-        }
+    block->text = text;
+    if (reader->config.line_counter != NULL) {
+        uint64_t lines = reader->config.line_counter->count_lines(text, block->before);
+        reader->lines += lines;
+        tally->lines += lines;
     }
 }
 
-/* Stands between the file and the watcher, to tally the stored bytes. */
-static bool tally_bytes(void *self, uint64_t bytes, GError **error)
+static void finish_piece(MpwcReader *reader, MpwcReadTally *tally)
 {
-    Reader *reader = self;
-    reader->tally->bytes += bytes;
-    return mpwc_watcher_tick(reader->config->source.file.watcher, bytes, error);
+    const MpwcCutter *cutter = &reader->cutter;
+    tally->lines += cutter->at_end && cutter->last != '\n' && cutter->last != '\r';
+    MpwcFileProgress read = mpwc_file_progress(reader->stream);
+    settle_range(&reader->piece, read.begin, read.complete ? read.end : read.begin + read.bytes,
+                 tally);
+    close_piece(reader);
 }
 
-bool mpwc_read_piece(const MpwcReaderConfig *config, MpwcPiece piece, MpwcReadTally *tally,
-                     GError **error)
+static bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error)
 {
-    const char *slash = strrchr(piece.path, '/');
-    Reader reader = {config, tally, piece,
-                     .is_part = config->merge_separator != NULL &&
-                                mpwc_is_part_name(slash != NULL ? slash + 1 : piece.path)};
-    MpwcSourceConfig source = config->source;
-    source.trust_name = reader.is_part;
-    source.file.watcher = (MpwcWatcher){tally_bytes, &reader};
-    g_autoptr(MpwcStream) stream = mpwc_source_open(&reader.piece, &source, error);
-    if (stream == NULL) {
-        if (*error == NULL)
-            return true;
-        if (config->skipped != NULL && !mpwc_piece_is_whole(&reader.piece))
-            g_prefix_error(error, "bytes %" PRIu64 " to %" PRIu64 ": ", piece.begin, piece.end);
-        name_the_file(&piece, error);
-        return mpwc_skipped_absorb(config->skipped, error);
-    }
-
-    bool by_lines = config->whole_lines || parses_lines(config);
-    reader.cutter = (MpwcCutter){stream, by_lines ? &mpwc_line_ends : &config->delimiters,
-                                 MPWC_UNIT_LIMIT, .leading = reader.piece.begin > 0};
-    bool read = read_stream(&reader, error);
-    mpwc_cutter_clear(&reader.cutter);
-    mpwc_buffer_clear(&reader.fields);
+    MpwcBytes text;
+    g_autoptr(GError) damage = NULL;
+    MpwcCut cut = mpwc_cutter_next(&reader->cutter, &text, &damage);
+    block->start = position_of_cut(reader);
+    uint64_t bytes = mpwc_file_progress(reader->stream).bytes;
+    tally->bytes += bytes - reader->tallied_bytes;
+    reader->tallied_bytes = bytes;
+    tally->ledger.balance[MPWC_ACCOUNT_TEXT] += reader->cutter.owed;
+    reader->cutter.owed = 0;
 
     /* A file that shrank reads as zeros, which explains any complaint about its content. */
-    GError *changed = NULL;
-    if (mpwc_file_check(stream, &changed))
-        return read;
-    g_clear_error(error);
-    g_propagate_error(error, changed);
-    return name_the_file(&piece, error);
+    if (cut != MPWC_CUT_TEXT && cut != MPWC_CUT_MORE && !mpwc_reader_check(reader, error))
+        return false;
+    switch (cut) {
+    case MPWC_CUT_TEXT:
+        make_block(reader, text, block, tally);
+        break;
+    case MPWC_CUT_MORE:
+        break;
+    case MPWC_CUT_TOO_LONG:
+        reader->lines++;
+        return mpwc_fail_at(&block->start,
+                            reader->config.boundaries->has[' ']
+                                ? "a word is longer than 256 MiB; --keep-going passes over it"
+                                : "a line is longer than 256 MiB; --keep-going passes over it",
+                            error);
+    case MPWC_CUT_END:
+        finish_piece(reader, tally);
+        break;
+    case MPWC_CUT_FAILED:
+        g_propagate_error(error, g_steal_pointer(&damage));
+        return give_up(reader, tally, error);
+    }
+    return true;
 }
 
-static bool append_chunk(void *self, const MpwcChunk *chunk, G_GNUC_UNUSED GError **error)
+bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error)
 {
-    mpwc_buffer_append(self, chunk->text.data, chunk->text.size);
-    return true;
+    *block = (MpwcBlock){0};
+    if (reader->stream == NULL && mpwc_task_next(&reader->task, &reader->piece) &&
+        !open_piece(reader, error)) {
+        block->start = (MpwcPosition){reader->piece.path, reader->piece.file, reader->piece.begin};
+        return give_up(reader, tally, error);
+    }
+    return reader->stream == NULL || read_on(reader, block, tally, error);
 }
 
 bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text, GError **error)
 {
-    MpwcReaderConfig config = {
-        .source = {.file.block_bytes = MPWC_BLOCK_BYTES, .encoding = encoding},
-        .whole_lines = true,
-        .chunks = {append_chunk, text},
-    };
+    g_auto(MpwcBuffer) task = {0};
+    mpwc_task_append(&task, &(MpwcPiece){.path = path});
+    g_autoptr(MpwcReader) reader = mpwc_reader_new(&(MpwcReaderConfig){
+        .source = {.file.block_bytes = MPWC_BLOCK_BYTES, .encoding = encoding}, &mpwc_line_ends});
     MpwcReadTally tally = {0};
-    return mpwc_read_piece(&config, (MpwcPiece){.path = path}, &tally, error);
+    for (mpwc_reader_start(reader, mpwc_buffer_bytes(&task)); !mpwc_reader_is_done(reader);) {
+        MpwcBlock block;
+        if (!mpwc_reader_next(reader, &block, &tally, error))
+            return false;
+        mpwc_buffer_append(text, block.text.data, block.text.size);
+    }
+    return true;
 }

@@ -1,41 +1,50 @@
-/* Reads pieces of input, whatever their form, and delivers text or, for --merge, records. */
+/* Reads the pieces of a task, whatever their form, and yields their text a block at a time. It
+ * calls nothing above it. */
 #pragma once
 
-#include "input/skipped.h"
+#include "base/ledger.h"
+#include "input/block.h"
 #include "input/source.h"
 #include "kernel/kernel.h"
 
 typedef struct {
     MpwcSourceConfig source;
-    MpwcCharSet delimiters; /* of words */
-    bool whole_lines;       /* whether the receiver needs them */
-
-    const char *const *json_path; /* if not NULL, the input is JSON Lines */
-    uint64_t first_record;        /* if not 0, each JSON record is a document, numbered from here */
-    const char *merge_separator;  /* if not NULL, the input is earlier output */
-
+    const MpwcCharSet *boundaries; /* where blocks may end */
+    bool reads_parts;              /* files named as parts are earlier output */
+    bool numbers_lines;            /* where it can, for messages; needs the counter */
+    bool names_ranges; /* of pieces that fail, as the rest of their files may yet be counted */
     const MpwcKernel *line_counter; /* if not NULL, lines are counted */
-    MpwcSkipped *skipped;           /* if not NULL, bad input goes there and reading goes on */
-
-    /* If not NULL, is shown all text before it is parsed or delivered. */
-    void (*inspect)(void *inspector, const MpwcPiece *piece, bool at_file_start, MpwcBytes text);
-    void *inspector;
-
-    MpwcChunkSink chunks;
-    MpwcRecordSink records;
 } MpwcReaderConfig;
 
-/* Only uint64_t, so that tallies of several ranks can be summed as arrays. */
+/* Only uint64_t, so that tallies can be summed as arrays. */
 typedef struct {
     uint64_t bytes;      /* as stored */
     uint64_t text_bytes; /* unpacked and converted */
     uint64_t lines;
-    uint64_t records_with_field, records_without_field;
+    MpwcLedger ledger;
 } MpwcReadTally;
 
-/* Adds what it reads to the tally. Errors about the input name the file and the place. */
-bool mpwc_read_piece(const MpwcReaderConfig *config, MpwcPiece piece, MpwcReadTally *tally,
-                     GError **error);
+typedef struct MpwcReader MpwcReader;
+
+/* Borrows what the config points to. */
+MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config);
+void mpwc_reader_free(MpwcReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcReader, mpwc_reader_free)
+
+/* Borrows the task until the reader is done with it. */
+void mpwc_reader_start(MpwcReader *reader, MpwcBytes task);
+bool mpwc_reader_is_done(const MpwcReader *reader);
+
+/* Takes one short step, unless a pipe is silent, and adds to the tally. The block may be empty, and
+ * lasts until the next call. Errors name the file, and set block->start. After an MPWC_ERROR_INPUT,
+ * reading may go on: the tally already takes what that error is about as passed over. */
+bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error);
+
+/* Fails if the last block may not be the file's. That explains any complaint about its content. */
+bool mpwc_reader_check(const MpwcReader *reader, GError **error);
+
+/* What the pieces read so far have left for MpwcSplitter.check. */
+MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter);
 
 /* Appends the whole text of a file that an option names. `encoding` may be NULL. */
 bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text, GError **error);

@@ -1,15 +1,25 @@
 #include "input/skipped.h"
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/io.h"
 #include "base/message.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+/* An entry starts with two numbers of 16 hexadecimal digits. */
+#define KEY_BYTES 32
 
 struct MpwcSkipped {
     const char *temp_dir;
     FILE *file;
-    uint64_t count;
+    uint64_t count, given;
+    char *line;
+    size_t line_room;
+    MpwcBuffer entry;
 };
 
 MpwcSkipped *mpwc_skipped_new(const char *temp_dir)
@@ -23,6 +33,8 @@ void mpwc_skipped_free(MpwcSkipped *skipped)
 {
     if (skipped->file != NULL)
         (void)fclose(skipped->file);
+    free(skipped->line);
+    mpwc_buffer_clear(&skipped->entry);
     g_free(skipped);
 }
 
@@ -32,9 +44,9 @@ static bool fail(const MpwcSkipped *skipped, GError **error)
                            skipped->temp_dir);
 }
 
-bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error)
+static bool absorb(MpwcSkipped *skipped, uint64_t major, uint64_t minor, GError **error)
 {
-    if (skipped == NULL || (*error)->code != MPWC_ERROR_INPUT)
+    if ((*error)->code != MPWC_ERROR_INPUT)
         return false;
     g_autofree char *line = mpwc_escape((*error)->message, strlen((*error)->message));
     g_clear_error(error);
@@ -43,8 +55,19 @@ bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error)
         skipped->file = fd < 0 ? NULL : fdopen(fd, "w+");
     }
     skipped->count++;
-    return (skipped->file != NULL && fprintf(skipped->file, "%s\n", line) > 0) ||
+    return (skipped->file != NULL &&
+            fprintf(skipped->file, "%016" PRIx64 "%016" PRIx64 "%s\n", major, minor, line) > 0) ||
            fail(skipped, error);
+}
+
+bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error)
+{
+    return skipped != NULL && absorb(skipped, 0, skipped->count, error);
+}
+
+bool mpwc_skipped_absorb_at(MpwcSkipped *skipped, const MpwcPosition *position, GError **error)
+{
+    return skipped != NULL && absorb(skipped, position->file + 1, position->offset, error);
 }
 
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped)
@@ -52,16 +75,23 @@ uint64_t mpwc_skipped_count(const MpwcSkipped *skipped)
     return skipped->count;
 }
 
-bool mpwc_skipped_read(MpwcSkipped *skipped, MpwcByteSink sink, GError **error)
+bool mpwc_skipped_next(MpwcSkipped *skipped, MpwcBytes *entry, GError **error)
 {
-    if (skipped->file == NULL)
+    entry->size = skipped->entry.size = 0;
+    if (skipped->given == skipped->count)
         return true;
-    if (fseek(skipped->file, 0, SEEK_SET) != 0)
+    if (skipped->given++ == 0 && fseek(skipped->file, 0, SEEK_SET) != 0)
         return fail(skipped, error);
-    uint8_t block[64 * MPWC_KIB];
-    for (size_t n; (n = fread(block, 1, sizeof block, skipped->file)) > 0;) {
-        if (!sink.take(sink.self, (MpwcBytes){block, n}, error))
-            return false;
-    }
-    return !ferror(skipped->file) || fail(skipped, error);
+    errno = EIO; /* for a file that has lost its end */
+    ssize_t size = getline(&skipped->line, &skipped->line_room, skipped->file);
+    if (size <= KEY_BYTES || skipped->line[size - 1] != '\n')
+        return fail(skipped, error);
+    mpwc_buffer_append(&skipped->entry, skipped->line, (size_t)size - 1);
+    *entry = mpwc_buffer_bytes(&skipped->entry);
+    return true;
+}
+
+MpwcBytes mpwc_skipped_message(MpwcBytes entry)
+{
+    return mpwc_bytes_after(entry, KEY_BYTES);
 }

@@ -1,7 +1,8 @@
-/* Stacks up the streams that turn a piece's stored bytes into UTF-8 text. */
+/* Stacks up the streams that turn a piece's stored bytes into UTF-8 text. Errors do not name the
+ * file. */
 #pragma once
 
-#include "input/file.h"
+#include "input/splitter.h"
 
 typedef struct {
     MpwcFileConfig file;
@@ -9,10 +10,24 @@ typedef struct {
     bool replace_invalid;
     /* The file's first word may look like anything, as in a part file. Only the name counts. */
     bool trust_name;
-    MpwcBuffer *seams; /* collects those of split bzip2 files; if NULL, none is split */
+    bool splits_compressed; /* whether splitters may be used */
 } MpwcSourceConfig;
 
-/* The planner only guesses which files can be split. Every piece looks at the start of its file; if
- * that cannot be split, the first piece becomes the whole file, and the others get NULL without an
- * error. Errors do not name the file. */
-MpwcStream *mpwc_source_open(MpwcPiece *piece, const MpwcSourceConfig *config, GError **error);
+/* How a file can be divided. */
+typedef struct {
+    bool divisible;
+    const MpwcCodec *codec; /* its outermost compression, or NULL */
+} MpwcShape;
+
+/* Looks at the start of the piece's file. Content that will be refused is not divisible, and no
+ * error: the reader of the whole file reports it, once. */
+bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcShape *shape,
+                       GError **error);
+
+/* For a whole file. */
+MpwcStream *mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                             GError **error);
+
+/* For part of a divisible file: as MpwcSplitter.open, with a buffer of seams for each splitter. */
+bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcShape shape,
+                           MpwcBuffer seams[MPWC_SPLITTERS], MpwcStream **stream, GError **error);

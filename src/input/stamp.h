@@ -1,6 +1,8 @@
 /* What tells one version of a file from another. It is taken when the file is listed. */
 #pragma once
 
+#include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -12,9 +14,17 @@ typedef struct {
 
 static inline MpwcStamp mpwc_stamp_of(const struct stat *status)
 {
-    const int64_t second = 1000000000;
+    const uint64_t second = 1000000000;
     return (MpwcStamp){
         status->st_dev, status->st_ino,
         (int64_t)((uint64_t)status->st_mtim.tv_sec * second + (uint64_t)status->st_mtim.tv_nsec),
         (int64_t)((uint64_t)status->st_ctim.tv_sec * second + (uint64_t)status->st_ctim.tv_nsec)};
 }
+
+/* Takes the size and the stamp of a regular file afresh, with a digest. Only by that can a file
+ * that has grown be told from one that was rewritten. Changes nothing if the file cannot be read.
+ */
+void mpwc_stamp_deepen(const char *path, uint64_t *size, MpwcStamp *stamp);
+
+/* Fails unless the first `size` bytes of an open file are still those that were stamped. */
+bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp, GError **error);

@@ -26,7 +26,12 @@ bool mpwc_stream_next(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     *block = stream->peeked.size > 0 ? stream->peeked : read_block(stream);
     stream->peeked.size = 0;
-    if (block->size > 0 || stream->deferred == NULL)
+    return block->size > 0 || mpwc_stream_is_sound(stream, error);
+}
+
+bool mpwc_stream_is_sound(MpwcStream *stream, GError **error)
+{
+    if (stream->deferred == NULL)
         return true;
     g_propagate_error(error, g_steal_pointer(&stream->deferred));
     return false;

@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcStream, mpwc_stream_free)
  * about the input do not name it. */
 bool mpwc_stream_next(MpwcStream *stream, MpwcBytes *block, GError **error);
 
+/* Gives up a failure that is waiting to be read, if there is one. */
+bool mpwc_stream_is_sound(MpwcStream *stream, GError **error);
+
 /* The first `size` bytes or more, unless the stream ends or fails before. They are still to be
  * read, as is the failure. Only for a stream of a whole file. */
 MpwcBytes mpwc_stream_peek(MpwcStream *stream, size_t size);

@@ -1,5 +1,6 @@
 #include "input/window.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
 
@@ -46,19 +47,24 @@ const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size)
 {
     if (window == NULL && !reserve())
         return NULL;
+    /* Mapped elsewhere first: a MAP_FIXED that fails leaves a hole, which malloc would fill. */
+    void *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, (off_t)offset);
+    if (mapping == MAP_FAILED)
+        return NULL;
     faulted = false;
     /* Past a short window there must be padding, not what is left of the last file. */
     if (size < MPWC_WINDOW_BYTES)
-        fill_with_zeros();
-    if (mmap(window, size, PROT_READ, MAP_SHARED | MAP_FIXED, fd, (off_t)offset) == MAP_FAILED)
-        return NULL;
+        mpwc_window_unmap();
+    if (mremap(mapping, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, window) == MAP_FAILED)
+        g_error("cannot move a mapping: %s", g_strerror(errno));
     madvise(window, size, MADV_SEQUENTIAL);
     return window;
 }
 
 void mpwc_window_unmap(void)
 {
-    fill_with_zeros();
+    if (!fill_with_zeros())
+        g_error("cannot replace a mapping: %s", g_strerror(errno));
 }
 
 bool mpwc_window_is_sound(void)

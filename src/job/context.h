@@ -1,20 +1,44 @@
 /* What every phase of a job is given. It does not change, but for what it points to. */
 #pragma once
 
+#include "cli/progress.h"
+#include "comm/mail.h"
+#include "input/layout.h"
 #include "job/figures.h"
 #include "job/resources.h"
 
 typedef struct {
     const MpwcOptions *options;
     MpwcComm *comm;
+    MpwcMail *mail;
     uint32_t rank, ranks, parts;
     const MpwcKernel *kernel;
     MpwcBudgets budgets;
-    const char *temp_dir;
+    char *temp_dir;
     MpwcSkipped *skipped; /* NULL without --keep-going */
     MpwcFigures *figures;
+    MpwcProgress *progress;
     GPtrArray *notes; /* owns its strings; rank 0 prints its own after the summary */
 } MpwcContext;
+
+/* Collective; NULL on all ranks or on none. Borrows the options and the comm. */
+MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_t started,
+                              GError **error);
+void mpwc_context_free(MpwcContext *context);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcContext, mpwc_context_free)
+
+/* This rank's balance. */
+static inline uint64_t *mpwc_account(const MpwcContext *context, MpwcAccount account)
+{
+    return &context->figures->totals.read.ledger.balance[account];
+}
+
+/* Where totals are put in order afterwards: whether they are summed in word order, which is most of
+ * that work. Several ranks need hash order, for a fair sample; for --top it is cheaper. */
+static inline bool mpwc_sums_in_word_order(const MpwcContext *context)
+{
+    return context->ranks == 1 && context->options->top == 0;
+}
 
 /* Numbers for this rank's lines and records start here, as documents. */
 static inline uint64_t mpwc_first_document(const MpwcContext *context)

@@ -125,30 +125,30 @@ static bool commit(const MpwcDestination *destination, const char *stats, GError
 
 /* What all ranks do together. */
 
-/* Tells the other ranks what rank 0 has found and made, unless it has failed. */
-static bool share(MpwcDestination *destination, GError **error)
+/* Tells the other ranks what rank 0 has found and made, and agrees. */
+static bool share(MpwcDestination *destination, bool made, GError **error)
 {
     const MpwcContext *context = destination->context;
     g_auto(MpwcBuffer) news = {0};
     mpwc_buffer_append_byte(&news, destination->to_terminal);
-    if (destination->staging != NULL && *error == NULL)
+    if (destination->staging != NULL && made)
         mpwc_buffer_append(&news, destination->staging, strlen(destination->staging) + 1);
     mpwc_comm_broadcast(context->comm, &news);
     if (context->rank == 0)
-        return *error == NULL;
+        return mpwc_comm_agree(context->comm, made, error);
     destination->to_terminal = news.data[0] != 0;
     destination->staging = news.size > 1 ? g_strdup((const char *)news.data + 1) : NULL;
     /* Only rank 0 writes a single file, which may so be on its own disk. */
-    return context->options->single_file || mpwc_staging_adopt(destination->staging, error);
+    bool adopted = context->options->single_file || mpwc_staging_adopt(destination->staging, error);
+    return mpwc_comm_agree(context->comm, adopted, error);
 }
 
 MpwcDestination *mpwc_destination_open(const MpwcContext *context, GError **error)
 {
     g_autoptr(MpwcDestination) destination = g_new0(MpwcDestination, 1);
     destination->context = context;
-    if (context->rank == 0)
-        check(destination, error);
-    return mpwc_comm_agree(context->comm, error) ? g_steal_pointer(&destination) : NULL;
+    bool checked = context->rank != 0 || check(destination, error);
+    return mpwc_comm_agree(context->comm, checked, error) ? g_steal_pointer(&destination) : NULL;
 }
 
 void mpwc_destination_free(MpwcDestination *destination)
@@ -169,10 +169,7 @@ const char *mpwc_destination_target(const MpwcDestination *destination)
 bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listing, GError **error)
 {
     const MpwcContext *context = destination->context;
-    if (context->rank == 0)
-        rehearse(destination, listing, error);
-    share(destination, error);
-    if (!mpwc_comm_agree(context->comm, error))
+    if (!share(destination, context->rank != 0 || rehearse(destination, listing, error), error))
         return false;
     /* A job that is killed while it counts should leave nothing behind. */
     if (context->rank == 0)
@@ -189,17 +186,14 @@ bool mpwc_destination_stage(MpwcDestination *destination, GError **error)
     if (context->options->output == NULL)
         return true;
     mpwc_signals_guard_crashes();
-    if (context->rank == 0)
-        make_staging(destination, error);
-    share(destination, error);
-    return mpwc_comm_agree(context->comm, error);
+    return share(destination, context->rank != 0 || make_staging(destination, error), error);
 }
 
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination)
 {
     const MpwcOptions *options = destination->context->options;
     MpwcPlace place = {destination->staging, options->output, options->single_file};
-    return (MpwcPartsConfig){place, options->separator, options->codec, destination->to_terminal};
+    return (MpwcPartsConfig){place, {options->separator, destination->to_terminal}, options->codec};
 }
 
 bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals, GError **error)
@@ -208,7 +202,8 @@ bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *tot
     g_autofree char *stats = context->options->stats != NULL
                                  ? mpwc_stats_gather(context->figures, totals, context->comm)
                                  : NULL;
-    if (context->rank == 0)
-        commit(destination, stats, error);
-    return mpwc_comm_agree(context->comm, error);
+    /* The commit cannot be undone, so no rank may have a failure that it has yet to tell. */
+    return mpwc_comm_agree(context->comm, true, error) &&
+           mpwc_comm_agree(context->comm, context->rank != 0 || commit(destination, stats, error),
+                           error);
 }

@@ -7,7 +7,7 @@ double mpwc_figures_age(const MpwcFigures *figures)
     return (double)(g_get_monotonic_time() - figures->started) / G_USEC_PER_SEC;
 }
 
-MpwcTime mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
+void mpwc_figures_charge(MpwcFigures *figures)
 {
     MpwcTime ended = figures->running;
     double seconds = mpwc_figures_age(figures), cpu_seconds = (double)clock() / CLOCKS_PER_SEC;
@@ -15,8 +15,6 @@ MpwcTime mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
     figures->cpu_seconds[ended] += cpu_seconds - figures->cpu_seconds_at;
     figures->seconds_at = seconds;
     figures->cpu_seconds_at = cpu_seconds;
-    figures->running = next;
-    return ended;
 }
 
 MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm)

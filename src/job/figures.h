@@ -4,25 +4,27 @@
 #include "cli/options.h"
 #include "comm/comm.h"
 #include "input/reader.h"
+#include "records/parser.h"
 
 typedef enum {
     MPWC_TIME_PLAN,
     MPWC_TIME_COUNT,
     MPWC_TIME_SHUFFLE, /* draining and refining words, exchanging them, and spilling */
     MPWC_TIME_WRITE,   /* the last sort or merge too */
-    MPWC_TIME_WAIT,    /* for other ranks, at the end of a phase */
+    MPWC_TIME_WAIT,    /* for other ranks */
     MPWC_TIMES,
 } MpwcTime;
 
 /* Only uint64_t, so that those of all ranks can be summed as an array. */
 typedef struct {
     MpwcReadTally read;
+    MpwcRecordTally records;
     uint64_t words_low, words_high; /* the two halves of every count, so that no sum overflows */
     uint64_t distinct_words;
     uint64_t traits[MPWC_TRAITS]; /* distinct words that have each */
-    uint64_t spilled_bytes, shuffled_bytes, skipped;
+    uint64_t spilled_bytes, shuffled_bytes, shared_bytes, skipped;
     /* Only rank 0 counts these. */
-    uint64_t files, hidden, special, incomplete_results, idle_ranks;
+    uint64_t files, hidden, special, incomplete_results;
 } MpwcTotals;
 
 typedef struct {
@@ -35,8 +37,16 @@ typedef struct {
     double seconds_at, cpu_seconds_at;
 } MpwcFigures;
 
-/* Charges the time since the last call to what was running, and returns that. */
-MpwcTime mpwc_figures_switch(MpwcFigures *figures, MpwcTime next);
+/* Charges the time since the last call to what was running. */
+void mpwc_figures_charge(MpwcFigures *figures);
+
+/* Says what runs from now on. It costs nothing if that was running already. */
+static inline void mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
+{
+    if (figures->running != next)
+        mpwc_figures_charge(figures);
+    figures->running = next;
+}
 
 /* Collective. */
 MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm);

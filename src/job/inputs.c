@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "base/message.h"
+#include "comm/descriptors.h"
+#include "output/terminal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* The name on a line of --files-from; empty if there is none. White space around it is part of it
  * only if a file has that very name. */
@@ -23,26 +24,27 @@ static bool add_named_inputs(const char *list, GPtrArray *inputs, GStringChunk *
     g_auto(MpwcBuffer) text = {0};
     if (!mpwc_read_text(list, NULL, &text, error))
         return false;
+    const MpwcLaunch launch = mpwc_launch_detect();
     MpwcLines lines = {.rest = mpwc_buffer_bytes(&text)};
     for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
         if (memchr(line.data, '\0', line.size) != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED,
                              "%s: it holds NUL bytes; --files-from takes one name a line", list);
         char *name = name_on(line, names);
+        if (!mpwc_launch_check_read(&launch, name, error))
+            return false;
         if (*name != '\0')
             g_ptr_array_add(inputs, name);
     }
     return true;
 }
 
-static bool print_skipped(G_GNUC_UNUSED void *self, MpwcBytes lines, GError **error)
+static void show_progress(void *progress, uint64_t files)
 {
-    return mpwc_write_all(STDERR_FILENO, lines) ||
-           mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard error");
+    mpwc_progress_update(progress, "listing:files", files, 0);
 }
 
-MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, MpwcWatcher watcher,
-                              GError **error)
+MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GError **error)
 {
     const MpwcOptions *options = context->options;
     g_autoptr(GPtrArray) inputs = g_ptr_array_copy(options->inputs, NULL, NULL);
@@ -51,14 +53,10 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, Mp
         if (!add_named_inputs(options->files_from->pdata[i], inputs, names, error))
             return NULL;
     }
-    MpwcListConfig config = {&options->selection, output, context->skipped, watcher,
-                             context->notes};
+    MpwcListConfig config = {&options->selection, output,        context->skipped,
+                             context->notes,      show_progress, context->progress};
     g_autoptr(MpwcListing) listing = mpwc_list(inputs, &config, error);
     if (listing == NULL)
-        return NULL;
-    /* --list ends before the phase that reports what --keep-going passed over. */
-    if (options->list && context->skipped != NULL &&
-        !mpwc_skipped_read(context->skipped, (MpwcByteSink){print_skipped, NULL}, error))
         return NULL;
     MpwcTotals *totals = &context->figures->totals;
     totals->files = listing->files->len;
@@ -68,9 +66,9 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, Mp
     return g_steal_pointer(&listing);
 }
 
-bool mpwc_print_listing(const MpwcListing *listing, GError **error)
+bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing, GError **error)
 {
-    const bool to_terminal = isatty(STDOUT_FILENO);
+    const bool to_terminal = mpwc_stdout_is_terminal(mpwc_comm_is_launched(context->comm));
     for (guint i = 0; i < listing->files->len; i++) {
         const MpwcFile *file = mpwc_listing_file(listing, i);
         g_autofree char *path = mpwc_file_path(file);

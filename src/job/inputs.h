@@ -3,9 +3,8 @@
 
 #include "job/context.h"
 
-/* `output` is never listed, and may be NULL. The watcher is ticked for each file. */
-MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, MpwcWatcher watcher,
-                              GError **error);
+/* `output` is never listed, and may be NULL. */
+MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GError **error);
 
 /* For --list. */
-bool mpwc_print_listing(const MpwcListing *listing, GError **error);
+bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing, GError **error);

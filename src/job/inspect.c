@@ -1,8 +1,8 @@
 #include "job/inspect.h"
 
-#include "input/json.h"
-#include "job/report.h"
+#include "job/summary.h"
 #include "job/suspects.h"
+#include "records/json.h"
 
 /* Covers a small job entirely, pipes too, in well under a millisecond. */
 #define THOROUGH_BYTES MPWC_MIB

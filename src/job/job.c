@@ -1,89 +1,66 @@
 #include "job/job.h"
 
-#include "base/error.h"
-#include "base/layout.h"
-#include "base/message.h"
+#include "job/audit.h"
+#include "job/count.h"
 #include "job/inputs.h"
-#include "job/report.h"
-#include "job/state.h"
-#include "output/directory.h"
-#include "output/staging.h"
+#include "job/lists.h"
+#include "job/order.h"
+#include "job/skipped.h"
+#include "job/summary.h"
+#include "job/write.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-static void show_progress(void *self, const char *phase, uint64_t done, uint64_t work)
+static bool count_and_write(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
+                            MpwcInspector *inspector, MpwcDestination *destination, GError **error)
 {
-    MpwcJob *job = self;
-    if (job->rank == 0)
-        mpwc_progress_update(&job->progress, phase, done, work);
+    g_autoptr(MpwcReduced) reduced = mpwc_count(context, listing, words, inspector, error);
+    if (reduced != NULL && reduced->division == NULL) {
+        g_autoptr(MpwcReduced) summed = reduced;
+        reduced = mpwc_order(context, summed, error);
+    }
+    return reduced != NULL && mpwc_destination_stage(destination, error) &&
+           mpwc_write(context, reduced, destination, error);
 }
 
-static void abandon(void *self, const GError *error)
+static bool conclude(const MpwcContext *context, MpwcInspector *inspector,
+                     MpwcDestination *destination, GError **error)
 {
-    MpwcJob *job = self;
-    mpwc_progress_clear(&job->progress);
-    mpwc_say("%s", error->message);
-    mpwc_staging_abandon();
-    mpwc_comm_abort(job->comm, EXIT_FAILURE);
-}
-
-static bool conclude(MpwcJob *job, GError **error)
-{
-    const MpwcOptions *options = job->options;
-    MpwcTotals totals = mpwc_figures_sum(&job->figures, job->comm);
-    mpwc_inspector_conclude(job->inspector, &totals);
-    mpwc_progress_clear(&job->progress);
-    if (!mpwc_destination_commit(job->destination, &totals, error))
+    MpwcTotals totals = mpwc_figures_sum(context->figures, context->comm);
+    mpwc_inspector_conclude(inspector, &totals);
+    mpwc_progress_clear(context->progress);
+    if (!mpwc_comm_agree(context->comm, mpwc_audit(&totals.read.ledger, error), error) ||
+        !mpwc_destination_commit(destination, &totals, error))
         return false;
-    if (job->rank == 0 && !options->quiet)
-        mpwc_summary_print(options, &totals, job->notes, mpwc_figures_age(&job->figures));
+    if (context->rank == 0 && !context->options->quiet)
+        mpwc_summary_print(context->options, &totals, context->notes,
+                           mpwc_figures_age(context->figures));
     return true;
 }
 
-static bool run_phases(MpwcJob *job, GError **error)
+static bool run_phases(const MpwcContext *context, GError **error)
 {
-    if (!mpwc_job_prepare(job, error))
+    const bool first = context->rank == 0;
+    g_autoptr(MpwcDestination) destination = mpwc_destination_open(context, error);
+    g_autoptr(MpwcWords) words = destination != NULL ? mpwc_load_words(context, error) : NULL;
+    if (words == NULL)
         return false;
-    if (job->options->list) {
-        if (job->rank == 0)
-            mpwc_print_listing(job->listing, error);
-        return mpwc_comm_agree(job->comm, error);
-    }
-    return mpwc_job_count(job, error) &&
-           (mpwc_job_is_one_shuffle(job) || mpwc_job_order(job, error)) &&
-           mpwc_destination_stage(job->destination, error) && mpwc_job_write(job, error) &&
-           mpwc_job_list_skipped(job, error) && conclude(job, error);
+    g_autoptr(MpwcListing) listing =
+        first ? mpwc_list_inputs(context, mpwc_destination_target(destination), error) : NULL;
+    if (!mpwc_comm_agree(context->comm, !first || listing != NULL, error))
+        return false;
+    if (context->options->list)
+        return mpwc_report_skipped(context, (MpwcPlace){0}, error) &&
+               mpwc_comm_agree(context->comm, !first || mpwc_print_listing(context, listing, error),
+                               error);
+
+    g_autoptr(MpwcInspector) inspector = mpwc_inspector_new(context);
+    return mpwc_destination_try(destination, listing, error) &&
+           count_and_write(context, listing, words, inspector, destination, error) &&
+           mpwc_report_skipped(context, mpwc_destination_parts(destination).place, error) &&
+           conclude(context, inspector, destination, error);
 }
 
 bool mpwc_job_run(const MpwcOptions *options, MpwcComm *comm, int64_t started, GError **error)
 {
-    MpwcJob job = {
-        .options = options,
-        .comm = comm,
-        .rank = mpwc_comm_rank(comm),
-        .ranks = mpwc_comm_size(comm),
-        .parts = options->reducers > 0 ? (uint32_t)options->reducers
-                                       : MIN(mpwc_comm_size(comm), MPWC_PARTS_LIMIT),
-        .progress = {options->progress, started},
-        .figures.started = started,
-        .notes = g_ptr_array_new_with_free_func(g_free),
-    };
-    job.pulse = mpwc_pulse_new(comm, (MpwcPulseHooks){show_progress, abandon, &job});
-    bool succeeded = run_phases(&job, error);
-
-    mpwc_progress_clear(&job.progress);
-    g_clear_pointer(&job.destination, mpwc_destination_free);
-    g_clear_pointer(&job.sorter, mpwc_sorter_free);
-    g_clear_pointer(&job.inspector, mpwc_inspector_free);
-    g_clear_pointer(&job.words, mpwc_words_free);
-    g_clear_pointer(&job.listing, mpwc_listing_free);
-    g_clear_pointer(&job.skipped, mpwc_skipped_free);
-    mpwc_buffer_clear(&job.share);
-    mpwc_pulse_free(job.pulse);
-    g_ptr_array_unref(job.notes);
-    g_free(job.temp_dir);
-    return succeeded;
+    g_autoptr(MpwcContext) context = mpwc_context_new(options, comm, started, error);
+    return context != NULL && run_phases(context, error);
 }

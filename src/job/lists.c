@@ -26,10 +26,12 @@ static bool share_list(const MpwcContext *context, const char *path, MpwcBuffer 
 {
     if (path == NULL)
         return true;
-    if (context->rank == 0 && !read_list(path, context->options->encoding != NULL, text, error))
-        text->size = 0;
+    bool read =
+        context->rank != 0 || read_list(path, context->options->encoding != NULL, text, error);
+    if (!mpwc_comm_agree(context->comm, read, error))
+        return false;
     mpwc_comm_broadcast(context->comm, text);
-    return mpwc_comm_agree(context->comm, error);
+    return true;
 }
 
 MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
@@ -51,7 +53,7 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
         .notes = context->notes,
     };
     MpwcWords *words = mpwc_words_new(&config, error);
-    if (!mpwc_comm_agree(context->comm, error))
+    if (!mpwc_comm_agree(context->comm, words != NULL, error))
         g_clear_pointer(&words, mpwc_words_free);
     return words;
 }

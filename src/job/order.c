@@ -1,85 +1,127 @@
-/* One order across all ranks, by sample sort. The first shuffle has left each word's total in hash
- * order on some rank, so the first records of each rank are a fair sample. */
-#include "job/state.h"
+#include "job/order.h"
 
-#include "base/error.h"
+#include "job/loop.h"
 #include "reduce/histogram.h"
-#include "reduce/ranges.h"
+
+#define BATCHES_A_STEP 16
+
+/* A pass that gives its totals, or only the first `wanted` of them, to a sink. */
+typedef struct {
+    MpwcPass pass;
+    MpwcRecordSink sink;
+    uint64_t wanted;
+} Survey;
+
+static bool survey_step(void *self, MpwcTurn *turn, GError **error)
+{
+    Survey *survey = self;
+    MpwcPass *pass = &survey->pass;
+    mpwc_figures_switch(pass->reduced->context->figures, MPWC_TIME_SHUFFLE);
+    if (!mpwc_pass_next(pass, error))
+        return false;
+    size_t n = MIN(pass->n, survey->wanted);
+    survey->wanted -= n;
+    *turn = (MpwcTurn){true, pass->done || survey->wanted == 0, pass->read};
+    return n == 0 || survey->sink.take(survey->sink.self, pass->records, n, error);
+}
+
+static bool run_survey(const char *name, Survey *survey, GError **error)
+{
+    const MpwcReduced *summed = survey->pass.reduced;
+    const uint64_t work = survey->wanted == UINT64_MAX ? mpwc_sorter_records(summed->sorter) : 0;
+    mpwc_sorter_rewind(summed->sorter, false);
+    return mpwc_run_phase(summed->context, &(MpwcPhase){name, work, survey_step, survey}, error);
+}
 
 /* Raises *least as far as --top allows. */
-static bool find_floor(MpwcJob *job, uint64_t *least, GError **error)
+static bool find_floor(MpwcReduced *summed, uint64_t *least, GError **error)
 {
+    const MpwcContext *context = summed->context;
     g_autofree MpwcHistogram *histogram = g_new0(MpwcHistogram, 1);
-    mpwc_pulse_begin(job->pulse,
-                     (MpwcPhase){"ranking:words", mpwc_sorter_records(job->sorter), NULL, NULL});
-    mpwc_job_read_totals(job, *least, true, mpwc_histogram_sink(histogram), error);
-    if (!mpwc_pulse_end(job->pulse, error))
+    Survey survey = {{summed, *least, .tallies = true}, mpwc_histogram_sink(histogram), UINT64_MAX};
+    if (!run_survey("ranking:records", &survey, error))
         return false;
-    mpwc_comm_sum(job->comm, histogram->words, MPWC_HISTOGRAM_BUCKETS);
-    uint64_t floor = mpwc_histogram_floor(histogram, job->options->top);
+    mpwc_comm_sum(context->comm, histogram->words, MPWC_HISTOGRAM_BUCKETS);
+    uint64_t floor = mpwc_histogram_floor(histogram, context->options->top);
     *least = MAX(*least, floor);
     return true;
 }
 
-typedef struct {
-    MpwcBuffer records;
-    size_t wanted;
-} Sample;
-
-static bool take_sample(void *self, const MpwcRecord *records, size_t n, GError **error)
+/* The totals are in hash order, so a rank's first are a fair sample. It is also the same sample
+ * whoever counted what, and so the parts are cut in the same places. */
+static bool choose_splitters(MpwcReduced *summed, uint64_t least, MpwcDivision *division,
+                             GError **error)
 {
-    Sample *sample = self;
-    n = MIN(n, sample->wanted);
-    mpwc_ranges_sample(&sample->records, records, n);
-    sample->wanted -= n;
-    return sample->wanted > 0 || mpwc_stop(error);
-}
-
-static bool choose_cuts(MpwcJob *job, const MpwcOrder *order, uint64_t least, MpwcBuffer *cuts,
-                        GError **error)
-{
-    Sample sample = {.wanted = mpwc_ranges_sample_size(job->ranks)};
-    mpwc_pulse_begin(job->pulse, (MpwcPhase){.name = "sampling:words"});
-    mpwc_job_read_totals(job, least, false, (MpwcRecordSink){take_sample, &sample}, error);
-    if (sample.wanted == 0)
-        mpwc_forgive(error, MPWC_ERROR_STOPPED);
-    bool sampled = mpwc_pulse_end(job->pulse, error);
-    if (sampled) {
-        g_auto(MpwcBuffer) all = {0};
-        mpwc_comm_gather(job->comm, mpwc_buffer_bytes(&sample.records), &all);
-        if (job->rank == 0)
-            mpwc_ranges_choose(order, mpwc_job_grouping(job), mpwc_buffer_bytes(&all), cuts);
-        mpwc_comm_broadcast(job->comm, cuts);
-    }
-    mpwc_buffer_clear(&sample.records);
-    return sampled;
-}
-
-bool mpwc_job_order(MpwcJob *job, GError **error)
-{
-    const MpwcOptions *options = job->options;
-    MpwcOrder order = {.kind = options->sort == MPWC_SORT_COUNT ? MPWC_BY_COUNT : MPWC_BY_WORD,
-                       .kernel = job->kernel};
-    uint64_t least = options->min_count;
-    g_auto(MpwcBuffer) cuts = {0};
-    if ((options->top > 0 && !find_floor(job, &least, error)) ||
-        (job->ranks > 1 && !choose_cuts(job, &order, least, &cuts, error)))
+    const MpwcContext *context = summed->context;
+    g_auto(MpwcBuffer) sample = {0};
+    Survey survey = {
+        {summed, least}, mpwc_ranges_sampler(&sample), mpwc_ranges_sample_size(context->ranks)};
+    if (!run_survey("sampling:records", &survey, error))
         return false;
+    mpwc_agree_on_splitters(context, division, mpwc_buffer_bytes(&sample));
+    return true;
+}
 
+typedef struct {
+    MpwcPass pass;
+    MpwcShuffle *shuffle;
+} Ordering;
+
+static bool order_step(void *self, MpwcTurn *turn, GError **error)
+{
+    Ordering *ordering = self;
+    MpwcPass *pass = &ordering->pass;
+    const MpwcContext *context = pass->reduced->context;
+    for (size_t i = 0;
+         i < BATCHES_A_STEP && !pass->done && mpwc_shuffle_has_room(ordering->shuffle); i++) {
+        mpwc_figures_switch(context->figures, MPWC_TIME_SHUFFLE);
+        if (!mpwc_pass_next(pass, error))
+            return false;
+        *mpwc_account(context, MPWC_ACCOUNT_SORTED) += pass->n;
+        mpwc_shuffle_put(ordering->shuffle, pass->records, pass->n);
+        *turn = (MpwcTurn){true, pass->done, pass->read};
+    }
+    return true;
+}
+
+static MpwcReduced *new_reduced(const MpwcContext *context, const MpwcReduced *summed)
+{
+    const MpwcOptions *options = context->options;
+    const MpwcOrderKind order = options->sort == MPWC_SORT_COUNT ? MPWC_BY_COUNT : MPWC_BY_WORD;
+    /* Only one writer can tell where the top K end. */
+    const MpwcGrouping grouping = {context->ranks, context->parts,
+                                   options->top > 0 ? 1 : MIN(context->ranks, context->parts)};
     /* The combiner is gone, so its memory is free for a second sorter. */
-    MpwcSorter *other = mpwc_job_new_sorter(job, order.kind, job->budgets.table);
-    g_autoptr(MpwcRanges) ranges = mpwc_ranges_new(&order, mpwc_buffer_bytes(&cuts));
-    g_autoptr(MpwcExchange) exchange = mpwc_exchange_new(
-        job->comm, job->budgets.outbox, mpwc_ranges_router(ranges), mpwc_sorter_inbox(other));
-    MpwcTotals *totals = &job->figures.totals;
-    mpwc_pulse_begin(job->pulse,
-                     (MpwcPhase){"ordering:words", mpwc_sorter_records(job->sorter), NULL, NULL});
-    mpwc_job_read_totals(job, least, options->top == 0, mpwc_exchange_sink(exchange), error);
-    mpwc_exchange_finish(exchange, error);
+    const MpwcSorterConfig sorter = {.order.kind = order,
+                                     .budget = context->budgets.table,
+                                     .presorted = mpwc_sums_in_word_order(context),
+                                     .donor = summed->sorter};
+    MpwcReduced *reduced =
+        mpwc_reduced_new(context, sorter,
+                         mpwc_division_new(&(MpwcDivisionConfig){context->kernel, grouping,
+                                                                 .hashed = false, order}));
+    reduced->sifted = true;
+    return reduced;
+}
 
-    totals->shuffled_bytes += mpwc_exchange_sent_bytes(exchange);
-    totals->spilled_bytes += mpwc_sorter_spilled_bytes(job->sorter);
-    mpwc_sorter_free(job->sorter);
-    job->sorter = other;
-    return mpwc_pulse_end(job->pulse, error);
+MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError **error)
+{
+    const bool top = context->options->top > 0;
+    uint64_t least = context->options->min_count;
+    g_autoptr(MpwcReduced) ordered = new_reduced(context, summed);
+    if ((top && !find_floor(summed, &least, error)) ||
+        (mpwc_division_needs_splitters(ordered->division) &&
+         !choose_splitters(summed, least, ordered->division, error)))
+        return NULL;
+
+    g_autoptr(MpwcShuffle) shuffle =
+        mpwc_shuffle_new(context, mpwc_division_router(ordered->division), ordered->sorter);
+    Ordering ordering = {{summed, least, .tallies = !top}, shuffle};
+    MpwcPhase phase = {"ordering:records", mpwc_sorter_records(summed->sorter), order_step,
+                       &ordering, shuffle};
+    mpwc_sorter_rewind(summed->sorter, true);
+    if (!mpwc_run_phase(context, &phase, error))
+        return NULL;
+    *mpwc_account(context, MPWC_ACCOUNT_SORTED) -= mpwc_sorter_records(ordered->sorter);
+    return g_steal_pointer(&ordered);
 }

@@ -5,6 +5,7 @@
 #include "comm/launch.h"
 #include "input/stream.h"
 #include "output/paths.h"
+#include "shuffle/exchange.h"
 
 #include <linux/magic.h>
 #include <sys/resource.h>
@@ -14,8 +15,10 @@
 /* What a rank needs beside its budget: MPI, the libraries, the window and the decoders. */
 #define OVERHEAD (48 * MPWC_MIB)
 
-#define OUTBOX_LEAST (4 * MPWC_KIB)
-#define OUTBOX_MOST  (256 * MPWC_KIB)
+#define OUTBOX_LEAST MPWC_KIB
+#define OUTBOX_MOST  MPWC_MIB
+#define SHARING_MOST (16 * MPWC_MIB)
+#define RELAY_MOST   (64 * MPWC_MIB)
 
 /* Slurm puts the limit on a parent of the task's own group. */
 static uint64_t least_upwards(const char *root, const char *mount, const char *group,
@@ -71,9 +74,11 @@ size_t mpwc_default_memory(uint32_t node_ranks)
 
 static bool override_size(MpwcBudgets *budgets, const char *setting, GError **error)
 {
-    size_t *const sizes[] = {&budgets->table, &budgets->sorter, &budgets->outbox, &budgets->block};
+    size_t *const sizes[] = {&budgets->table, &budgets->sorter,  &budgets->outbox,
+                             &budgets->block, &budgets->sharing, &budgets->relay};
     g_auto(GStrv) pair = g_strsplit(setting, "=", 2);
-    int which = mpwc_parse_choice(*pair != NULL ? *pair : "", "table|sorter|outbox|block", error);
+    int which = mpwc_parse_choice(*pair != NULL ? *pair : "",
+                                  "table|sorter|outbox|block|sharing|relay", error);
     uint64_t size;
     if (which < 0 || !mpwc_parse_number(pair[1] != NULL ? pair[1] : "", 1, INT32_MAX, &size, error))
         return false;
@@ -81,15 +86,23 @@ static bool override_size(MpwcBudgets *budgets, const char *setting, GError **er
     return true;
 }
 
-bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, uint32_t ranks, GError **error)
+bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, size_t least_memory, uint32_t ranks,
+                       GError **error)
 {
-    /* What the table and sorter leave goes to the rounds. Those must be the same on unlike nodes,
-     * so they are sized for the least budget. */
+    /* The table and the sorter leave a sixteenth for outboxes and shared text. Where very many
+     * ranks need more than that, it comes out of theirs. */
+    const size_t outbox =
+        CLAMP(least_memory / 32 / MPWC_EXCHANGE_COPIES / ranks, OUTBOX_LEAST, OUTBOX_MOST);
+    const size_t sharing = MIN(memory / 32, SHARING_MOST);
+    const size_t traffic = MPWC_EXCHANGE_COPIES * outbox * ranks + sharing;
+    const size_t rest = memory - CLAMP(traffic, memory / 16, memory / 2);
     *budgets = (MpwcBudgets){
-        .table = memory / 16 * 7,
-        .sorter = memory / 2,
-        .outbox = CLAMP(MPWC_MEMORY_LEAST / 32 / ranks, OUTBOX_LEAST, OUTBOX_MOST),
+        .table = rest / 15 * 7,
+        .sorter = rest / 15 * 8,
+        .outbox = outbox,
         .block = MPWC_BLOCK_BYTES,
+        .sharing = sharing,
+        .relay = MIN(least_memory / 32, RELAY_MOST),
     };
     const char *sizes = g_getenv("MPWC_SIZES");
     g_auto(GStrv) settings = g_strsplit(sizes != NULL ? sizes : "", ",", 0);

@@ -1,47 +1,87 @@
-/* What --keep-going passed over goes to _SKIPPED or, without a directory, to standard error. */
-#include "job/state.h"
+#include "job/skipped.h"
 
 #include "base/error.h"
-#include "base/layout.h"
-#include "output/file.h"
-#include "shuffle/relay.h"
+#include "input/layout.h"
+#include "job/loop.h"
+#include "job/reduced.h"
 
 #include <unistd.h>
 
-static bool produce_skipped(void *self, MpwcByteSink sink, GError **error)
+#define WRITE_BYTES (256 * MPWC_KIB)
+
+typedef struct {
+    MpwcSkipped *skipped;
+    MpwcShuffle *shuffle;
+} Gathering;
+
+static void route_to_first(G_GNUC_UNUSED const void *self, G_GNUC_UNUSED const MpwcRecord *records,
+                           size_t n, uint32_t *ranks)
 {
-    return mpwc_skipped_read(self, sink, error);
+    memset(ranks, 0, n * sizeof *ranks);
 }
 
-static bool write_skipped_lines(void *self, MpwcBytes lines, GError **error)
+static bool gather_step(void *self, MpwcTurn *turn, GError **error)
 {
-    return self != NULL ? mpwc_out_file_write(self, lines, error)
-                        : mpwc_write_all(STDERR_FILENO, lines) ||
+    const Gathering *gathering = self;
+    MpwcRecord entry = {.count = 1};
+    if (!mpwc_shuffle_has_room(gathering->shuffle))
+        return true;
+    if (!mpwc_skipped_next(gathering->skipped, &entry.word, error))
+        return false;
+    mpwc_shuffle_put(gathering->shuffle, &entry, entry.word.size > 0);
+    *turn = (MpwcTurn){true, entry.word.size == 0, turn->done + 1};
+    return true;
+}
+
+static bool write_block(MpwcOutFile *file, MpwcBuffer *lines, GError **error)
+{
+    MpwcBytes block = mpwc_buffer_bytes(lines);
+    lines->size = 0;
+    return file != NULL ? mpwc_out_file_write(file, block, error)
+                        : mpwc_write_all(STDERR_FILENO, block) ||
                               mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard error");
 }
 
-static bool write_skipped(MpwcJob *job, GError **error)
+static bool write_list(MpwcReduced *entries, MpwcPlace place, GError **error)
 {
-    if (job->rank != 0)
-        return mpwc_relay_send(job->comm, 0, (MpwcProducer){produce_skipped, job->skipped},
-                               (MpwcWatcher){0}, error);
-    MpwcPlace place = mpwc_destination_parts(job->destination).place;
-    g_autoptr(MpwcOutFile) file =
-        place.staging != NULL ? mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error) : NULL;
-    MpwcByteSink sink = {write_skipped_lines, file};
-    mpwc_progress_clear(&job->progress);
-    if (*error == NULL)
-        mpwc_skipped_read(job->skipped, sink, error);
-    return mpwc_relay_collect(job->comm, job->ranks, sink, (MpwcWatcher){0}, error) &&
-           (file == NULL || mpwc_out_file_finish(file, error));
+    g_autoptr(MpwcOutFile) file = NULL;
+    if (place.staging != NULL &&
+        (file = mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error)) == NULL)
+        return false;
+    mpwc_progress_clear(entries->context->progress);
+    mpwc_sorter_rewind(entries->sorter, true);
+    g_auto(MpwcBuffer) lines = {0};
+    for (MpwcPass pass = {entries}; !pass.done;) {
+        if (!mpwc_pass_next(&pass, error))
+            return false;
+        for (const MpwcRecord *entry = pass.records; entry < pass.records + pass.n; entry++) {
+            for (uint64_t i = 0; i < entry->count; i++) {
+                mpwc_buffer_append_padded(&lines, mpwc_skipped_message(entry->word));
+                mpwc_buffer_append_byte(&lines, '\n');
+            }
+        }
+        if ((pass.done || lines.size >= WRITE_BYTES) && !write_block(file, &lines, error))
+            return false;
+    }
+    return file == NULL || mpwc_out_file_finish(file, error);
 }
 
-bool mpwc_job_list_skipped(MpwcJob *job, GError **error)
+bool mpwc_report_skipped(const MpwcContext *context, MpwcPlace place, GError **error)
 {
-    if (job->skipped == NULL)
+    if (context->skipped == NULL)
         return true;
-    job->figures.totals.skipped = mpwc_skipped_count(job->skipped);
-    if (mpwc_figures_sum(&job->figures, job->comm).skipped > 0)
-        write_skipped(job, error);
-    return mpwc_comm_agree(job->comm, error);
+    uint64_t all = context->figures->totals.skipped = mpwc_skipped_count(context->skipped);
+    mpwc_comm_sum(context->comm, &all, 1);
+    if (all == 0)
+        return true;
+    g_autoptr(MpwcReduced) entries = mpwc_reduced_new(
+        context, (MpwcSorterConfig){.order.kind = MPWC_BY_WORD, .budget = context->budgets.sorter},
+        NULL);
+    g_autoptr(MpwcShuffle) shuffle =
+        mpwc_shuffle_new(context, (MpwcRouter){route_to_first}, entries->sorter);
+    MpwcPhase phase = {"gathering:errors", context->figures->totals.skipped, gather_step,
+                       &(Gathering){context->skipped, shuffle}, shuffle};
+    return mpwc_run_phase(context, &phase, error) &&
+           mpwc_comm_agree(context->comm, context->rank != 0 || write_list(entries, place, error),
+                           error);
 }

@@ -26,6 +26,7 @@ static void add_rank(GString *json, const MpwcFigures *rank)
     static const char *const phases[MPWC_TIMES] = {"plan", "count", "shuffle", "write", "wait"};
     add_number(json, "\n    {", "bytes", rank->totals.read.bytes);
     add_number(json, " ", "shuffled_bytes", rank->totals.shuffled_bytes);
+    add_number(json, " ", "shared_bytes", rank->totals.shared_bytes);
     add_number(json, " ", "spilled_bytes", rank->totals.spilled_bytes);
     add_number(json, " ", "memory_budget_bytes", rank->budget_bytes);
     add_number(json, " ", "peak_memory_bytes", rank->peak_memory_bytes);
@@ -37,7 +38,7 @@ static void add_rank(GString *json, const MpwcFigures *rank)
 
 char *mpwc_stats_gather(MpwcFigures *figures, const MpwcTotals *totals, MpwcComm *comm)
 {
-    mpwc_figures_switch(figures, MPWC_TIME_WAIT);
+    mpwc_figures_charge(figures);
     figures->peak_memory_bytes = peak_memory();
     g_auto(MpwcBuffer) ranks = {0};
     mpwc_comm_gather(comm, (MpwcBytes){(const uint8_t *)figures, sizeof *figures}, &ranks);
@@ -54,6 +55,7 @@ char *mpwc_stats_gather(MpwcFigures *figures, const MpwcTotals *totals, MpwcComm
     add_number(json, "\n  ", "skipped", totals->skipped);
     add_number(json, "\n  ", "spilled_bytes", totals->spilled_bytes);
     add_number(json, "\n  ", "shuffled_bytes", totals->shuffled_bytes);
+    add_number(json, "\n  ", "shared_bytes", totals->shared_bytes);
     g_string_append_printf(json, "\n  \"seconds\": %.6f,\n  \"ranks\": [",
                            mpwc_figures_age(figures));
     for (size_t at = 0; at < ranks.size; at += sizeof *figures) {

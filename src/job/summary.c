@@ -1,8 +1,8 @@
-#include "job/report.h"
+#include "job/summary.h"
 
-#include "base/layout.h"
 #include "base/message.h"
 #include "cli/progress.h"
+#include "input/layout.h"
 
 #include <inttypes.h>
 
@@ -66,10 +66,7 @@ static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
          "with thin, ideographic or other Unicode spaces; --words unicode splits there"},
         {traits[MPWC_TRAIT_ACCENT] * unsplit, distinct,
          "with separate combining accents; --words unicode composes them"},
-        {totals->read.records_without_field, "JSON record", "without the --json-field passed over"},
-        {totals->idle_ranks, "rank",
-         "left mostly idle by input that cannot be split; use more files, bzip2 or plain UTF-8, "
-         "or fewer ranks"},
+        {totals->records.without_field, "JSON record", "without the --json-field passed over"},
         {totals->incomplete_results, "merged output",
          "with a " MPWC_SKIPPED_NAME " list from --keep-going; what that lists is not counted"},
         {totals->skipped, "bad input",

@@ -117,6 +117,7 @@ static void read_on(Search *search)
         if (!mpwc_is_utf8(search->context->kernel, text))
             mpwc_finding_offer(search->finding, search->current.file, search->current.path);
         break;
+    case MPWC_CUT_MORE:
     case MPWC_CUT_TOO_LONG: /* and so was not counted */
         break;
     case MPWC_CUT_END:

@@ -1,168 +1,246 @@
-#include "job/state.h"
+#include "job/write.h"
 
-#include "base/error.h"
-#include "output/parts.h"
-#include "shuffle/partition.h"
+#include "job/loop.h"
 #include "shuffle/relay.h"
 
-#include <unistd.h>
+/* A message of lines stays in the second-level cache between being made and being written. */
+#define MESSAGE_MOST  (256 * MPWC_KIB)
+#define MESSAGE_LEAST (4 * MPWC_KIB)
 
-#define RELAY_BYTES (256 * MPWC_KIB)
+#define BATCHES_A_STEP 16
 
-static MpwcParts *open_parts(const MpwcJob *job, uint32_t first, uint32_t end, uint32_t step)
-{
-    MpwcPartsConfig config = mpwc_destination_parts(job->destination);
-    config.first = first;
-    config.end = end;
-    config.step = step;
-    return mpwc_parts_new(&config);
-}
+/* Every rank: from its totals to messages of lines. */
+typedef struct {
+    MpwcPass pass;
+    size_t formatted; /* of the pass's records */
+    uint64_t wanted;  /* more lines than this cannot be in the result */
+    MpwcLineStyle style;
+    size_t window, message_bytes; /* how far it may be ahead of the writer, and in what steps */
+    MpwcBuffer text;
+    uint32_t segment; /* of `text` */
+    uint64_t lines;   /* in `text` */
+    bool done;
+} Producer;
 
-static void begin_writing(MpwcJob *job, uint64_t lines)
-{
-    mpwc_pulse_begin(job->pulse, (MpwcPhase){.name = "writing:words", .work = lines});
-}
-
-/* Hadoop's parts: each rank has those whose number it has modulo the ranks, one after another. */
+/* A group's first rank: from those to part files. */
+typedef struct {
+    MpwcCollector *collector;
+    MpwcParts *parts;
+    uint64_t lines, written; /* for one order across the parts */
+    bool done;
+} Writer;
 
 typedef struct {
-    MpwcJob *job;
-    MpwcParts *parts;
-} Hashed;
+    const MpwcContext *context;
+    const MpwcDivision *division;
+    MpwcGroup group;
+    Producer producer;
+    Writer writer;
+} Writing;
 
-static bool write_hashed(void *self, const MpwcRecord *records, size_t n, GError **error)
+static bool is_hashed(const Writing *writing)
 {
-    const Hashed *hashed = self;
-    const MpwcJob *job = hashed->job;
-    if (job->parts <= job->ranks)
-        return mpwc_parts_write(hashed->parts, job->rank, records, n, error);
-    uint32_t part[MPWC_RECORD_BATCH];
-    mpwc_partition(job->kernel, job->parts, records, n, part);
-    for (size_t first = 0, end = 0; first < n; first = end) {
-        while (end < n && part[end] == part[first])
-            end++;
-        if (!mpwc_parts_write(hashed->parts, part[first], records + first, end - first, error))
+    return mpwc_division_config(writing->division)->hashed;
+}
+
+static void send_lines(Writing *writing)
+{
+    Producer *producer = &writing->producer;
+    if (producer->lines > 0)
+        mpwc_relay_send(writing->context->mail, writing->group, &producer->text, producer->segment,
+                        producer->lines);
+    producer->lines = 0;
+}
+
+/* How many of the records are in the segment of the first, which it sets. */
+static size_t find_segment(const Writing *writing, const MpwcRecord *records, size_t n,
+                           uint32_t *segment)
+{
+    uint32_t segments[MPWC_RECORD_BATCH];
+    mpwc_division_find(writing->division, records + n - 1, 1, segment);
+    if (*segment == writing->producer.segment)
+        return n;
+    mpwc_division_find(writing->division, records, n, segments);
+    *segment = segments[0];
+    size_t same = 1;
+    while (same < n && segments[same] == *segment)
+        same++;
+    return same;
+}
+
+static void format_some(Writing *writing)
+{
+    Producer *producer = &writing->producer;
+    const MpwcRecord *records = producer->pass.records + producer->formatted;
+    uint32_t segment;
+    size_t n = find_segment(
+        writing, records, MIN(producer->pass.n - producer->formatted, producer->wanted), &segment);
+    if (segment != producer->segment)
+        send_lines(writing);
+    producer->segment = segment;
+    n = mpwc_format_lines(&producer->style, records, n, producer->message_bytes, &producer->text);
+    producer->formatted += n;
+    producer->lines += n;
+    producer->wanted -= n;
+    if (producer->text.size >= producer->message_bytes)
+        send_lines(writing);
+}
+
+static bool produce(Writing *writing, MpwcTurn *turn, GError **error)
+{
+    const MpwcContext *context = writing->context;
+    Producer *producer = &writing->producer;
+    MpwcPass *pass = &producer->pass;
+    if (producer->done ||
+        mpwc_mail_unreceived(context->mail, writing->group.first_rank) > producer->window)
+        return true;
+    mpwc_figures_switch(context->figures, MPWC_TIME_WRITE);
+    turn->moved = true;
+    for (size_t i = 0; i < BATCHES_A_STEP && !pass->done && producer->wanted > 0; i++) {
+        if (producer->formatted == pass->n) {
+            producer->formatted = 0;
+            if (!mpwc_pass_next(pass, error))
+                return false;
+            *mpwc_account(context, MPWC_ACCOUNT_LINES) += is_hashed(writing) ? pass->n : 0;
+        }
+        if (producer->formatted < pass->n)
+            format_some(writing);
+        if (producer->lines == 0 && pass->n > 0)
+            break; /* a message has gone, so look at the window again */
+    }
+    turn->done = pass->read;
+    producer->done = pass->done || producer->wanted == 0;
+    if (producer->done) {
+        send_lines(writing);
+        mpwc_relay_end(context->mail, writing->group);
+    }
+    return true;
+}
+
+/* Takes the first n lines off the others. */
+static MpwcBytes take_lines(MpwcRelayed *lines, uint64_t n)
+{
+    MpwcBytes all = lines->text;
+    lines->n -= n;
+    lines->text = mpwc_bytes_after(all, lines->n == 0 ? all.size : 0);
+    for (MpwcBytes *rest = &lines->text; lines->n > 0 && n > 0; n--)
+        *rest =
+            mpwc_bytes_after(*rest, (size_t)((const uint8_t *)memchr(rest->data, '\n', rest->size) +
+                                             1 - rest->data));
+    return (MpwcBytes){all.data, all.size - lines->text.size};
+}
+
+static bool write_lines(Writing *writing, uint32_t part, MpwcRelayed *lines, uint64_t n,
+                        GError **error)
+{
+    *mpwc_account(writing->context, MPWC_ACCOUNT_LINES) -= n;
+    writing->writer.written += n;
+    return mpwc_parts_write(writing->writer.parts, part, take_lines(lines, n), error);
+}
+
+/* Spreads the group's lines evenly over its parts, and drops those past the end of --top. */
+static bool write_in_order(Writing *writing, MpwcRelayed *lines, GError **error)
+{
+    const Writer *writer = &writing->writer;
+    const MpwcGroup *group = &writing->group;
+    const uint64_t each = (writer->lines - 1) / (group->end_part - group->first_part) + 1;
+    while (lines->n > 0 && writer->written < writer->lines) {
+        uint64_t n = MIN(each - writer->written % each, writer->lines - writer->written);
+        if (!write_lines(writing, group->first_part + (uint32_t)(writer->written / each), lines,
+                         MIN(n, lines->n), error))
             return false;
     }
     return true;
 }
 
-static bool write_by_hash(MpwcJob *job, GError **error)
+static bool has_own_parts(const Writing *writing)
 {
-    g_autoptr(MpwcParts) parts = open_parts(job, job->rank, job->parts, job->ranks);
-    begin_writing(job, mpwc_sorter_records(job->sorter));
-    MpwcRecordSink sink = {write_hashed, &(Hashed){job, parts}};
-    return mpwc_job_read_totals(job, job->options->min_count, true, sink, error) &&
-           mpwc_parts_finish(parts, error);
+    return is_hashed(writing) && writing->context->parts >= writing->context->ranks;
 }
 
-/* One order across the parts: see reduce/groups.h. */
+static bool write_some(Writing *writing, MpwcTurn *turn, GError **error)
+{
+    Writer *writer = &writing->writer;
+    MpwcRelayed lines;
+    bool arrived = mpwc_collector_next(writer->collector, &lines);
+    writer->done = mpwc_collector_is_done(writer->collector);
+    turn->moved = arrived || writer->done;
+    if (!turn->moved)
+        return true;
+    mpwc_figures_switch(writing->context->figures, MPWC_TIME_WRITE);
+    if (writer->done)
+        return mpwc_parts_finish(writer->parts, error);
+    if (!is_hashed(writing))
+        return write_in_order(writing, &lines, error);
+    return write_lines(writing, has_own_parts(writing) ? lines.segment : writing->group.first_part,
+                       &lines, lines.n, error);
+}
+
+static bool step(void *self, MpwcTurn *turn, GError **error)
+{
+    Writing *writing = self;
+    bool stepped = (writing->writer.done || write_some(writing, turn, error)) &&
+                   (turn->moved || produce(writing, turn, error));
+    turn->finished = writing->writer.done && writing->producer.done;
+    return stepped;
+}
 
 /* Collective. */
-static uint64_t count_group_lines(const MpwcJob *job, MpwcGroup group)
+static uint64_t count_group_lines(const Writing *writing, const MpwcSorter *sorter)
 {
-    uint32_t groups = mpwc_job_grouping(job).groups;
+    const uint32_t groups = mpwc_division_config(writing->division)->grouping.groups;
     g_autofree uint64_t *lines = g_new0(uint64_t, groups);
-    lines[group.index] = mpwc_sorter_records(job->sorter);
-    mpwc_comm_sum(job->comm, lines, groups);
-    return job->options->top > 0 ? MIN(lines[group.index], job->options->top) : lines[group.index];
+    lines[writing->group.index] = mpwc_sorter_records(sorter);
+    mpwc_comm_sum(writing->context->comm, lines, groups);
+    return MIN(lines[writing->group.index], writing->producer.wanted);
 }
 
-typedef struct {
-    MpwcWatcher watcher;
-    MpwcParts *parts;
-    MpwcGroup group;
-    uint64_t lines, written;
-} Leader;
-
-static bool write_ordered(void *self, const MpwcRecord *records, size_t n, GError **error)
+static void open_writer(Writing *writing, MpwcPartsConfig config)
 {
-    Leader *leader = self;
-    const MpwcGroup *group = &leader->group;
-    uint64_t each = (leader->lines - 1) / (group->end_part - group->first_part) + 1;
-    while (n > 0 && leader->written < leader->lines) {
-        uint32_t part = group->first_part + (uint32_t)(leader->written / each);
-        size_t now = MIN(n, MIN(each - leader->written % each, leader->lines - leader->written));
-        if (!mpwc_parts_write(leader->parts, part, records, now, error) ||
-            !mpwc_watcher_tick(leader->watcher, now, error))
-            return false;
-        leader->written += now;
-        records += now;
-        n -= now;
-    }
-    /* At the end of --top, the rest need not even be sorted. */
-    return leader->written < leader->lines || mpwc_stop(error);
+    const MpwcContext *context = writing->context;
+    const bool own = has_own_parts(writing);
+    config.first = own ? context->rank : writing->group.first_part;
+    config.end = own ? context->parts : writing->group.end_part;
+    config.step = own ? context->ranks : 1;
+    writing->writer.parts = mpwc_parts_new(&config);
+    writing->writer.collector = mpwc_collector_new(context->mail, writing->group,
+                                                   mpwc_division_segments(writing->division));
+    *mpwc_account(context, MPWC_ACCOUNT_LINES) += writing->writer.lines;
 }
 
-static bool write_relayed(void *self, MpwcBytes block, GError **error)
+bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
+                const MpwcDestination *destination, GError **error)
 {
-    return mpwc_records_decode(&block, (MpwcRecordSink){write_ordered, self}, error);
-}
-
-static bool lead(MpwcJob *job, MpwcGroup group, uint64_t lines, GError **error)
-{
-    g_autoptr(MpwcParts) parts = open_parts(job, group.first_part, group.end_part, 1);
-    Leader leader = {mpwc_pulse_watcher(job->pulse), parts, group, lines, 0};
-    mpwc_sorter_read(job->sorter, (MpwcRecordSink){write_ordered, &leader}, error);
-    mpwc_relay_collect(job->comm, group.end_rank, (MpwcByteSink){write_relayed, &leader},
-                       leader.watcher, error);
-    if (leader.written == lines)
-        mpwc_forgive(error, MPWC_ERROR_STOPPED);
-    return *error == NULL && mpwc_parts_finish(parts, error);
-}
-
-typedef struct {
-    MpwcBuffer block;
-    MpwcByteSink sink;
-} Packer;
-
-static bool send_packed(Packer *packer, GError **error)
-{
-    MpwcBytes block = mpwc_buffer_bytes(&packer->block);
-    packer->block.size = 0;
-    return block.size == 0 || packer->sink.take(packer->sink.self, block, error);
-}
-
-static bool pack(void *self, const MpwcRecord *records, size_t n, GError **error)
-{
-    Packer *packer = self;
-    mpwc_records_encode(&packer->block, records, n);
-    return packer->block.size < RELAY_BYTES || send_packed(packer, error);
-}
-
-static bool produce_records(void *self, MpwcByteSink sink, GError **error)
-{
-    Packer packer = {.sink = sink};
-    bool sent = mpwc_sorter_read(self, (MpwcRecordSink){pack, &packer}, error) &&
-                send_packed(&packer, error);
-    mpwc_buffer_clear(&packer.block);
-    return sent;
-}
-
-static bool write_in_order(MpwcJob *job, GError **error)
-{
-    MpwcGroup group = mpwc_group_of(mpwc_job_grouping(job), job->rank);
-    uint64_t lines = count_group_lines(job, group);
-    begin_writing(job, job->rank == group.first_rank ? lines : 0);
-    if (job->rank == group.first_rank)
-        return lead(job, group, lines, error);
-    return mpwc_relay_send(job->comm, group.first_rank,
-                           (MpwcProducer){produce_records, job->sorter},
-                           mpwc_pulse_watcher(job->pulse), error);
-}
-
-bool mpwc_job_write(MpwcJob *job, GError **error)
-{
-    MpwcTotals *totals = &job->figures.totals;
-    mpwc_figures_switch(&job->figures, MPWC_TIME_WRITE);
+    const MpwcOptions *options = context->options;
+    const MpwcPartsConfig parts = mpwc_destination_parts(destination);
+    const MpwcGroup group =
+        mpwc_group_of(mpwc_division_config(reduced->division)->grouping, context->rank);
+    const size_t window = context->budgets.relay / (group.end_rank - group.first_rank);
+    Writing writing = {
+        context,
+        reduced->division,
+        group,
+        .producer = {.pass = {reduced, options->min_count, .tallies = !reduced->sifted},
+                     .wanted = options->top > 0 ? options->top : UINT64_MAX,
+                     .style = parts.style,
+                     .window = window,
+                     .message_bytes = CLAMP(window / 2, MIN(MESSAGE_LEAST, context->budgets.block),
+                                            MESSAGE_MOST)},
+        .writer.done = context->rank != group.first_rank,
+    };
+    if (!is_hashed(&writing))
+        writing.writer.lines = count_group_lines(&writing, reduced->sorter);
+    if (!writing.writer.done)
+        open_writer(&writing, parts);
     /* Lines that go to a terminal would run into a bar. */
-    if (job->options->output == NULL && job->progress.style == MPWC_PROGRESS_BAR) {
-        mpwc_progress_clear(&job->progress);
-        job->progress.style = MPWC_PROGRESS_NONE;
-    }
-    (mpwc_job_is_one_shuffle(job) ? write_by_hash : write_in_order)(job, error);
-    totals->spilled_bytes += mpwc_sorter_spilled_bytes(job->sorter);
-    g_clear_pointer(&job->sorter, mpwc_sorter_free);
-    mpwc_figures_switch(&job->figures, MPWC_TIME_WAIT);
-    return mpwc_pulse_end(job->pulse, error);
+    if (options->output == NULL)
+        mpwc_progress_end_bar(context->progress);
+
+    MpwcPhase phase = {"writing:records", mpwc_sorter_records(reduced->sorter), step, &writing};
+    mpwc_sorter_rewind(reduced->sorter, true);
+    bool written = mpwc_run_phase(context, &phase, error);
+    mpwc_buffer_clear(&writing.producer.text);
+    g_clear_pointer(&writing.writer.parts, mpwc_parts_free);
+    g_clear_pointer(&writing.writer.collector, mpwc_collector_free);
+    return written;
 }

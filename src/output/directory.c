@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
-#include "base/layout.h"
+#include "input/layout.h"
 #include "output/earlier.h"
 #include "output/file.h"
 #include "output/paths.h"

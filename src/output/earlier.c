@@ -3,12 +3,12 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/io.h"
-#include "base/layout.h"
 #include "base/text.h"
 #include "codec/codec.h"
-#include "input/counts.h"
+#include "input/layout.h"
 #include "output/paths.h"
 #include "plan/manifest.h"
+#include "records/counts.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -135,11 +135,11 @@ bool mpwc_earlier_check_file(const char *path, const char *separator, GError **e
     return why == NULL || refuse(path, NULL, why, error);
 }
 
+/* By name: over NFS, the subvolumes of btrfs all have one inode number. */
 static bool is_working_directory(const char *path)
 {
-    struct stat status, working;
-    return stat(path, &status) == 0 && stat(".", &working) == 0 &&
-           mpwc_same_file(&status, &working);
+    g_autofree char *resolved = mpwc_path_resolve(path), *working = mpwc_path_resolve(".");
+    return g_str_equal(resolved, working);
 }
 
 bool mpwc_earlier_check_directory(const char *path, const char *separator, char **strictest,

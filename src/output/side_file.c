@@ -1,7 +1,7 @@
 #include "output/side_file.h"
 
 #include "base/error.h"
-#include "base/layout.h"
+#include "input/layout.h"
 #include "output/paths.h"
 #include "output/staging.h"
 

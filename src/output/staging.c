@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
-#include "base/layout.h"
+#include "input/layout.h"
 
 #include <dirent.h>
 #include <errno.h>

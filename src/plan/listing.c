@@ -1,8 +1,8 @@
 #include "plan/listing.h"
 
 #include "base/error.h"
-#include "base/layout.h"
 #include "base/uri.h"
+#include "input/layout.h"
 #include "input/piece.h"
 #include "plan/entries.h"
 #include "plan/glob.h"
@@ -95,10 +95,11 @@ static bool is_visible(void *self, const char *name)
     return verdict == MPWC_NAME_CHOSEN;
 }
 
-static bool append(Lister *lister, MpwcFile file, GError **error)
+static void append(Lister *lister, MpwcFile file)
 {
     g_array_append_val(lister->listing->files, file);
-    return mpwc_watcher_tick(lister->config->watcher, 1, error);
+    if (lister->config->report != NULL)
+        lister->config->report(lister->config->self, lister->listing->files->len);
 }
 
 /* `parent` is NULL for a file that was not found in a directory. */
@@ -118,7 +119,8 @@ static bool add_file(Lister *lister, MpwcDirectory *parent, MpwcFile file, struc
     file.stamp = mpwc_stamp_of(status);
     if (parent != NULL)
         mpwc_directory_add_file(parent, lister->listing->files->len);
-    return append(lister, file, error);
+    append(lister, file);
+    return true;
 }
 
 static const char *keep_prefix(Lister *lister, const char *directory)
@@ -217,8 +219,7 @@ static bool add_again(void *self, const char *path, const GArray *files, GError 
     for (guint i = 0; i < files->len; i++) {
         MpwcFile file = *mpwc_listing_file(lister->listing, g_array_index(files, guint, i));
         file.directory = prefix;
-        if (!append(lister, file, error))
-            return false;
+        append(lister, file);
     }
     return true;
 }
@@ -301,7 +302,8 @@ static bool add_input(Lister *lister, const char *input, GError **error)
         if (lister->has_stdin)
             return mpwc_fail(error, MPWC_ERROR_USAGE, "standard input can be read only once");
         lister->has_stdin = true;
-        return append(lister, (MpwcFile){"", MPWC_STDIN_PATH, 0, true}, error);
+        append(lister, (MpwcFile){"", MPWC_STDIN_PATH, 0, true});
+        return true;
     }
     g_autofree char *path = mpwc_local_path(input, error);
     struct stat status;

@@ -27,8 +27,10 @@ typedef struct {
     const MpwcSelection *selection;
     const char *output;   /* never listed; may be NULL, and need not exist */
     MpwcSkipped *skipped; /* if not NULL, takes what cannot be read */
-    MpwcWatcher watcher;  /* ticked for each file */
     GPtrArray *notes;     /* takes strings for the user */
+    /* If not NULL, is told after each file how many there are. */
+    void (*report)(void *self, uint64_t files);
+    void *self;
 } MpwcListConfig;
 
 MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GError **error);

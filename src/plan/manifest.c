@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/io.h"
-#include "base/layout.h"
-#include "input/json.h"
+#include "input/layout.h"
+#include "records/json.h"
 
 #include <inttypes.h>
 

@@ -1,225 +1,177 @@
 #include "plan/plan.h"
 
-#include "input/file.h"
 #include "input/format.h"
-#include "input/transcode.h"
 
 /* Opening a file takes about as long as counting this many bytes. */
-#define OPEN_COST 4096.0
+#define OPEN_COST 4096
 
-/* A file's content is looked at if it is more than this part of a rank's share. */
-#define GLANCE_SHARE 0.125
+/* A task of plain text is at least this many blocks: most of a millisecond. */
+#define LEAST_BLOCKS 8
 
-/* A share is taken in stripes from all over the input, as some stretches of text are far slower to
- * count than others. Each stripe is still one long sequential read. */
-#define STRIPE_BYTES ((double)(16 * MPWC_MIB))
-#define STRIPES_MOST 64
+/* A file above these parts of a rank's share may have its text shared out; is looked into, where
+ * its name leaves a doubt; may be divided; is a task of its own. Each bounds what it can hold a job
+ * up. */
+#define STREAMED_SHARE  4
+#define PROBED_SHARE    8
+#define DIVISIBLE_SHARE 16
+#define LARGE_SHARE     256
 
-typedef struct {
-    uint64_t file, begin, end;
-} Cut;
+/* This many files, the last to be modified, may grow while the job runs. Each costs rank 0 an open.
+ */
+#define LIVE_FILES 1024
 
-typedef struct {
-    uint64_t file;
-    double cost;
-} Item;
-
-typedef struct {
-    GArray *cuts;
-    double load;
-} Share;
-
-struct MpwcPlan {
-    const MpwcListing *listing;
-    uint32_t ranks;
-    Share *shares;
-    bool has_whole_files;
-};
-
-void mpwc_plan_free(MpwcPlan *plan)
+static MpwcFile *file_at(MpwcListing *listing, guint i)
 {
-    for (uint32_t rank = 0; rank < plan->ranks; rank++)
-        g_array_unref(plan->shares[rank].cuts);
-    g_free(plan->shares);
-    g_free(plan);
+    return &g_array_index(listing->files, MpwcFile, i);
 }
 
-static uint64_t size_of(const MpwcPlan *plan, uint64_t file)
+static int newest_first(gconstpointer left, gconstpointer right)
 {
-    return mpwc_listing_file(plan->listing, file)->size;
+    const int64_t a = (*(MpwcFile *const *)left)->stamp.modified;
+    const int64_t b = (*(MpwcFile *const *)right)->stamp.modified;
+    return (a < b) - (a > b);
 }
 
-static void assign(Share *share, Cut cut, double cost)
+static void keep_newest(GPtrArray *files, int64_t *oldest)
 {
-    g_array_append_val(share->cuts, cut);
-    share->load += cost;
+    if (files->len <= LIVE_FILES)
+        return;
+    g_ptr_array_sort(files, newest_first);
+    g_ptr_array_set_size(files, LIVE_FILES);
+    *oldest = ((const MpwcFile *)files->pdata[LIVE_FILES - 1])->stamp.modified;
 }
 
-static double cost_of(const MpwcFile *file, const MpwcCodec *codec)
+static void deepen_stamps(MpwcListing *listing)
 {
-    return OPEN_COST + (double)file->size * (codec != NULL ? codec->cost : 1);
-}
-
-/* Finds compression that the name does not show. Returns whether the file is UTF-16 or UTF-32.
- * Failures are left for the rank that reads the file to report. */
-static bool glance(const MpwcFile *file, const MpwcCodec **codec)
-{
-    g_autofree char *path = mpwc_file_path(file);
-    MpwcPiece piece = {.path = path, .size = file->size, .end = file->size};
-    g_autoptr(MpwcStream) stream =
-        mpwc_file_open(&piece, &(MpwcFileConfig){.block_bytes = MPWC_HEAD_BYTES}, NULL);
-    if (stream == NULL)
-        return false;
-    MpwcBytes head = mpwc_stream_peek(stream, MPWC_HEAD_BYTES);
-    mpwc_format_identify(NULL, head, codec, NULL);
-    const char *encoding = mpwc_encoding_declared(head);
-    return encoding != NULL && !g_str_equal(encoding, "UTF-8");
-}
-
-static void classify(MpwcPlan *plan, const MpwcPlanConfig *config, GArray *whole, GArray *divisible)
-{
-    const GArray *files = plan->listing->files;
-    double total = 0;
-    for (guint i = 0; i < files->len; i++) {
-        const MpwcFile *file = mpwc_listing_file(plan->listing, i);
-        total += cost_of(file, mpwc_format_of_name(file->name));
+    g_autoptr(GPtrArray) newest = g_ptr_array_new();
+    int64_t oldest = INT64_MIN;
+    for (guint i = 0; i < listing->files->len; i++) {
+        MpwcFile *file = file_at(listing, i);
+        if (file->size > 0 && file->stamp.modified > oldest)
+            g_ptr_array_add(newest, file);
+        if (newest->len == 4 * LIVE_FILES)
+            keep_newest(newest, &oldest);
     }
-    for (guint i = 0; i < files->len; i++) {
-        const MpwcFile *file = mpwc_listing_file(plan->listing, i);
-        const MpwcCodec *codec = mpwc_format_of_name(file->name);
-        if (file->local || plan->ranks == 1) {
-            assign(&plan->shares[0], (Cut){i, 0, file->size}, cost_of(file, codec));
-            plan->has_whole_files = true;
-            continue;
-        }
-        bool large = cost_of(file, codec) > GLANCE_SHARE * total / plan->ranks;
-        bool wide = codec == NULL && large && file->size > 0 && glance(file, &codec);
-        bool splits = config->split_text && !wide &&
-                      (codec == NULL || (codec == &mpwc_bzip2 && config->split_bzip2));
-        Item item = {i, cost_of(file, codec)};
-        g_array_append_val(splits ? divisible : whole, item);
-        plan->has_whole_files |= !splits;
+    keep_newest(newest, &oldest);
+    for (guint i = 0; i < newest->len; i++) {
+        MpwcFile *file = newest->pdata[i];
+        g_autofree char *path = mpwc_file_path(file);
+        mpwc_stamp_deepen(path, &file->size, &file->stamp);
     }
 }
 
-static int by_falling_cost(gconstpointer left, gconstpointer right)
+static unsigned byte_cost(const MpwcCodec *codec)
 {
-    const Item *a = left, *b = right;
+    return codec != NULL ? codec->cost : 1;
+}
+
+/* Capped, so that the costs of all files add up within 64 bits. */
+static uint64_t cost_of(const MpwcListing *listing, const MpwcFile *file, const MpwcCodec *codec)
+{
+    uint64_t most = UINT64_MAX / 4 / listing->files->len / byte_cost(codec);
+    return OPEN_COST + MIN(file->size, most) * byte_cost(codec);
+}
+
+static MpwcPiece whole_piece(const MpwcFile *file, uint64_t index, const char *path)
+{
+    return (MpwcPiece){path,
+                       index,
+                       file->size,
+                       0,
+                       file->size,
+                       file->stamp,
+                       .slow = file->local && file->size == 0};
+}
+
+/* A wrong guess costs time, and no more: each piece looks at its file for itself. */
+static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t share,
+                             const MpwcSourceConfig *source)
+{
+    const MpwcFile *file = mpwc_listing_file(listing, index);
+    MpwcShape shape = {.codec = mpwc_format_of_name(file->name)};
+    const MpwcSplitter *splitter = source->splits_compressed ? mpwc_splitter_of(shape.codec) : NULL;
+    if (file->local || file->size == 0 || (shape.codec != NULL && splitter == NULL))
+        return shape;
+    bool doubtful = splitter == NULL || splitter->applies != NULL;
+    if (doubtful && cost_of(listing, file, shape.codec) > share / PROBED_SHARE) {
+        g_autofree char *path = mpwc_file_path(file);
+        MpwcPiece piece = whole_piece(file, index, path);
+        MpwcShape found;
+        /* A failure is for the rank that reads the file to report. */
+        return mpwc_source_probe(&piece, source, &found, NULL) ? found : shape;
+    }
+    shape.divisible = source->encoding == NULL && (splitter == NULL || !doubtful);
+    return shape;
+}
+
+static void plan_file(MpwcPlan *plan, guint index, uint64_t share, const MpwcSourceConfig *source)
+{
+    const MpwcFile *file = mpwc_listing_file(plan->listing, index);
+    const uint64_t block = source->file.block_bytes;
+    MpwcPlanned planned = {index, .cost = OPEN_COST, .least = LEAST_BLOCKS * block};
+    if (plan->ranks == 1) {
+        g_array_append_val(plan->rest, planned);
+        return;
+    }
+    const MpwcShape shape = guess_shape(plan->listing, index, share, source);
+    planned.cost = cost_of(plan->listing, file, shape.codec);
+    if (shape.divisible && shape.codec != NULL)
+        planned.least = mpwc_splitter_of(shape.codec)->least_blocks * block * shape.codec->cost;
+    planned.divisible =
+        shape.divisible && planned.cost > MIN(share / DIVISIBLE_SHARE, planned.least);
+    planned.streamed =
+        file->size > 0 ? !planned.divisible && planned.cost > share / STREAMED_SHARE : file->local;
+    bool large = planned.streamed ||
+                 (!planned.divisible && planned.cost > MAX(share / LARGE_SHARE, planned.least));
+    g_array_append_val(file->local ? plan->local : large ? plan->large : plan->rest, planned);
+}
+
+static int costliest_first(gconstpointer left, gconstpointer right)
+{
+    const MpwcPlanned *a = left, *b = right;
     return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
-static int by_load(gconstpointer left, gconstpointer right, G_GNUC_UNUSED gpointer data)
+MpwcPlan *mpwc_plan_new(MpwcListing *listing, uint32_t ranks, const MpwcSourceConfig *source)
 {
-    const Share *a = left, *b = right;
-    return a->load != b->load ? (a->load > b->load) - (a->load < b->load) : (a > b) - (a < b);
-}
-
-/* Returns the shares, least loaded first. */
-static GSequence *deal_whole(MpwcPlan *plan, GArray *items)
-{
-    GSequence *queue = g_sequence_new(NULL);
-    for (uint32_t rank = 0; rank < plan->ranks; rank++)
-        g_sequence_insert_sorted(queue, &plan->shares[rank], by_load, NULL);
-    g_array_sort(items, by_falling_cost);
-    for (guint i = 0; i < items->len; i++) {
-        Item item = g_array_index(items, Item, i);
-        GSequenceIter *least = g_sequence_get_begin_iter(queue);
-        assign(g_sequence_get(least), (Cut){item.file, 0, size_of(plan, item.file)}, item.cost);
-        g_sequence_sort_changed(least, by_load, NULL);
-    }
-    return queue;
-}
-
-/* The load that the least loaded shares all reach when `cost` is poured over them. */
-static double find_level(GSequence *queue, double cost)
-{
-    double filled = 0;
-    for (GSequenceIter *at = g_sequence_get_begin_iter(queue); !g_sequence_iter_is_end(at);
-         at = g_sequence_iter_next(at)) {
-        const Share *share = g_sequence_get(at);
-        if (filled > 0 && share->load >= cost / filled)
-            break;
-        cost += share->load;
-        filled++;
-    }
-    return cost / filled;
-}
-
-/* How far the divisible files have been dealt. */
-typedef struct {
-    const GArray *items;
-    guint item;
-    uint64_t byte;
-} Cursor;
-
-static void deal_stripe(MpwcPlan *plan, Cursor *cursor, Share *share, double load)
-{
-    while (cursor->item < cursor->items->len && share->load < load) {
-        Item item = g_array_index(cursor->items, Item, cursor->item);
-        uint64_t size = size_of(plan, item.file);
-        double per_byte = item.cost / (double)MAX(size, 1);
-        double bytes = MIN((load - share->load) / per_byte + 0.5, (double)size);
-        Cut cut = {item.file, cursor->byte, MIN(size, cursor->byte + (uint64_t)bytes)};
-        if (cut.begin == cut.end && size > 0)
-            return;
-        assign(share, cut, per_byte * (double)MAX(cut.end - cut.begin, 1));
-        cursor->item += cut.end == size;
-        cursor->byte = cut.end == size ? 0 : cut.end;
-    }
-}
-
-static void deal_divisible(MpwcPlan *plan, const GArray *items, GSequence *queue)
-{
-    double cost = 0, bytes = 0;
-    for (guint i = 0; i < items->len; i++) {
-        cost += g_array_index(items, Item, i).cost;
-        bytes += (double)size_of(plan, g_array_index(items, Item, i).file);
-    }
-    double level = find_level(queue, cost);
-    Cursor cursor = {items, 0, 0};
-    for (int left = (int)CLAMP(bytes / plan->ranks / STRIPE_BYTES, 1, STRIPES_MOST); left > 0;
-         left--) {
-        for (Share *share = plan->shares; share < plan->shares + plan->ranks; share++)
-            deal_stripe(plan, &cursor, share, share->load + (level - share->load) / left);
-    }
-    /* Rounding may leave a byte for each rank. */
-    deal_stripe(plan, &cursor, g_sequence_get(g_sequence_get_begin_iter(queue)), G_MAXDOUBLE);
-}
-
-MpwcPlan *mpwc_plan_new(const MpwcListing *listing, const MpwcPlanConfig *config)
-{
+    deepen_stamps(listing);
     MpwcPlan *plan = g_new(MpwcPlan, 1);
-    *plan = (MpwcPlan){listing, config->ranks, g_new0(Share, config->ranks), false};
-    for (uint32_t rank = 0; rank < plan->ranks; rank++)
-        plan->shares[rank].cuts = g_array_new(FALSE, FALSE, sizeof(Cut));
-
-    g_autoptr(GArray) whole = g_array_new(FALSE, FALSE, sizeof(Item));
-    g_autoptr(GArray) divisible = g_array_new(FALSE, FALSE, sizeof(Item));
-    classify(plan, config, whole, divisible);
-    g_autoptr(GSequence) queue = deal_whole(plan, whole);
-    deal_divisible(plan, divisible, queue);
+    *plan = (MpwcPlan){listing, ranks, g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
+                       g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
+                       g_array_new(FALSE, FALSE, sizeof(MpwcPlanned))};
+    uint64_t total = 0;
+    for (guint i = 0; ranks > 1 && i < listing->files->len; i++)
+        total +=
+            cost_of(listing, file_at(listing, i), mpwc_format_of_name(file_at(listing, i)->name));
+    for (guint i = 0; i < listing->files->len; i++)
+        plan_file(plan, i, total / ranks, source);
+    g_array_sort(plan->large, costliest_first);
     return plan;
 }
 
-void mpwc_plan_share(const MpwcPlan *plan, uint32_t rank, MpwcBuffer *share)
+void mpwc_plan_free(MpwcPlan *plan)
 {
-    const GArray *cuts = plan->shares[rank].cuts;
-    share->size = 0;
-    for (guint i = 0; i < cuts->len; i++) {
-        Cut cut = g_array_index(cuts, Cut, i);
-        const MpwcFile *file = mpwc_listing_file(plan->listing, cut.file);
-        g_autofree char *path = mpwc_file_path(file);
-        mpwc_share_append(share, &(MpwcPiece){path, cut.file, file->size, cut.begin, cut.end});
-    }
+    g_array_unref(plan->local);
+    g_array_unref(plan->large);
+    g_array_unref(plan->rest);
+    g_free(plan);
 }
 
-uint32_t mpwc_plan_idle_ranks(const MpwcPlan *plan)
+static uint64_t scale(uint64_t value, uint64_t by, uint64_t over)
 {
-    double most = 0;
-    for (uint32_t rank = 0; rank < plan->ranks; rank++)
-        most = MAX(most, plan->shares[rank].load);
-    uint32_t idle = 0;
-    for (uint32_t rank = 0; plan->has_whole_files && rank < plan->ranks; rank++)
-        idle += plan->shares[rank].load < most / 2;
-    return idle;
+    return (uint64_t)(__extension__((unsigned __int128)value * by / over));
+}
+
+void mpwc_plan_append(const MpwcPlan *plan, const MpwcPlanned *planned, uint64_t from, uint64_t to,
+                      MpwcBuffer *task)
+{
+    const MpwcFile *file = mpwc_listing_file(plan->listing, planned->file);
+    g_autofree char *path = mpwc_file_path(file);
+    MpwcPiece piece = whole_piece(file, planned->file, path);
+    piece.divisible = planned->divisible;
+    piece.streamed = planned->streamed;
+    piece.begin = scale(file->size, from, planned->cost);
+    piece.end = scale(file->size, to, planned->cost);
+    if (piece.begin < piece.end || !planned->divisible)
+        mpwc_task_append(task, &piece);
 }

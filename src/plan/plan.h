@@ -1,26 +1,33 @@
-/* Shares the listed files out so that the ranks finish together. Only rank 0 does this.
- *
- * Files that must be read whole go first, largest first, each to the rank with the least work. The
- * others are laid end to end, and cut so as to bring every rank up to the same level. */
+/* Decides how each listed file is to be read, and estimates what that costs. Only rank 0 does this.
+ */
 #pragma once
 
-#include "input/piece.h"
+#include "input/source.h"
 #include "plan/listing.h"
 
+/* A cost is a time, in units of what a byte of plain text takes. */
 typedef struct {
+    uint32_t file;
+    bool divisible, streamed; /* as in MpwcPiece */
+    uint64_t cost;
+    uint64_t least; /* the cost of the smallest part of it that is worth a task */
+} MpwcPlanned;
+
+/* Each array is of MpwcPlanned, and each file is in one. */
+typedef struct {
+    const MpwcListing *listing;
     uint32_t ranks;
-    bool split_text, split_bzip2;
-} MpwcPlanConfig;
+    GArray *local; /* only rank 0 can read them */
+    GArray *large; /* cannot be divided, and are a task each; costliest first */
+    GArray *rest;  /* in the order of the listing */
+} MpwcPlan;
 
-typedef struct MpwcPlan MpwcPlan;
-
-/* Borrows the listing. */
-MpwcPlan *mpwc_plan_new(const MpwcListing *listing, const MpwcPlanConfig *config);
+/* Borrows the listing, after taking its most recently modified files' stamps afresh. */
+MpwcPlan *mpwc_plan_new(MpwcListing *listing, uint32_t ranks, const MpwcSourceConfig *source);
 void mpwc_plan_free(MpwcPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcPlan, mpwc_plan_free)
 
-/* Replaces the buffer's bytes with the rank's share: see mpwc_share_next(). */
-void mpwc_plan_share(const MpwcPlan *plan, uint32_t rank, MpwcBuffer *share);
-
-/* How many ranks have less than half the work of the busiest, for want of files that split. */
-uint32_t mpwc_plan_idle_ranks(const MpwcPlan *plan);
+/* Appends to a task the part of a file between two shares of its cost, unless that holds no byte.
+ */
+void mpwc_plan_append(const MpwcPlan *plan, const MpwcPlanned *planned, uint64_t from, uint64_t to,
+                      MpwcBuffer *task);

@@ -1,7 +1,7 @@
 #include "plan/results.h"
 
 #include "base/error.h"
-#include "base/layout.h"
+#include "input/layout.h"
 
 #include <inttypes.h>
 

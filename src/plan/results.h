@@ -7,8 +7,8 @@
 MpwcResults *mpwc_results_new(void);
 void mpwc_results_free(MpwcResults *results);
 
-/* Once for each directory that is read, with all the names in it. Fails if it holds a result that is
- * not whole. */
+/* Once for each directory that is read, with all the names in it. Fails if it holds a result that
+ * is not whole. */
 bool mpwc_results_add(MpwcListing *listing, const char *path, const GPtrArray *names,
                       GError **error);
 

@@ -1,6 +1,6 @@
 #include "plan/selection.h"
 
-#include "base/layout.h"
+#include "input/layout.h"
 #include "plan/glob.h"
 
 MpwcVerdict mpwc_selection_judge_match(const MpwcSelection *selection, const char *name)

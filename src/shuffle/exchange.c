@@ -1,172 +1,227 @@
 #include "shuffle/exchange.h"
 
-#include "base/error.h"
+typedef enum {
+    BETWEEN_ROUNDS,
+    SENDING_SIZES,
+    SENDING_BYTES,
+} Stage;
 
-/* When any inbox passes CROWDED, those past JOINS_SPILL spill. */
-#define CROWDED     0.9
-#define JOINS_SPILL 0.6
-
-enum {
-    HAS_MORE = 1,
-    HAS_FAILED = 2,
-    IS_CROWDED = 4,
-};
+typedef struct {
+    MpwcBuffer backlog; /* what did not fit the outbox, from `backlog_sent` on */
+    size_t backlog_sent;
+    MpwcBuffer partial; /* the start of a record from this rank whose end is still to come */
+} Peer;
 
 struct MpwcExchange {
-    MpwcComm *comm;
-    MpwcRouter router;
-    MpwcInbox inbox;
-    uint32_t ranks;
-    size_t outbox_bytes, stride;
-    uint8_t *outboxes, *inboxes; /* for each rank, `stride` bytes */
-    uint32_t *outgoing, *incoming;
-    MpwcBuffer *partial; /* from each rank, the start of a record whose end is still to come */
-    bool broken;
+    MpwcTransport *transport;
+    size_t outbox_bytes;
+    Peer *peers;
+
+    uint8_t *outboxes; /* those that are being filled */
+    uint32_t *filled;
+    bool backlogged;
+
+    Stage stage;
+    MpwcRound round;
+    void *request;
     uint64_t sent_bytes;
+
+    uint32_t next_inbox; /* the inboxes before it have been opened; the last of them has `unread` */
+    MpwcBytes unread;
+    bool has_arrivals;
 };
 
-MpwcExchange *mpwc_exchange_new(MpwcComm *comm, size_t outbox_bytes, MpwcRouter router,
-                                MpwcInbox inbox)
+MpwcExchange *mpwc_exchange_new(MpwcTransport *transport, size_t outbox_bytes)
 {
-    MpwcExchange *exchange = g_new(MpwcExchange, 1);
-    uint32_t ranks = mpwc_comm_size(comm);
-    *exchange = (MpwcExchange){
-        comm, router, inbox, ranks, outbox_bytes, outbox_bytes + MPWC_PADDING, .broken = false};
+    const uint32_t ranks = transport->size;
+    MpwcExchange *exchange = g_new0(MpwcExchange, 1);
+    exchange->transport = transport;
+    exchange->outbox_bytes = outbox_bytes;
+    exchange->peers = g_new0(Peer, ranks);
+    exchange->filled = g_new0(uint32_t, ranks);
+    exchange->round = (MpwcRound){.stride = outbox_bytes + MPWC_PADDING,
+                                  .outgoing = g_new0(uint32_t, ranks),
+                                  .incoming = g_new0(uint32_t, ranks)};
     if (ranks > 1) {
-        exchange->outboxes = g_malloc0_n(ranks, exchange->stride);
-        exchange->inboxes = g_malloc0_n(ranks, exchange->stride);
+        size_t bytes = ranks * exchange->round.stride;
+        exchange->outboxes = g_malloc0(bytes);
+        exchange->round.outboxes = g_malloc0(bytes);
+        exchange->round.inboxes = g_malloc0(bytes);
     }
-    exchange->outgoing = g_new0(uint32_t, ranks);
-    exchange->incoming = g_new0(uint32_t, ranks);
-    exchange->partial = g_new0(MpwcBuffer, ranks);
     return exchange;
 }
 
 void mpwc_exchange_free(MpwcExchange *exchange)
 {
-    for (uint32_t rank = 0; rank < exchange->ranks; rank++)
-        mpwc_buffer_clear(&exchange->partial[rank]);
-    g_free(exchange->partial);
-    g_free(exchange->incoming);
-    g_free(exchange->outgoing);
-    g_free(exchange->inboxes);
+    for (uint32_t rank = 0; rank < exchange->transport->size; rank++) {
+        mpwc_buffer_clear(&exchange->peers[rank].backlog);
+        mpwc_buffer_clear(&exchange->peers[rank].partial);
+    }
+    g_free(exchange->peers);
     g_free(exchange->outboxes);
+    g_free(exchange->filled);
+    g_free(exchange->round.outboxes);
+    g_free(exchange->round.inboxes);
+    g_free(exchange->round.outgoing);
+    g_free(exchange->round.incoming);
     g_free(exchange);
 }
 
-static bool receive(MpwcExchange *exchange, uint32_t from, GError **error)
+bool mpwc_exchange_has_room(const MpwcExchange *exchange)
 {
-    MpwcBuffer *partial = &exchange->partial[from];
-    MpwcBytes bytes = {exchange->inboxes + from * exchange->stride, exchange->incoming[from]};
-    bool continues = partial->size > 0;
-    if (continues) {
-        mpwc_buffer_append(partial, bytes.data, bytes.size);
-        bytes = mpwc_buffer_bytes(partial);
-    }
-    if (!mpwc_records_decode(&bytes, exchange->inbox.sink, error))
-        return false;
-    if (bytes.size == 0)
-        mpwc_buffer_clear(partial);
-    else if (continues)
-        mpwc_buffer_drop(partial, partial->size - bytes.size);
-    else
-        mpwc_buffer_append(partial, bytes.data, bytes.size);
-    return true;
+    return !exchange->backlogged;
 }
 
-/* Takes this rank's flags in *flags, and leaves those of all ranks there. */
-static bool run_round(MpwcExchange *exchange, uint32_t *flags, GError **error)
+size_t mpwc_exchange_put(MpwcExchange *exchange, MpwcRecord *records, const uint32_t *ranks,
+                         size_t n)
 {
-    const MpwcInbox *inbox = &exchange->inbox;
-    double fullness = inbox->fullness(inbox->sink.self);
-    *flags = mpwc_comm_announce(exchange->comm, *flags | (fullness > CROWDED ? IS_CROWDED : 0),
-                                exchange->outgoing, exchange->incoming);
-    if (*flags & HAS_FAILED) {
-        exchange->broken = true;
-        return *error == NULL && mpwc_stop(error);
-    }
-    mpwc_comm_alltoallv(exchange->comm, exchange->stride, exchange->outboxes, exchange->outgoing,
-                        exchange->inboxes, exchange->incoming);
-    for (uint32_t rank = 0; rank < exchange->ranks; rank++) {
-        if (rank != mpwc_comm_rank(exchange->comm))
-            exchange->sent_bytes += exchange->outgoing[rank];
-        exchange->outgoing[rank] = 0;
-    }
-    if ((*flags & IS_CROWDED) && fullness > JOINS_SPILL && !inbox->spill(inbox->sink.self, error))
-        return false;
-    for (uint32_t rank = 0; rank < exchange->ranks; rank++) {
-        if (!receive(exchange, rank, error))
-            return false;
-    }
-    return true;
-}
-
-static bool empty_outboxes(MpwcExchange *exchange, GError **error)
-{
-    uint32_t flags = HAS_MORE;
-    return run_round(exchange, &flags, error);
-}
-
-static bool stream(MpwcExchange *exchange, uint32_t to, MpwcBytes bytes, GError **error)
-{
-    while (bytes.size > 0) {
-        if (exchange->outgoing[to] == exchange->outbox_bytes && !empty_outboxes(exchange, error))
-            return false;
-        size_t n = MIN(bytes.size, exchange->outbox_bytes - exchange->outgoing[to]);
-        memcpy(exchange->outboxes + to * exchange->stride + exchange->outgoing[to], bytes.data, n);
-        exchange->outgoing[to] += (uint32_t)n;
-        bytes = mpwc_bytes_after(bytes, n);
-    }
-    return true;
-}
-
-static bool send_overflowing(MpwcExchange *exchange, uint32_t to, const MpwcRecord *record,
-                             GError **error)
-{
-    uint8_t header[MPWC_HEADER_LONG];
-    size_t header_size = (size_t)(mpwc_record_encode_header(header, record) - header);
-    /* A record is split only if it must be: whole ones are decoded without a copy. */
-    bool fits_empty = MPWC_HEADER_LONG + record->word.size <= exchange->outbox_bytes;
-    return (!fits_empty || empty_outboxes(exchange, error)) &&
-           stream(exchange, to, (MpwcBytes){header, header_size}, error) &&
-           stream(exchange, to, record->word, error);
-}
-
-static bool send_records(void *self, const MpwcRecord *records, size_t n, GError **error)
-{
-    MpwcExchange *exchange = self;
-    uint32_t ranks[MPWC_RECORD_BATCH];
-    exchange->router.route(exchange->router.self, records, n, ranks);
-    uint8_t *outboxes = exchange->outboxes;
-    uint32_t *outgoing = exchange->outgoing;
-    const size_t room = exchange->outbox_bytes, stride = exchange->stride;
+    /* With few ranks, whose record it is cannot be predicted: part them without a branch. */
+    MpwcRecord leaving[MPWC_RECORD_BATCH];
+    uint32_t destinations[MPWC_RECORD_BATCH];
+    const uint32_t self = exchange->transport->rank;
+    size_t own = 0;
     for (size_t i = 0; i < n; i++) {
-        uint32_t to = ranks[i];
+        destinations[i - own] = ranks[i];
+        records[own] = leaving[i - own] = records[i];
+        own += ranks[i] == self;
+    }
+
+    uint8_t *outboxes = exchange->outboxes;
+    uint32_t *filled = exchange->filled;
+    const size_t room = exchange->outbox_bytes, stride = exchange->round.stride;
+    for (size_t i = 0; i < n - own; i++) {
+        uint32_t to = destinations[i];
         uint8_t *outbox = outboxes + to * stride;
         /* Another core has read these lines since they were last written. */
-        __builtin_prefetch(outbox + outgoing[to] + 1024, 1);
-        if (G_LIKELY(outgoing[to] + MPWC_HEADER_LONG + records[i].word.size <= room))
-            outgoing[to] =
-                (uint32_t)(mpwc_record_encode(outbox + outgoing[to], &records[i]) - outbox);
-        else if (!send_overflowing(exchange, to, &records[i], error))
-            return false;
+        __builtin_prefetch(outbox + filled[to] + 1024, 1);
+        if (G_LIKELY(filled[to] + MPWC_HEADER_LONG + leaving[i].word.size <= room)) {
+            filled[to] = (uint32_t)(mpwc_record_encode(outbox + filled[to], &leaving[i]) - outbox);
+        } else {
+            mpwc_records_encode(&exchange->peers[to].backlog, &leaving[i], 1);
+            exchange->backlogged = true;
+        }
     }
+    return own;
+}
+
+/* A record is split only where the outbox is then full, so that none can come between its parts. */
+static void refill_outbox(MpwcExchange *exchange, uint32_t to)
+{
+    Peer *peer = &exchange->peers[to];
+    size_t size = MIN(peer->backlog.size - peer->backlog_sent, exchange->outbox_bytes);
+    exchange->filled[to] = (uint32_t)size;
+    if (size == 0)
+        return;
+    memcpy(exchange->outboxes + to * exchange->round.stride,
+           peer->backlog.data + peer->backlog_sent, size);
+    peer->backlog_sent += size;
+    if (peer->backlog_sent < peer->backlog.size) {
+        exchange->backlogged = true;
+        return;
+    }
+    mpwc_buffer_clear(&peer->backlog);
+    peer->backlog_sent = 0;
+}
+
+static void start_round(MpwcExchange *exchange)
+{
+    MpwcRound *round = &exchange->round;
+    uint8_t *emptied = round->outboxes;
+    round->outboxes = exchange->outboxes;
+    exchange->outboxes = emptied;
+    exchange->backlogged = false;
+    for (uint32_t rank = 0; rank < exchange->transport->size; rank++) {
+        round->outgoing[rank] = exchange->filled[rank];
+        exchange->sent_bytes += exchange->filled[rank];
+        refill_outbox(exchange, rank);
+    }
+    exchange->request = exchange->transport->exchange_sizes(exchange->transport, round);
+    exchange->stage = SENDING_SIZES;
+}
+
+static void continue_round(MpwcExchange *exchange)
+{
+    MpwcTransport *transport = exchange->transport;
+    if (exchange->stage == SENDING_SIZES && transport->test(transport, exchange->request)) {
+        exchange->request = transport->exchange_bytes(transport, &exchange->round);
+        exchange->stage = SENDING_BYTES;
+    }
+    if (exchange->stage == SENDING_BYTES && transport->test(transport, exchange->request)) {
+        exchange->stage = BETWEEN_ROUNDS;
+        exchange->next_inbox = 0;
+        exchange->has_arrivals = true;
+    }
+}
+
+bool mpwc_exchange_poll(MpwcExchange *exchange, MpwcHeartbeat *heartbeat, MpwcStatus status)
+{
+    continue_round(exchange);
+    /* A beat promises that the inboxes are free, unless it says why they are not. */
+    if (exchange->stage != BETWEEN_ROUNDS ||
+        (exchange->has_arrivals && !status.spilling && !status.failed && !heartbeat->heard.failed))
+        return false;
+    uint32_t most = 0;
+    for (uint32_t rank = 0; heartbeat->request == NULL && rank < exchange->transport->size; rank++)
+        most = MAX(most, exchange->filled[rank]);
+    status.holding = exchange->backlogged || most > 0;
+    status.crowded = exchange->backlogged || most > exchange->outbox_bytes / 2;
+    if (!mpwc_heartbeat_poll(heartbeat, status))
+        return false;
+    const MpwcStatus *beat = &heartbeat->heard;
+    if (beat->failed == 0 && beat->spilling == 0 &&
+        (beat->crowded > 0 || (beat->busy == 0 && beat->holding > 0)))
+        start_round(exchange);
     return true;
 }
 
-MpwcRecordSink mpwc_exchange_sink(MpwcExchange *exchange)
+bool mpwc_exchange_is_in_round(const MpwcExchange *exchange)
 {
-    return exchange->ranks == 1 ? exchange->inbox.sink : (MpwcRecordSink){send_records, exchange};
+    return exchange->stage != BETWEEN_ROUNDS;
 }
 
-bool mpwc_exchange_finish(MpwcExchange *exchange, GError **error)
+/* Keeps what is left of the open inbox, which is at most the start of one record. */
+static void close_inbox(MpwcExchange *exchange)
 {
-    uint32_t flags = exchange->ranks > 1 ? HAS_MORE : 0;
-    while ((flags & HAS_MORE) && !exchange->broken) {
-        flags = *error != NULL ? HAS_FAILED : 0;
-        run_round(exchange, &flags, error);
+    MpwcBuffer *partial = &exchange->peers[exchange->next_inbox - 1].partial;
+    MpwcBytes rest = exchange->unread;
+    exchange->unread.size = 0;
+    if (rest.size == 0)
+        mpwc_buffer_clear(partial);
+    else if (partial->size > 0)
+        mpwc_buffer_drop(partial, partial->size - rest.size);
+    else
+        mpwc_buffer_append(partial, rest.data, rest.size);
+}
+
+static void open_inbox(MpwcExchange *exchange)
+{
+    const MpwcRound *round = &exchange->round;
+    uint32_t from = exchange->next_inbox++;
+    MpwcBuffer *partial = &exchange->peers[from].partial;
+    exchange->unread = (MpwcBytes){round->inboxes + from * round->stride, round->incoming[from]};
+    if (partial->size > 0) {
+        mpwc_buffer_append(partial, exchange->unread.data, exchange->unread.size);
+        exchange->unread = mpwc_buffer_bytes(partial);
     }
-    return *error == NULL;
+}
+
+size_t mpwc_exchange_take(MpwcExchange *exchange, MpwcRecord records[MPWC_RECORD_BATCH])
+{
+    while (exchange->has_arrivals) {
+        MpwcBytes unread = exchange->unread;
+        size_t n = 0;
+        while (n < MPWC_RECORD_BATCH && mpwc_record_next(&unread, &records[n]))
+            n++;
+        exchange->unread = unread;
+        if (n > 0)
+            return n;
+        if (exchange->next_inbox > 0)
+            close_inbox(exchange);
+        exchange->has_arrivals = exchange->next_inbox < exchange->transport->size;
+        if (exchange->has_arrivals)
+            open_inbox(exchange);
+    }
+    return 0;
 }
 
 uint64_t mpwc_exchange_sent_bytes(const MpwcExchange *exchange)

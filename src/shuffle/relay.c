@@ -1,58 +1,86 @@
 #include "shuffle/relay.h"
 
-#include "base/error.h"
+#define END UINT32_MAX
 
-/* A request is one byte for "more", or none for "stop". An empty answer means "no more". */
-static const MpwcBytes more = {(const uint8_t *)"+", 1}, nothing = {(const uint8_t *)"", 0};
+/* Follows the lines in a message. */
+typedef struct {
+    uint64_t segment, n;
+} Label;
 
 typedef struct {
-    MpwcComm *comm;
-    uint32_t leader;
-    MpwcWatcher watcher;
-    bool called_off;
-} Sender;
+    MpwcBuffer text;
+    Label label;
+    bool waiting; /* to be given */
+} Head;
 
-static bool answer(Sender *sender, MpwcBytes block)
+struct MpwcCollector {
+    MpwcMail *mail;
+    MpwcGroup group;
+    Head *heads;
+    /* A segment is complete when its reducer has sent something later. After the segments, each
+     * rank has one more turn, for its end. */
+    uint32_t turn, segments, ranks;
+};
+
+void mpwc_relay_send(MpwcMail *mail, MpwcGroup group, MpwcBuffer *text, uint32_t segment,
+                     uint64_t n)
 {
-    g_auto(MpwcBuffer) request = {0};
-    mpwc_comm_receive(sender->comm, sender->leader, &request, sender->watcher);
-    sender->called_off = request.size == 0;
-    if (!sender->called_off)
-        mpwc_comm_send(sender->comm, sender->leader, block);
-    return !sender->called_off;
+    mpwc_buffer_append(text, &(Label){segment, n}, sizeof(Label));
+    mpwc_mail_send(mail, group.first_rank, MPWC_TAG_LINES, text);
 }
 
-static bool send_block(void *self, MpwcBytes block, GError **error)
+void mpwc_relay_end(MpwcMail *mail, MpwcGroup group)
 {
-    return answer(self, block) || mpwc_stop(error);
+    mpwc_mail_signal(mail, group.first_rank, MPWC_TAG_LINES);
 }
 
-bool mpwc_relay_send(MpwcComm *comm, uint32_t leader, MpwcProducer producer, MpwcWatcher watcher,
-                     GError **error)
+MpwcCollector *mpwc_collector_new(MpwcMail *mail, MpwcGroup group, uint32_t segments)
 {
-    Sender sender = {comm, leader, watcher, false};
-    if (*error == NULL)
-        producer.produce(producer.self, (MpwcByteSink){send_block, &sender}, error);
-    if (sender.called_off)
-        mpwc_forgive(error, MPWC_ERROR_STOPPED);
-    else
-        answer(&sender, nothing);
-    return *error == NULL;
+    const uint32_t ranks = group.end_rank - group.first_rank;
+    MpwcCollector *collector = g_new(MpwcCollector, 1);
+    *collector = (MpwcCollector){mail, group, g_new0(Head, ranks), 0, segments, ranks};
+    return collector;
 }
 
-bool mpwc_relay_collect(MpwcComm *comm, uint32_t end, MpwcByteSink sink, MpwcWatcher watcher,
-                        GError **error)
+void mpwc_collector_free(MpwcCollector *collector)
 {
-    g_auto(MpwcBuffer) block = {0};
-    for (uint32_t from = mpwc_comm_rank(comm) + 1; from < end; from++) {
-        do {
-            mpwc_comm_send(comm, from, *error == NULL ? more : nothing);
-            block.size = 0;
-            if (*error == NULL)
-                mpwc_comm_receive(comm, from, &block, watcher);
-            if (block.size > 0)
-                sink.take(sink.self, mpwc_buffer_bytes(&block), error);
-        } while (block.size > 0);
+    for (uint32_t i = 0; i < collector->ranks; i++)
+        mpwc_buffer_clear(&collector->heads[i].text);
+    g_free(collector->heads);
+    g_free(collector);
+}
+
+static bool receive(MpwcMail *mail, uint32_t from, Head *head)
+{
+    if (!mpwc_mail_receive(mail, &from, MPWC_TAG_LINES, &head->text))
+        return false;
+    head->label = (Label){END};
+    if (head->text.size > 0)
+        mpwc_buffer_pop(&head->text, &head->label, sizeof head->label);
+    return head->waiting = true;
+}
+
+bool mpwc_collector_next(MpwcCollector *collector, MpwcRelayed *lines)
+{
+    const MpwcGroup group = collector->group;
+    for (; !mpwc_collector_is_done(collector); collector->turn++) {
+        const uint32_t turn = collector->turn;
+        uint32_t from = turn < collector->segments ? mpwc_division_reducer(group, turn)
+                                                   : group.first_rank + turn - collector->segments;
+        Head *head = &collector->heads[from - group.first_rank];
+        if (!head->waiting && !receive(collector->mail, from, head))
+            return false;
+        g_assert(head->label.segment >= turn);
+        if (head->label.segment == turn) {
+            *lines = (MpwcRelayed){mpwc_buffer_bytes(&head->text), turn, head->label.n};
+            head->waiting = false;
+            return true;
+        }
     }
-    return *error == NULL;
+    return false;
+}
+
+bool mpwc_collector_is_done(const MpwcCollector *collector)
+{
+    return collector->turn == collector->segments + collector->ranks;
 }

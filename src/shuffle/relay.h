@@ -1,24 +1,32 @@
-/* Takes blocks of bytes from a range of ranks to the first of them, in rank order. That leader asks
- * for one block at a time, so it holds no more than that, and can call a sender off. */
+/* Takes a group's lines to its writer, which gets them in the order of their segments. Each rank of
+ * the group, the writer too, sends its own in that order. Nothing here waits. */
 #pragma once
 
-#include "base/buffer.h"
-#include "comm/comm.h"
+#include "comm/mail.h"
+#include "shuffle/division.h"
 
-/* Makes this rank's blocks, none of them empty, and gives them to the sink. */
+/* Whole lines of one segment. */
 typedef struct {
-    bool (*produce)(void *self, MpwcByteSink sink, GError **error);
-    void *self;
-} MpwcProducer;
+    MpwcBytes text;
+    uint32_t segment;
+    uint64_t n;
+} MpwcRelayed;
 
-/* Both take a set *error to mean that this rank has failed, and still release the other side.
- * `watcher` is ticked during waits. */
+/* Takes the buffer's n lines, and leaves it empty. */
+void mpwc_relay_send(MpwcMail *mail, MpwcGroup group, MpwcBuffer *text, uint32_t segment,
+                     uint64_t n);
+/* After a rank's last lines. */
+void mpwc_relay_end(MpwcMail *mail, MpwcGroup group);
 
-/* On each other rank of the range. Being called off is no failure. A failure here ends this rank's
- * blocks early, and the leader cannot tell. */
-bool mpwc_relay_send(MpwcComm *comm, uint32_t leader, MpwcProducer producer, MpwcWatcher watcher,
-                     GError **error);
+/* The writer's side. It holds one message from each rank. */
+typedef struct MpwcCollector MpwcCollector;
 
-/* On the leader, for the ranks after it and before `end`. The sink gets padded blocks. */
-bool mpwc_relay_collect(MpwcComm *comm, uint32_t end, MpwcByteSink sink, MpwcWatcher watcher,
-                        GError **error);
+/* Borrows the mail. */
+MpwcCollector *mpwc_collector_new(MpwcMail *mail, MpwcGroup group, uint32_t segments);
+void mpwc_collector_free(MpwcCollector *collector);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcCollector, mpwc_collector_free)
+
+/* If the next lines have come, gives them, good until the next call. */
+bool mpwc_collector_next(MpwcCollector *collector, MpwcRelayed *lines);
+/* Whether every rank has ended, and all its lines have been given. */
+bool mpwc_collector_is_done(const MpwcCollector *collector);

@@ -26,6 +26,7 @@ typedef struct MpwcWords MpwcWords;
 
 MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error);
 void mpwc_words_free(MpwcWords *words);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcWords, mpwc_words_free)
 
 /* Whether chunks must be whole lines. */
 bool mpwc_words_need_lines(const MpwcWords *words);

@@ -9,6 +9,7 @@
  *                     create, close, sync      of any file or directory
  *                     commit, rename           a rename with flags, and without
  *                     sizes, shuffle           MPI_Ialltoall, and either MPI_Alltoallv
+ *                     task, text, lines        a message of that kind that is not empty
  *   FAULT_FIRST     the number of the first call to be struck; 1 by default
  *   FAULT_EVERY     the step to the next: 1, the default, is for good, and 0 is once
  *   FAULT_DELAY_MS  how long a struck call takes
@@ -17,8 +18,13 @@
  *                     hold    the first time, make the file "held" and wait until it is removed
  *                     short   read or write half of the bytes
  *                     lose    claim a write that did not happen; in sizes and shuffle, drop the
- *                             block that FAULT_RANK, a number, has for the next rank
+ *                             block that FAULT_RANK, a number, has for the next rank; drop a
+ *                             message's content
+ *   FAULT_FILE_SYSTEM  the type that fstatfs() is to report for an input
  *   FAULT_LOG       a file that gets "RANK KIND passed" or "RANK KIND struck" for every call */
+#include "comm/transport.h"
+#include "plan/queue.h"
+
 #include <aio.h>
 #include <dirent.h>
 #include <dlfcn.h>
@@ -36,6 +42,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
@@ -400,6 +407,31 @@ int MPI_Ialltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
     }
     return REAL(MPI_Ialltoall)(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm,
                                request);
+}
+
+int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+               MPI_Request *request)
+{
+    static const char *const kinds[MPWC_TAGS] = {
+        [MPWC_TAG_TASK] = "task", [MPWC_TAG_TEXT] = "text", [MPWC_TAG_LINES] = "lines"};
+    const int grant = sizeof(MpwcGrant);
+    if (count <= grant || !is_chosen(kinds[tag]) || strike(kinds[tag]) != LOSE)
+        return REAL(MPI_Issend)(buf, count, datatype, dest, tag, comm, request);
+    /* A rank that got no answer at all to its claim would wait for ever. */
+    if (tag == MPWC_TAG_TASK)
+        return REAL(MPI_Issend)((const char *)buf + count - grant, grant, datatype, dest, tag, comm,
+                                request);
+    *request = MPI_REQUEST_NULL;
+    return MPI_SUCCESS;
+}
+
+int fstatfs(int fildes, struct statfs *buf)
+{
+    int status = REAL(fstatfs)(fildes, buf);
+    const char *type = getenv("FAULT_FILE_SYSTEM");
+    if (type != NULL)
+        buf->f_type = number(type);
+    return status;
 }
 
 static const int *without(int rank, const int *counts, int copy[static RANKS_MOST], MPI_Comm comm)

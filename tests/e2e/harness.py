@@ -20,7 +20,7 @@ FAULTS = os.environ.get("MPWC_FAULTS", str(ROOT / "build/faults.so"))
 CASES = Path(__file__).parent / "hadoop-cases"
 
 # Budgets of a few words: every table drains, every sorter spills, and records span rounds.
-TINY = "table=1,sorter=2000,outbox=37,block=61"
+TINY = "table=1,sorter=2000,outbox=37,block=61,sharing=500,relay=700"
 
 
 def zstd(data, *options):
@@ -53,7 +53,7 @@ def run(*args, ranks=0, env=None, status=0, input=None, timeout=120, **options):
 
 def messages(stderr):
     """What mpwc said, without progress, the launcher's own lines and the note on launchers."""
-    routine = re.compile("mpwc: ((listing|counting|ranking|sampling|ordering|writing): |note: the launcher passes)")
+    routine = re.compile("mpwc: ((listing|counting|ranking|sampling|ordering|writing|gathering): |note: the launcher passes)")
     return [x for x in stderr.decode().splitlines() if x[:6] == "mpwc: " and not routine.match(x)]
 
 

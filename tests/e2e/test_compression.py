@@ -94,8 +94,9 @@ def test_another_extra_field_is_not_bgzf():
 
 @pytest.mark.parametrize("block", [1, 262144])
 @pytest.mark.parametrize(
-    "suffix, zeros, accepted",  # by gzip 1.12, xz 5.4 and zstd 1.5
-    [(".gz", 1, True), (".gz", 512, True), (".xz", 512, True), (".xz", 3, False), (".zst", 512, False)],
+    "suffix, zeros, accepted",  # by gzip 1.12, bzip2 1.0.8, xz 5.4 and zstd 1.5
+    [(".gz", 1, True), (".gz", 512, True), (".bz2", 1, True), (".bz2", 512, True)]
+    + [(".xz", 512, True), (".xz", 3, False), (".zst", 512, False)],
 )
 def test_zero_padding_reads_as_the_formats_own_tool_reads_it(suffix, zeros, accepted, block):
     env = {"MPWC_SIZES": f"block={block}"}
@@ -209,14 +210,6 @@ def test_keep_going_counts_what_came_before(suffix):
     assert [line.split(": ")[0] for line in skipped] == ["input/bad" + suffix, "input/zip"]
 
 
-def test_unequal_shards_are_spread_evenly():
-    for i, words in enumerate([300] * 150 + [30000] * 3 + [9000] * 6):
-        write(f"input/{i}.gz", gzip.compress(prose(i, words, 200), 1))
-    run("input", "out", "--stats=stats", ranks=4)
-    shares = [rank["bytes"] for rank in json.loads(Path("stats").read_text())["ranks"]]
-    assert max(shares) < 1.25 * sum(shares) / 4
-
-
 def bits_of(data):
     return f"{int.from_bytes(data, 'big'):0{8 * len(data)}b}"
 
@@ -238,6 +231,13 @@ def test_one_bzip2_file_is_split(blocks, ranks):
     assert counts(file, "--stats=stats", ranks=ranks) == model.count([text * 2])
     assert all(rank["bytes"] > 0 for rank in json.loads(Path("stats").read_text())["ranks"])
     assert counts(file, "-n2", ranks=ranks) == model.count([text * 2], model.Rules(ngram=2))
+
+
+def test_a_split_bzip2_file_may_be_padded(blocks):
+    text, packed = blocks
+    padded = packed + bytes(len(packed))
+    assert counts(write("in.bz2", padded), ranks=5) == model.count([text])
+    fails(write("in.bz2", padded + packed), saying="damaged", ranks=5)
 
 
 @pytest.mark.parametrize("marker", [BLOCK_MARKER, END_MARKER])

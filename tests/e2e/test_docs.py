@@ -78,5 +78,5 @@ def test_installing_from_the_tarball_without_a_codec():
     page = sh("MANWIDTH=200 man --warnings -l prefix/share/man/man1/mpwc.1 2>&1")
     assert page.startswith("MPWC(1)") and "--once-per line|file" in page and "`" not in page
     complete = '. prefix/share/bash-completion/completions/mpwc; _mpwc prefix/bin/mpwc {}; echo "${{COMPREPLY[@]}}"'
-    assert sh(complete.format("--s x")) == "--skip --stopwords --sort --separator --stats\n"
+    assert sh(complete.format("--s x")) == "--skip --stopwords --sort --separator --single-file --stats\n"
     assert sh(complete.format("'' --sort")) == "word count\n"

@@ -184,9 +184,8 @@ def test_notices(data, notice):
     assert len(said) == 2 and notice in said[1]
 
 
-def test_notices_of_hidden_names_and_idle_ranks(tree):
+def test_notices_of_hidden_names(tree):
     assert "2 names starting with _ or ." in messages(run("input", "-").stderr)[1]
-    assert "2 ranks left" in messages(run(write("a.gz", PACK[".gz"](b"a")), "-", ranks=3).stderr)[1]
 
 
 def test_json_records():

@@ -200,3 +200,7 @@ def test_the_shared_memory_shortcut_yields_to_parameter_files(variable, file, se
     monkeypatch.setenv(variable, os.getcwd())
     result = run("other", "-", ranks=2, env={"OMPI_MCA_btl_base_verbose": 10})
     assert result.stdout == b"c\t1\n" and (b"loaded component tcp" in result.stderr) == tcp
+
+
+def test_a_descriptor_in_a_list_of_inputs_is_refused():
+    fails("--files-from", write("list", b"/dev/fd/3"), ranks=2, saying="named pipe")

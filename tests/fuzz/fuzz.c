@@ -1,11 +1,11 @@
 /* A libFuzzer target for every parser that mpwc has. The first byte chooses one. */
 #include "../unit/json_oracle.h"
+#include "../unit/read_pieces.h"
 
 #include "cli/options.h"
-#include "input/counts.h"
 #include "input/reader.h"
-#include "input/seam.h"
 #include "plan/glob.h"
+#include "records/counts.h"
 #include "words/segment.h"
 #include "words/skip.h"
 #include "words/utf8.h"
@@ -86,29 +86,12 @@ static void command_line(MpwcBytes data)
     g_assert(patterns == NULL || patterns->len > 0);
 }
 
-static bool append_chunk(void *self, const MpwcChunk *chunk, GError **error)
-{
-    MpwcBuffer *read = self;
-    mpwc_buffer_append(read, chunk->text.data, chunk->text.size);
-    if (read->size < MPWC_MIB)
-        return true;
-    g_set_error_literal(error, 1, 0, "enough");
-    return false;
-}
-
 static bool read_cut(const char *path, uint64_t size, uint64_t cut, MpwcBuffer *read)
 {
-    g_auto(MpwcBuffer) seams = {0};
-    g_autoptr(GError) error = NULL;
-    MpwcReaderConfig config = {.source = {.file.block_bytes = 1 + cut % 97, .seams = &seams},
-                               .delimiters = mpwc_char_set(MPWC_WHITESPACE),
-                               .chunks = {append_chunk, read}};
-    MpwcReadTally tally = {0};
-    uint64_t file;
-    return mpwc_read_piece(&config, (MpwcPiece){path, 0, size, 0, cut}, &tally, &error) &&
-           (cut == size ||
-            mpwc_read_piece(&config, (MpwcPiece){path, 0, size, cut, size}, &tally, &error)) &&
-           mpwc_seams_check(&seams, &file);
+    const MpwcCharSet spaces = mpwc_char_set(MPWC_WHITESPACE);
+    MpwcReaderConfig config = {{.file.block_bytes = 1 + cut % 97, .splits_compressed = true},
+                               &spaces};
+    return read_pieces(&config, path, (uint64_t[]){0, cut, size}, 2, read, &(MpwcReadTally){0});
 }
 
 /* Whatever a file is, two pieces give the text that the whole gives, or fail as it does. */

@@ -1,7 +1,7 @@
 /* Judges mpwc's JSON extractor by Jansson's parser, for the unit tests and the fuzzer. */
 #pragma once
 
-#include "input/json.h"
+#include "records/json.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "base/layout.h"
 #include "base/message.h"
 #include "base/pages.h"
+#include "input/layout.h"
 
 static void records_decode_whole_or_not_at_all(void)
 {

@@ -19,6 +19,22 @@ static void add_random(MpwcTable *table, GRand *random, size_t n, bool weighted,
     CU_ASSERT(mpwc_table_add(table, &(MpwcBatch){text.data, spans, values, n}, NULL));
 }
 
+/* `documents` may be NULL. */
+static bool drain(MpwcTable *table, MpwcDocuments *documents, GArray *drained, GError **error)
+{
+    if (!mpwc_table_start_drain(table, error))
+        return false;
+    while (mpwc_table_is_draining(table)) {
+        MpwcRecord records[MPWC_RECORD_BATCH];
+        size_t n = documents != NULL ? mpwc_documents_take(documents, table, records)
+                                     : mpwc_table_take(table, records, NULL, MPWC_RECORD_BATCH);
+        for (size_t i = 0; i < n; i++)
+            records_add(drained, records[i].word, records[i].count);
+    }
+    CU_ASSERT_EQUAL(mpwc_table_balance(table), 0);
+    return true;
+}
+
 static void check_table(const MpwcKernel *kernel, MpwcCountMode mode, size_t budget)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -30,9 +46,12 @@ static void check_table(const MpwcKernel *kernel, MpwcCountMode mode, size_t bud
         size_t n = batch == 9 ? MPWC_BATCH_WORDS : 1 + below(random, 1500);
         add_random(table, random, n, mode == MPWC_COUNT_WEIGHTED, expected);
         if (mpwc_table_is_full(table))
-            drains += mpwc_table_drain(table, 0, records_sink(drained), NULL);
+            drains += drain(table, NULL, drained, NULL);
     }
-    CU_ASSERT(mpwc_table_drain(table, 0, records_sink(drained), NULL));
+    g_autoptr(GArray) sample = records_new();
+    CU_ASSERT(mpwc_table_sample(table, 200, records_sink(sample), NULL));
+    CU_ASSERT(budget < MPWC_MIB || (sample->len > 100 && sample->len < 300));
+    CU_ASSERT(drain(table, NULL, drained, NULL));
     records_sort_and_sum(expected);
     CU_ASSERT(budget < MPWC_MIB ? drains > 0 : drained->len == expected->len);
     records_sort_and_sum(drained);
@@ -58,15 +77,15 @@ static void counts_have_64_bits_in_every_size_class(void)
         MpwcRecord half = {random_text(random, size, "x", 1), UINT64_MAX / 2};
         g_autoptr(GArray) drained = records_new();
         CU_ASSERT(mpwc_table_add_records(table, (MpwcRecord[]){half, half}, 2, &error));
-        CU_ASSERT(mpwc_table_drain(table, 0, records_sink(drained), &error));
+        CU_ASSERT(drain(table, NULL, drained, &error));
         CU_ASSERT(drained->len == 1 &&
                   g_array_index(drained, MpwcRecord, 0).count == UINT64_MAX - 1);
         CU_ASSERT(!(mpwc_table_add_records(table, (MpwcRecord[]){half, half, half}, 3, &error) &&
-                    mpwc_table_drain(table, 0, records_sink(drained), &error)));
+                    drain(table, NULL, drained, &error)));
     }
 }
 
-static void a_torn_document_comes_out_tagged(void)
+static void a_shared_document_comes_out_tagged(void)
 {
     g_autoptr(MpwcTable) table = mpwc_table_new(every_kernel()[0], MPWC_COUNT_ONCE, MPWC_MIB);
     g_autoptr(GArray) drained = records_new();
@@ -76,10 +95,10 @@ static void a_torn_document_comes_out_tagged(void)
     const uint64_t far = (uint64_t)1 << 62, before[] = {1, 1, 2, far}, after[] = {far};
     CU_ASSERT(mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, spans, before, 4},
                                  NULL));
-    CU_ASSERT(mpwc_documents_drain(&documents, table, records_sink(drained), NULL));
+    CU_ASSERT(drain(table, &documents, drained, NULL));
     CU_ASSERT(
         mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, spans, after, 1}, NULL));
-    CU_ASSERT(mpwc_documents_drain(&documents, table, records_sink(drained), NULL));
+    CU_ASSERT(drain(table, &documents, drained, NULL));
     records_add(expected, TEXT("a"), 2);
     records_add(expected, TEXT("a"), MPWC_DOCUMENT_TAG | far);
     records_add(expected, TEXT("a"), MPWC_DOCUMENT_TAG | far);
@@ -102,7 +121,7 @@ static void repeats_prevail_only_when_words_come_back(void)
 CU_TestInfo count_tests[] = {
     TEST(every_kernel_counts_as_a_list_does),
     TEST(counts_have_64_bits_in_every_size_class),
-    TEST(a_torn_document_comes_out_tagged),
+    TEST(a_shared_document_comes_out_tagged),
     TEST(repeats_prevail_only_when_words_come_back),
     CU_TEST_INFO_NULL,
 };

@@ -1,37 +1,24 @@
+#include "read_pieces.h"
 #include "unit.h"
 
-#include "input/counts.h"
 #include "input/reader.h"
 #include "input/seam.h"
 #include "plan/glob.h"
-#include "plan/plan.h"
+#include "plan/selection.h"
+#include "records/counts.h"
 
-static bool append_chunk(void *self, const MpwcChunk *chunk, G_GNUC_UNUSED GError **error)
-{
-    g_string_append_len(self, (const char *)chunk->text.data, (gssize)chunk->text.size);
-    return true;
-}
-
-/* Reads a file as three pieces. Together they must give its text once, cut only between units. */
+/* Three pieces must together give the file's text once, cut only between units. */
 static void check_cuts(const char *path, const char *text, uint64_t cuts[4], size_t block,
                        bool lines)
 {
-    g_autoptr(GString) read = g_string_new(NULL);
-    MpwcReaderConfig config = {
-        .source.file.block_bytes = block,
-        .delimiters = mpwc_char_set(MPWC_WHITESPACE),
-        .whole_lines = lines,
-        .line_counter = every_kernel()[0],
-        .chunks = {append_chunk, read},
-    };
+    const MpwcCharSet spaces = mpwc_char_set(MPWC_WHITESPACE);
+    MpwcReaderConfig config = {{.file.block_bytes = block},
+                               lines ? &mpwc_line_ends : &spaces,
+                               .line_counter = every_kernel()[0]};
+    g_auto(MpwcBuffer) read = {0};
     MpwcReadTally tally = {0};
-    for (size_t i = 0; i < 3; i++) {
-        MpwcPiece piece = {path, 0, cuts[3], cuts[i], cuts[i + 1]};
-        CU_ASSERT(mpwc_read_piece(&config, piece, &tally, NULL));
-        CU_ASSERT(read->len == strlen(text) ||
-                  strchr(lines ? "\r\n" : " \r\n", read->str[read->len - 1]) != NULL);
-    }
-    CU_ASSERT_STRING_EQUAL(read->str, text);
+    CU_ASSERT(read_pieces(&config, path, cuts, 3, &read, &tally));
+    CU_ASSERT(mpwc_bytes_equal(mpwc_buffer_bytes(&read), padded(text, strlen(text))));
     CU_ASSERT(tally.bytes == cuts[3] && tally.lines == 5);
 }
 
@@ -47,36 +34,6 @@ static void pieces_and_blocks_may_end_on_any_byte(void)
                 check_cuts(path, stored + 3, (uint64_t[]){0, first, second, size}, block,
                            block % 2);
         }
-    }
-}
-
-static void plans_cover_every_byte_and_level_the_ranks(void)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (uint32_t ranks = 1; ranks < 70; ranks += 3) {
-        g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(MpwcFile));
-        uint64_t next[200] = {0}, least = UINT64_MAX, most = 0;
-        for (size_t i = 0; i < G_N_ELEMENTS(next); i++) {
-            MpwcFile file = {"/nowhere/", "f", (1 + below(random, 100)) * 10 * MPWC_MIB, false};
-            g_array_append_val(files, file);
-        }
-        MpwcListing listing = {.files = files};
-        g_autoptr(MpwcPlan) plan = mpwc_plan_new(&listing, &(MpwcPlanConfig){ranks, true, true});
-        for (uint32_t rank = 0; rank < ranks; rank++) {
-            g_auto(MpwcBuffer) share = {0};
-            mpwc_plan_share(plan, rank, &share);
-            MpwcBytes rest = mpwc_buffer_bytes(&share);
-            uint64_t bytes = 0;
-            /* Ranges that tile a file exactly have edges whose squares cancel but for the last. */
-            for (MpwcPiece piece; mpwc_share_next(&rest, &piece); bytes += piece.end - piece.begin)
-                next[piece.file] += piece.end * piece.end - piece.begin * piece.begin;
-            least = MIN(least, bytes);
-            most = MAX(most, bytes);
-        }
-        for (size_t i = 0; i < G_N_ELEMENTS(next); i++)
-            CU_ASSERT_EQUAL(next[i], mpwc_listing_file(&listing, i)->size *
-                                         mpwc_listing_file(&listing, i)->size);
-        CU_ASSERT(most - least < most / 1000);
     }
 }
 
@@ -143,11 +100,7 @@ static void paths_are_judged_as_a_walk_would(void)
 }
 
 CU_TestInfo input_tests[] = {
-    TEST(pieces_and_blocks_may_end_on_any_byte),
-    TEST(plans_cover_every_byte_and_level_the_ranks),
-    TEST(seams_must_meet),
-    TEST(counts_are_read_from_the_right),
-    TEST(braces_expand),
-    TEST(paths_are_judged_as_a_walk_would),
-    CU_TEST_INFO_NULL,
+    TEST(pieces_and_blocks_may_end_on_any_byte), TEST(seams_must_meet),
+    TEST(counts_are_read_from_the_right),        TEST(braces_expand),
+    TEST(paths_are_judged_as_a_walk_would),      CU_TEST_INFO_NULL,
 };

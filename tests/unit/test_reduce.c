@@ -2,7 +2,6 @@
 
 #include "base/io.h"
 #include "reduce/histogram.h"
-#include "reduce/ranges.h"
 #include "reduce/sorter.h"
 
 #include <unistd.h>
@@ -300,47 +299,6 @@ static void the_floor_never_cuts_into_the_top(void)
     }
 }
 
-static void ranges_are_in_order_and_even(void)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autoptr(GArray) records = records_new();
-    for (size_t i = 0; i < 1000; i++)
-        records_add(records, random_text(random, 30, "ab", 2), 1);
-    records_sort_and_sum(records);
-    const MpwcRecord *record = (MpwcRecord *)records->data;
-    const MpwcOrder order = {.kind = MPWC_BY_COUNT};
-    for (uint32_t ranks = 1; ranks < 12; ranks++) {
-        g_auto(MpwcBuffer) sample = {0};
-        g_auto(MpwcBuffer) cuts = {0};
-        mpwc_ranges_sample(&sample, record, records->len);
-        mpwc_ranges_choose(&order, (MpwcGrouping){ranks, ranks, ranks}, mpwc_buffer_bytes(&sample),
-                           &cuts);
-        g_autoptr(MpwcRanges) ranges = mpwc_ranges_new(&order, mpwc_buffer_bytes(&cuts));
-        MpwcRouter router = mpwc_ranges_router(ranges);
-        for (uint32_t i = 0, rank; i + 1 < records->len; i++) {
-            router.route(router.self, &record[i], 1, &rank);
-            CU_ASSERT(rank >= i * ranks / records->len && rank <= (i + 1) * ranks / records->len);
-        }
-    }
-}
-
-static void groups_cover_all_ranks_and_parts(void)
-{
-    for (uint32_t ranks = 1; ranks < 20; ranks++) {
-        for (uint32_t parts = 1; parts < 20; parts++) {
-            MpwcGroup last = {0};
-            for (uint32_t rank = 0; rank < ranks; rank = last.end_rank) {
-                MpwcGroup group =
-                    mpwc_group_of((MpwcGrouping){ranks, parts, MIN(ranks, parts)}, rank);
-                CU_ASSERT_FATAL(group.first_rank == rank && group.end_rank > rank);
-                CU_ASSERT(group.first_part == last.end_part && group.end_part > group.first_part);
-                last = group;
-            }
-            CU_ASSERT(last.end_rank == ranks && last.end_part == parts);
-        }
-    }
-}
-
 CU_TestInfo reduce_tests[] = {
     TEST(every_order_at_every_budget),
     TEST(words_in_order_are_put_in_count_order),
@@ -352,7 +310,5 @@ CU_TestInfo reduce_tests[] = {
     TEST(a_part_is_the_hash_modulo_the_parts),
 
     TEST(the_floor_never_cuts_into_the_top),
-    TEST(ranges_are_in_order_and_even),
-    TEST(groups_cover_all_ranks_and_parts),
     CU_TEST_INFO_NULL,
 };

@@ -126,9 +126,10 @@ static void tear_down(void)
 int main(void)
 {
     CU_SuiteInfo suites[] = {
-        SUITE(base),    SUITE(cli),    SUITE(codec),   SUITE(comm),   SUITE(count),
-        SUITE(input),   SUITE(job),    SUITE(json),    SUITE(kernel), SUITE(output),
-        SUITE(pattern), SUITE(reduce), SUITE(shuffle), SUITE(words),  CU_SUITE_INFO_NULL,
+        SUITE(base),   SUITE(cli),     SUITE(codec),   SUITE(comm),
+        SUITE(count),  SUITE(input),   SUITE(job),     SUITE(json),
+        SUITE(kernel), SUITE(output),  SUITE(pattern), SUITE(queue),
+        SUITE(reduce), SUITE(shuffle), SUITE(words),   CU_SUITE_INFO_NULL,
     };
     if (CU_initialize_registry() != CUE_SUCCESS || CU_register_suites(suites) != CUE_SUCCESS)
         return EXIT_FAILURE;

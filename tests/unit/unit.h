@@ -14,7 +14,7 @@
 
 extern CU_TestInfo base_tests[], cli_tests[], codec_tests[], comm_tests[], count_tests[],
     input_tests[], job_tests[], json_tests[], kernel_tests[], output_tests[], pattern_tests[],
-    reduce_tests[], shuffle_tests[], words_tests[];
+    queue_tests[], reduce_tests[], shuffle_tests[], words_tests[];
 
 /* A padded copy that lasts until the end of the test. */
 MpwcBytes padded(const void *data, size_t size);

@@ -1,0 +1,33 @@
+/* Text as it comes from a reader, with all that any rank needs to count it. */
+#pragma once
+
+#include "base/bytes.h"
+
+#define MPWC_NO_LINE UINT64_MAX
+
+/* A place in the input. */
+typedef struct {
+    const char *path;
+    uint64_t file; /* its place in the listing */
+    uint64_t
+        offset;    /* in the file's text or, if `base` is not 0, in that of the compressed blocks */
+    uint64_t base; /* that follow this stored byte */
+    uint64_t line; /* how many end before it, or MPWC_NO_LINE */
+} MpwcPosition;
+
+typedef struct {
+    MpwcBytes text; /* padded; starts and ends between words, or between lines if need be */
+    MpwcPosition start;
+    uint8_t before; /* the byte before the text; LF at the start of a file */
+    bool at_start;  /* of its file */
+    bool shared;    /* other ranks may count other text of its file */
+    bool streamed;  /* it may be handed to another rank */
+    bool is_part;   /* of an earlier output, by its name */
+} MpwcBlock;
+
+/* Puts the file's name before the error's message, and returns false. */
+bool mpwc_name_file(const char *path, GError **error);
+
+/* Sets an MPWC_ERROR_INPUT that names the file and the line, or else the byte, and returns false.
+ */
+bool mpwc_fail_at(const MpwcPosition *position, const char *why, GError **error);

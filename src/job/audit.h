@@ -1,0 +1,7 @@
+/* The last check before the commit: that no stage lost or repeated what another handed to it. */
+#pragma once
+
+#include "base/ledger.h"
+
+/* For the sum of all ranks' ledgers. */
+bool mpwc_audit(const MpwcLedger *ledger, GError **error);

@@ -1,0 +1,49 @@
+#include "job/context.h"
+
+static bool choose_resources(MpwcContext *context, size_t least_memory, GError **error)
+{
+    const MpwcOptions *options = context->options;
+    if ((context->kernel = mpwc_kernel_choose(g_getenv("MPWC_KERNEL"), error)) == NULL ||
+        !mpwc_budgets_init(&context->budgets, context->figures->budget_bytes, least_memory,
+                           context->ranks, error) ||
+        (context->temp_dir = mpwc_choose_temp_dir(options, error)) == NULL)
+        return false;
+    context->skipped = options->keep_going ? mpwc_skipped_new(context->temp_dir) : NULL;
+    return true;
+}
+
+MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_t started,
+                              GError **error)
+{
+    const uint32_t ranks = mpwc_comm_size(comm);
+    const size_t memory =
+        options->memory > 0 ? options->memory : mpwc_default_memory(mpwc_comm_node_size(comm));
+    g_autoptr(MpwcContext) context = g_new(MpwcContext, 1);
+    *context = (MpwcContext){
+        .options = options,
+        .comm = comm,
+        .mail = mpwc_mail_new(mpwc_comm_transport(comm)),
+        .rank = mpwc_comm_rank(comm),
+        .ranks = ranks,
+        .parts = options->reducers > 0 ? (uint32_t)options->reducers : MIN(ranks, MPWC_PARTS_LIMIT),
+        .figures = g_new(MpwcFigures, 1),
+        .progress = g_new(MpwcProgress, 1),
+        .notes = g_ptr_array_new_with_free_func(g_free),
+    };
+    *context->figures = (MpwcFigures){.budget_bytes = memory, .started = started};
+    *context->progress = (MpwcProgress){options->progress, started};
+    bool chosen = choose_resources(context, mpwc_comm_least(comm, memory), error);
+    return mpwc_comm_agree(comm, chosen, error) ? g_steal_pointer(&context) : NULL;
+}
+
+void mpwc_context_free(MpwcContext *context)
+{
+    mpwc_progress_clear(context->progress);
+    g_clear_pointer(&context->skipped, mpwc_skipped_free);
+    mpwc_mail_free(context->mail);
+    g_ptr_array_unref(context->notes);
+    g_free(context->progress);
+    g_free(context->figures);
+    g_free(context->temp_dir);
+    g_free(context);
+}

@@ -1,0 +1,10 @@
+/* The counting phase: from the listed files to each word's counts in one rank's sorter. */
+#pragma once
+
+#include "job/inspect.h"
+#include "job/reduced.h"
+#include "words/words.h"
+
+/* Collective; NULL on all ranks or on none. Only rank 0 has the listing. */
+MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
+                        MpwcInspector *inspector, GError **error);

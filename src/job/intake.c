@@ -1,0 +1,207 @@
+#include "job/intake.h"
+
+#include "base/error.h"
+#include "plan/feed.h"
+#include "records/parser.h"
+
+struct MpwcIntake {
+    const MpwcContext *context;
+    MpwcWords *words;
+    MpwcInspector *inspector;
+    MpwcPlan *plan; /* these two on rank 0 */
+    MpwcQueue *queue;
+    MpwcFeed *feed;
+    MpwcParser parser;
+    MpwcParsed parsed;
+    bool splitting;    /* the chunk that was parsed last */
+    GArray *bad_lines; /* of that chunk */
+};
+
+static MpwcParserConfig configure_parser(const MpwcContext *context)
+{
+    const MpwcOptions *options = context->options;
+    return (MpwcParserConfig){
+        .format = options->selection.merging   ? &mpwc_stored_counts
+                  : options->json_path != NULL ? &mpwc_json_lines
+                                               : &mpwc_plain_text,
+        .kernel = context->kernel,
+        .json_path = (const char *const *)options->json_path,
+        .separator = options->separator,
+        .singly = options->once_per_line || options->skip != NULL,
+        .first_record = options->once_per_line ? mpwc_first_document(context) : 0,
+    };
+}
+
+static MpwcReaderConfig configure_reader(const MpwcIntake *intake)
+{
+    const MpwcContext *context = intake->context;
+    const MpwcOptions *options = context->options;
+    const bool by_lines = intake->parser.config.format->by_lines;
+    return (MpwcReaderConfig){
+        .source = {.file = {options->io, context->budgets.block},
+                   .encoding = options->encoding,
+                   .replace_invalid = options->rules.repair,
+                   /* After damage, later pieces would count what a single rank never reaches. */
+                   .splits_compressed = !options->keep_going},
+        .boundaries = by_lines || mpwc_words_need_lines(intake->words) ? &mpwc_line_ends
+                                                                       : &options->rules.delimiters,
+        .reads_parts = options->selection.merging,
+        .numbers_lines = by_lines,
+        .names_ranges = options->keep_going,
+        .line_counter = by_lines || options->stats != NULL ? context->kernel : NULL,
+    };
+}
+
+MpwcIntake *mpwc_intake_new(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
+                            MpwcInspector *inspector)
+{
+    MpwcIntake *intake = g_new(MpwcIntake, 1);
+    *intake = (MpwcIntake){context, words, inspector,
+                           .parser = {configure_parser(context), &context->figures->totals.records},
+                           .bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine))};
+    const MpwcReaderConfig reader = configure_reader(intake);
+    if (listing != NULL) {
+        intake->plan = mpwc_plan_new(listing, context->ranks, &reader.source);
+        intake->queue = mpwc_queue_new(intake->plan);
+    }
+    for (guint i = 0; listing != NULL && i < listing->files->len; i++) {
+        const uint64_t size = mpwc_listing_file(listing, i)->size;
+        *mpwc_account(context, MPWC_ACCOUNT_STORED) += mpwc_range_worth(i, size, 0, size);
+    }
+    intake->feed = mpwc_feed_new(&(MpwcFeedConfig){reader, context->mail, intake->queue,
+                                                   context->ranks, context->budgets.sharing});
+    return intake;
+}
+
+void mpwc_intake_free(MpwcIntake *intake)
+{
+    mpwc_feed_free(intake->feed);
+    g_clear_pointer(&intake->queue, mpwc_queue_free);
+    g_clear_pointer(&intake->plan, mpwc_plan_free);
+    mpwc_parser_clear(&intake->parser);
+    g_array_unref(intake->bad_lines);
+    g_free(intake);
+}
+
+void mpwc_intake_serve(MpwcIntake *intake)
+{
+    mpwc_feed_serve(intake->feed);
+}
+
+/* Succeeds if counting may go on. `line` is as for mpwc_parser_position(). */
+static bool complain(MpwcIntake *intake, size_t line, const char *why, GError **error)
+{
+    MpwcSkipped *skipped = intake->context->skipped;
+    const MpwcPosition position = mpwc_parser_position(&intake->parser, line);
+    /* With --keep-going, a file that has changed is found out at its end. */
+    if (skipped == NULL && !mpwc_reader_check(mpwc_feed_reader(intake->feed), error))
+        return false;
+    return mpwc_fail_at(&position, why, error) || mpwc_skipped_absorb_at(skipped, &position, error);
+}
+
+static bool read_block(MpwcIntake *intake, bool *moved, GError **error)
+{
+    const MpwcContext *context = intake->context;
+    MpwcBlock block;
+    if (!mpwc_feed_next(intake->feed, &block, &context->figures->totals.read, moved, error))
+        return mpwc_skipped_absorb_at(context->skipped, &block.start, error);
+    if (block.text.size > 0) {
+        mpwc_inspect(intake->inspector, block.start.path, block.start.file, block.at_start,
+                     block.text);
+        mpwc_parser_start(&intake->parser, &block);
+    }
+    return true;
+}
+
+static bool begin_chunk(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+{
+    const MpwcChunk *chunk = &intake->parsed.chunk;
+    if (chunk->shared && intake->context->options->once_per_file)
+        mpwc_combiner_share(combiner, chunk->document);
+    mpwc_words_begin(intake->words, chunk, intake->bad_lines);
+    intake->splitting = true;
+    bool going = true;
+    for (guint i = 0; i < intake->bad_lines->len; i++) {
+        const MpwcBadLine *bad = &g_array_index(intake->bad_lines, MpwcBadLine, i);
+        going = going && complain(intake, bad->line, bad->why, error);
+        g_free(bad->why);
+    }
+    g_array_set_size(intake->bad_lines, 0);
+    return going;
+}
+
+static bool parse(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+{
+    MpwcParsed *parsed = &intake->parsed;
+    const char *why = mpwc_parser_next(&intake->parser, parsed);
+    return (why == NULL || complain(intake, 0, why, error)) &&
+           (parsed->n == 0 ||
+            mpwc_combiner_add_records(combiner, parsed->counts, parsed->n, error)) &&
+           (parsed->chunk.text.size == 0 || begin_chunk(intake, combiner, error));
+}
+
+static bool split(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+{
+    MpwcBatch words;
+    bool done = false;
+    if (!mpwc_words_next(intake->words, &words, &done, error))
+        return mpwc_name_file(intake->parser.block.start.path, error);
+    intake->splitting = !done;
+    return words.n == 0 || mpwc_combiner_add(combiner, &words, error);
+}
+
+static bool has_text(const MpwcIntake *intake)
+{
+    return intake->splitting || !mpwc_parser_is_done(&intake->parser);
+}
+
+bool mpwc_intake_step(MpwcIntake *intake, MpwcCombiner *combiner, bool *moved, GError **error)
+{
+    if (!has_text(intake))
+        return read_block(intake, moved, error);
+    *moved = true;
+    if ((!intake->splitting && !parse(intake, combiner, error)) ||
+        (intake->splitting && !split(intake, combiner, error)))
+        return false;
+    if (!has_text(intake))
+        *mpwc_account(intake->context, MPWC_ACCOUNT_TEXT) -= intake->parser.block.text.size;
+    return true;
+}
+
+bool mpwc_intake_is_done(const MpwcIntake *intake)
+{
+    return !has_text(intake) && mpwc_feed_is_done(intake->feed);
+}
+
+static bool check_seams(const MpwcIntake *intake, size_t splitter, MpwcBuffer *seams,
+                        GError **error)
+{
+    uint64_t file;
+    if (mpwc_splitters[splitter]->check(seams, &file, error))
+        return true;
+    g_autofree char *path = mpwc_file_path(mpwc_listing_file(intake->plan->listing, file));
+    return mpwc_name_file(path, error);
+}
+
+bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
+{
+    const MpwcContext *context = intake->context;
+    context->figures->totals.shared_bytes = mpwc_feed_shared_bytes(intake->feed);
+    bool sound = true;
+    for (size_t i = 0; i < MPWC_SPLITTERS; i++) {
+        if (mpwc_splitters[i]->check == NULL)
+            continue;
+        g_auto(MpwcBuffer) seams = {0};
+        mpwc_comm_gather(context->comm, mpwc_reader_seams(mpwc_feed_reader(intake->feed), i),
+                         &seams);
+        sound = sound && (context->rank != 0 || check_seams(intake, i, &seams, error));
+    }
+    if (context->options->json_field != NULL) {
+        MpwcRecordTally records = mpwc_figures_sum(context->figures, context->comm).records;
+        sound = sound && (records.with_field > 0 || records.without_field == 0 ||
+                          mpwc_fail(error, MPWC_ERROR_FAILED,
+                                    "no JSON record has the field '%s'; check the --json-field",
+                                    context->options->json_field));
+    }
+    return mpwc_comm_agree(context->comm, sound, error);
+}

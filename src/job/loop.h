@@ -1,0 +1,32 @@
+/* The job loop. It runs a phase in short steps, and between them shuffles, spills and attends to
+ * the other ranks. Nothing that a step calls waits for another rank, or calls back into the job. */
+#pragma once
+
+#include "job/shuffle.h"
+
+/* What a phase's steps say of themselves. It starts zeroed, and only `moved` is reset. */
+typedef struct {
+    bool moved;    /* the step did more than find that it must wait */
+    bool finished; /* take no more steps */
+    uint64_t done; /* of the phase's work */
+    uint64_t votes;
+} MpwcTurn;
+
+typedef struct {
+    const char *name; /* for progress: see mpwc_progress_update() */
+    uint64_t work;    /* this rank's part of the total; 0 if unknown */
+
+    /* Takes a few milliseconds at most, and charges its time in the figures. */
+    bool (*step)(void *self, MpwcTurn *turn, GError **error);
+    void *self;
+
+    /* The rest may be NULL. */
+    MpwcShuffle *shuffle; /* steps are taken only while its sorter is not spilling */
+    /* Answers other ranks, also after this one has finished. */
+    void (*serve)(void *self);
+    /* Collective. Runs on all ranks when their votes add up to one each, and resets them. */
+    bool (*meet)(void *self, GError **error);
+} MpwcPhase;
+
+/* Collective. Returns when every rank has finished, or one has failed, and agrees. */
+bool mpwc_run_phase(const MpwcContext *context, const MpwcPhase *phase, GError **error);

@@ -1,0 +1,9 @@
+/* One order across all parts, by sample sort. */
+#pragma once
+
+#include "job/reduced.h"
+
+/* Collective; NULL on all ranks or on none. Shuffles the totals again, so that each rank's sorter
+ * has ranges of the order. Leaves out the words that --min-count drops, and nearly all that --top
+ * does. `summed` can then only be freed. */
+MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError **error);

@@ -1,0 +1,57 @@
+#include "job/reduced.h"
+
+MpwcReduced *mpwc_reduced_new(const MpwcContext *context, MpwcSorterConfig sorter,
+                              MpwcDivision *division)
+{
+    sorter.order.parts = context->parts;
+    sorter.order.kernel = context->kernel;
+    sorter.tagged = context->options->rules.once != MPWC_ONCE_NEVER;
+    sorter.temp_dir = context->temp_dir;
+    MpwcReduced *reduced = g_new(MpwcReduced, 1);
+    *reduced = (MpwcReduced){mpwc_sorter_new(&sorter), division, .context = context};
+    return reduced;
+}
+
+void mpwc_reduced_free(MpwcReduced *reduced)
+{
+    reduced->context->figures->totals.spilled_bytes += mpwc_sorter_spilled_bytes(reduced->sorter);
+    mpwc_sorter_free(reduced->sorter);
+    g_clear_pointer(&reduced->division, mpwc_division_free);
+    g_free(reduced);
+}
+
+static void tally(const MpwcPass *pass)
+{
+    const MpwcContext *context = pass->reduced->context;
+    MpwcTotals *totals = &context->figures->totals;
+    uint64_t low = 0, high = 0;
+    for (size_t i = 0; i < pass->n; i++) {
+        low += (uint32_t)pass->records[i].count;
+        high += pass->records[i].count >> 32;
+    }
+    *mpwc_account(context, MPWC_ACCOUNT_COUNTS) -=
+        low + (high << 32) + (pass->done ? mpwc_sorter_repeated_tags(pass->reduced->sorter) : 0);
+    low += totals->words_low;
+    totals->words_low = (uint32_t)low;
+    totals->words_high += high + (low >> 32);
+    totals->distinct_words += pass->n;
+    context->kernel->count_traits(pass->records, pass->n, totals->traits);
+}
+
+bool mpwc_pass_next(MpwcPass *pass, GError **error)
+{
+    if (!mpwc_sorter_next(pass->reduced->sorter, pass->records, &pass->n, &pass->done, error))
+        return false;
+    pass->read += pass->n;
+    if (pass->tallies)
+        tally(pass);
+    if (pass->least > 1) {
+        size_t kept = 0;
+        for (size_t i = 0; i < pass->n; i++) {
+            pass->records[kept] = pass->records[i];
+            kept += pass->records[i].count >= pass->least;
+        }
+        pass->n = kept;
+    }
+    return true;
+}

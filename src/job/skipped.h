@@ -1,0 +1,9 @@
+/* What --keep-going passed over, in the order of the input, whichever ranks came upon it. */
+#pragma once
+
+#include "job/context.h"
+#include "output/file.h"
+
+/* Collective; succeeds on all ranks or on none. Writes _SKIPPED, if there is anything to list; or,
+ * where nothing is staged, to standard error. */
+bool mpwc_report_skipped(const MpwcContext *context, MpwcPlace place, GError **error);

@@ -1,0 +1,57 @@
+#include "records/counts.h"
+
+#include "records/parser.h"
+
+static bool drop_suffix(MpwcBytes *bytes, MpwcBytes suffix)
+{
+    bool there = bytes->size >= suffix.size &&
+                 mpwc_bytes_equal(mpwc_bytes_after(*bytes, bytes->size - suffix.size), suffix);
+    bytes->size -= there ? suffix.size : 0;
+    return there;
+}
+
+const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcRecord *record)
+{
+    static const MpwcBytes tab = {(const uint8_t *)"\t", 1}, minus = {(const uint8_t *)"\t-", 2};
+    MpwcBytes word = line;
+    while (word.size > 0 && g_ascii_isdigit(word.data[word.size - 1]))
+        word.size--;
+    MpwcBytes digits = mpwc_bytes_after(line, word.size);
+    if (digits.size > 0 && !drop_suffix(&word, separator) && !drop_suffix(&word, tab)) {
+        if (drop_suffix(&word, minus))
+            return "the count is negative: Hadoop's 32-bit counts overflowed, so count again";
+        digits.size = 0;
+    }
+    if (digits.size == 0 || word.size == 0 || memchr(word.data, '\t', word.size) != NULL)
+        return "this is not a word, a tab (or the --separator) and a count";
+
+    uint64_t count = 0;
+    for (size_t i = 0; i < digits.size; i++) {
+        if (__builtin_mul_overflow(count, 10, &count) ||
+            __builtin_add_overflow(count, digits.data[i] - '0', &count))
+            return "the count overflows 64 bits";
+    }
+    *record = (MpwcRecord){word, count};
+    return count == 0 ? "the count is 0, which no word count writes" : NULL;
+}
+
+static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
+{
+    const char *separator = parser->config.separator;
+    const MpwcBytes between = {(const uint8_t *)separator, strlen(separator)};
+    const MpwcBytes text = parser->block.text;
+    for (MpwcBytes line; parsed->n < MPWC_RECORD_BATCH && mpwc_lines_next(&parser->rest, &line);) {
+        if (line.size == 0)
+            continue;
+        parser->record = line.data;
+        if (parser->block.is_part && line.data + line.size == text.data + text.size)
+            return "the line has no end, so the part file is truncated";
+        const char *why = mpwc_counts_parse(line, between, &parsed->counts[parsed->n]);
+        if (why != NULL)
+            return why;
+        parsed->n++;
+    }
+    return NULL;
+}
+
+const MpwcRecordFormat mpwc_stored_counts = {.by_lines = true, .parse = parse};

@@ -1,0 +1,24 @@
+/* --json-field: each line is a record. */
+#include "records/json.h"
+#include "records/parser.h"
+
+static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
+{
+    const MpwcParserConfig *config = &parser->config;
+    const char *why = NULL;
+    for (MpwcBytes line; why == NULL && !(config->singly && parser->text.size > 0) &&
+                         mpwc_lines_next(&parser->rest, &line);) {
+        parser->record = line.data;
+        MpwcJsonResult result = mpwc_json_field(line, config->json_path, &parser->text, &why);
+        parser->tally->without_field += result == MPWC_JSON_ABSENT;
+        parser->tally->with_field += result == MPWC_JSON_FOUND;
+        if (result == MPWC_JSON_FOUND)
+            mpwc_buffer_append_byte(&parser->text, '\n');
+    }
+    if (config->first_record != 0)
+        parsed->chunk = (MpwcChunk){.document = config->first_record + parser->tally->with_field};
+    parsed->chunk.text = mpwc_buffer_bytes(&parser->text);
+    return why;
+}
+
+const MpwcRecordFormat mpwc_json_lines = {.by_lines = true, .parse = parse};

@@ -1,0 +1,58 @@
+#include "records/parser.h"
+
+void mpwc_parser_clear(MpwcParser *parser)
+{
+    mpwc_buffer_clear(&parser->text);
+}
+
+void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
+{
+    parser->block = *block;
+    parser->rest = (MpwcLines){.rest = block->text};
+    parser->numbered = block->text.data;
+    parser->lines = 0;
+}
+
+bool mpwc_parser_is_done(const MpwcParser *parser)
+{
+    return parser->rest.rest.size == 0;
+}
+
+const char *mpwc_parser_next(MpwcParser *parser, MpwcParsed *parsed)
+{
+    const MpwcBlock *block = &parser->block;
+    parsed->chunk = (MpwcChunk){.document = block->start.file + 1, .shared = block->shared};
+    parsed->n = parser->text.size = 0;
+    return parser->config.format->parse(parser, parsed);
+}
+
+MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line)
+{
+    const MpwcBlock *block = &parser->block;
+    MpwcBytes here = mpwc_bytes_after(block->text, (size_t)(parser->record - block->text.data));
+    MpwcLines lines = {.rest = here};
+    for (MpwcBytes passed; parser->config.format == &mpwc_plain_text && line > 0; line--)
+        mpwc_lines_next(&lines, &passed);
+
+    MpwcPosition position = block->start;
+    position.offset += (size_t)(lines.rest.data - block->text.data);
+    if (position.line == MPWC_NO_LINE)
+        return position;
+    const uint8_t *from = parser->numbered;
+    parser->numbered = lines.rest.data;
+    parser->lines +=
+        parser->config.kernel->count_lines((MpwcBytes){from, (size_t)(parser->numbered - from)},
+                                           from == block->text.data ? block->before : from[-1]);
+    position.line += parser->lines;
+    return position;
+}
+
+static const char *take_all(MpwcParser *parser, MpwcParsed *parsed)
+{
+    parsed->chunk.text = parser->block.text;
+    parser->record = parser->block.text.data;
+    parser->rest.rest.size = 0;
+    return NULL;
+}
+
+const MpwcRecordFormat mpwc_plain_text = {.parse = take_all};

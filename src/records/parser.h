@@ -1,0 +1,67 @@
+/* Record formats: what in a block of text is to be counted. A new one is a file here that defines
+ * an MpwcRecordFormat, and a line where the job chooses one. A block may be parsed on any rank. */
+#pragma once
+
+#include "base/record.h"
+#include "base/text.h"
+#include "input/block.h"
+#include "kernel/kernel.h"
+
+/* Either may be empty. They last until the next step. */
+typedef struct {
+    MpwcChunk chunk;
+    MpwcRecord counts[MPWC_RECORD_BATCH];
+    size_t n;
+} MpwcParsed;
+
+typedef struct MpwcParser MpwcParser;
+
+typedef struct {
+    bool by_lines; /* its records are lines, so blocks must be whole lines */
+
+    /* Takes one or more records off parser->rest, and points parser->record at the last. Returns
+     * what is wrong with that one, or NULL; *parsed holds those before it in any case. */
+    const char *(*parse)(MpwcParser *parser, MpwcParsed *parsed);
+} MpwcRecordFormat;
+
+extern const MpwcRecordFormat mpwc_plain_text, mpwc_json_lines, mpwc_stored_counts;
+
+typedef struct {
+    const MpwcRecordFormat *format;
+    const MpwcKernel *kernel;
+    const char *const *json_path;
+    const char *separator; /* of stored counts */
+    bool singly;           /* a chunk is to hold one record at most */
+    uint64_t first_record; /* if not 0, each record is a document, numbered from here */
+} MpwcParserConfig;
+
+/* Only uint64_t, so that tallies can be summed as arrays. */
+typedef struct {
+    uint64_t with_field, without_field;
+} MpwcRecordTally;
+
+/* Set `config` and `tally`, and zero the rest. */
+struct MpwcParser {
+    MpwcParserConfig config;
+    MpwcRecordTally *tally;
+
+    MpwcBlock block;
+    MpwcLines rest;
+    const uint8_t *record;
+    MpwcBuffer text; /* for formats whose text is not the block's own; empty at each step */
+
+    const uint8_t *numbered; /* lines have been counted up to here */
+    uint64_t lines;
+};
+
+void mpwc_parser_clear(MpwcParser *parser);
+
+/* The block's text must last until the parser is done with it. */
+void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block);
+bool mpwc_parser_is_done(const MpwcParser *parser);
+
+/* As MpwcRecordFormat.parse. */
+const char *mpwc_parser_next(MpwcParser *parser, MpwcParsed *parsed);
+
+/* Where the last record is or, for plain text, the line with this index in the last chunk. */
+MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line);
