@@ -29,7 +29,7 @@ codec = $(if $(filter $1,$(WITHOUT)),,$(shell $(COMPILER) $(CPPFLAGS) $(CFLAGS) 
 CODECS := $(call codec,gzip,isa-l/igzip_lib.h,ISAL,isal) $(call codec,zstd,zstd.h,ZSTD,zstd) \
 	$(call codec,bzip2,bzlib.h,BZIP2,bz2) $(call codec,xz,lzma.h,LZMA,lzma)
 
-PACKAGES := glib-2.0 libpcre2-8 icu-uc icu-i18n
+PACKAGES := glib-2.0 libpcre2-8 icu-uc
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DMPWC_VERSION='"$(VERSION)"' -Isrc \
 	$(call system_headers,$(PACKAGES)) $(filter -D%,$(CODECS))

@@ -24,8 +24,8 @@ static void occupy_standard_descriptors(void)
 }
 
 /* Collective. Every rank takes part, whatever its own command line holds. */
-static MpwcOptions *read_command_line(int argc, char **argv, const MpwcLaunch *launch,
-                                      MpwcComm *comm, GError **error)
+static MPWC_CHECKED MpwcOptions *read_command_line(int argc, char **argv, const MpwcLaunch *launch,
+                                                   MpwcComm *comm, GError **error)
 {
     g_autoptr(GError) mine = NULL;
     g_autoptr(MpwcOptions) options = mpwc_options_parse(argc, argv, &mine);
@@ -40,8 +40,8 @@ static MpwcOptions *read_command_line(int argc, char **argv, const MpwcLaunch *l
     return mpwc_comm_agree(comm, usable, error) ? g_steal_pointer(&options) : NULL;
 }
 
-static bool run(int argc, char **argv, const MpwcLaunch *launch, MpwcComm *comm, int64_t started,
-                GError **error)
+static MPWC_CHECKED bool run(int argc, char **argv, const MpwcLaunch *launch, MpwcComm *comm,
+                             int64_t started, GError **error)
 {
     bool first = mpwc_comm_rank(comm) == 0;
     mpwc_signals_speak(first);

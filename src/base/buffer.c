@@ -34,7 +34,7 @@ void mpwc_buffer_drop(MpwcBuffer *buffer, size_t n)
         memmove(buffer->data, buffer->data + n, buffer->size);
 }
 
-static bool take_bytes(void *self, MpwcBytes bytes, G_GNUC_UNUSED GError **error)
+static MPWC_CHECKED bool take_bytes(void *self, MpwcBytes bytes, G_GNUC_UNUSED GError **error)
 {
     mpwc_buffer_append(self, bytes.data, bytes.size);
     return true;

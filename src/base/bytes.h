@@ -4,8 +4,8 @@
  * whole vectors without looking at the length first. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -137,6 +137,6 @@ gboolean mpwc_bytes_key_equal(gconstpointer a, gconstpointer b);
 
 /* Takes bytes that last for the call. Returning false, with *error set, ends the flow. */
 typedef struct {
-    bool (*take)(void *self, MpwcBytes bytes, GError **error);
+    MPWC_CHECKED bool (*take)(void *self, MpwcBytes bytes, GError **error);
     void *self;
 } MpwcByteSink;

@@ -17,7 +17,7 @@ static inline void mpwc_emitter_init(MpwcEmitter *emitter, MpwcRecordSink sink)
     emitter->n = emitter->used = 0;
 }
 
-static inline bool mpwc_emitter_flush(MpwcEmitter *emitter, GError **error)
+static inline MPWC_CHECKED bool mpwc_emitter_flush(MpwcEmitter *emitter, GError **error)
 {
     size_t n = emitter->n;
     emitter->n = emitter->used = 0;
@@ -25,15 +25,16 @@ static inline bool mpwc_emitter_flush(MpwcEmitter *emitter, GError **error)
 }
 
 /* The word must last until the next flush. */
-MPWC_INLINE bool mpwc_emit(MpwcEmitter *emitter, MpwcBytes word, uint64_t count, GError **error)
+MPWC_INLINE MPWC_CHECKED bool mpwc_emit(MpwcEmitter *emitter, MpwcBytes word, uint64_t count,
+                                        GError **error)
 {
     emitter->records[emitter->n++] = (MpwcRecord){word, count};
     return emitter->n < MPWC_RECORD_BATCH || mpwc_emitter_flush(emitter, error);
 }
 
 /* The word need only last for the call. */
-MPWC_INLINE bool mpwc_emit_copy(MpwcEmitter *emitter, MpwcBytes word, uint64_t count,
-                                GError **error)
+MPWC_INLINE MPWC_CHECKED bool mpwc_emit_copy(MpwcEmitter *emitter, MpwcBytes word, uint64_t count,
+                                             GError **error)
 {
     if (G_UNLIKELY(emitter->used + word.size + MPWC_PADDING > sizeof emitter->copies))
         return mpwc_emit(emitter, word, count, error) && mpwc_emitter_flush(emitter, error);

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* On every function that can fail: the compiler then objects to a caller that drops the result. */
+#define MPWC_CHECKED G_GNUC_WARN_UNUSED_RESULT
+
 #define MPWC_ERROR mpwc_error_quark()
 GQuark mpwc_error_quark(void);
 

@@ -22,7 +22,7 @@ typedef struct {
 /* Takes 1 to MPWC_RECORD_BATCH records that last for the call.
  * Returning false, with *error set, ends the flow. */
 typedef struct {
-    bool (*take)(void *self, const MpwcRecord *records, size_t n, GError **error);
+    MPWC_CHECKED bool (*take)(void *self, const MpwcRecord *records, size_t n, GError **error);
     void *self;
 } MpwcRecordSink;
 
@@ -81,7 +81,7 @@ MPWC_INLINE bool mpwc_record_next(MpwcBytes *encoded, MpwcRecord *record)
 void mpwc_records_encode(MpwcBuffer *to, const MpwcRecord *records, size_t n);
 
 /* Hands the whole records of padded bytes to the sink, and leaves the rest in *encoded. */
-bool mpwc_records_decode(MpwcBytes *encoded, MpwcRecordSink sink, GError **error);
+MPWC_CHECKED bool mpwc_records_decode(MpwcBytes *encoded, MpwcRecordSink sink, GError **error);
 
 /* Fails because the word's count has passed 64 bits. */
 bool mpwc_fail_overflow(MpwcBytes word, GError **error);

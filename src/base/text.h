@@ -14,7 +14,7 @@ typedef struct {
 } MpwcChunk;
 
 typedef struct {
-    bool (*take)(void *self, const MpwcChunk *chunk, GError **error);
+    MPWC_CHECKED bool (*take)(void *self, const MpwcChunk *chunk, GError **error);
     void *self;
 } MpwcChunkSink;
 
@@ -40,7 +40,7 @@ typedef struct {
 } MpwcBatch;
 
 typedef struct {
-    bool (*take)(void *self, const MpwcBatch *batch, GError **error);
+    MPWC_CHECKED bool (*take)(void *self, const MpwcBatch *batch, GError **error);
     void *self;
 } MpwcBatchSink;
 

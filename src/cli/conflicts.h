@@ -4,4 +4,4 @@
 #include "cli/options.h"
 
 /* Fails with the reason. For options as they were given, before any default is filled in. */
-bool mpwc_check_conflicts(const MpwcOptions *options, GError **error);
+MPWC_CHECKED bool mpwc_check_conflicts(const MpwcOptions *options, GError **error);

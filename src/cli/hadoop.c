@@ -81,14 +81,14 @@ static const char *const engine_patterns[] = {
     "mapreduce.task.*",
 };
 
-static bool parse_boolean(const char *text, bool *value, GError **error)
+static MPWC_CHECKED bool parse_boolean(const char *text, bool *value, GError **error)
 {
     *value = g_ascii_strcasecmp(text, "true") == 0;
     return *value || g_ascii_strcasecmp(text, "false") == 0 ||
            mpwc_fail_choice(text, "false|true", error);
 }
 
-static bool parse_codec(const char *text, const MpwcCodec **found, GError **error)
+static MPWC_CHECKED bool parse_codec(const char *text, const MpwcCodec **found, GError **error)
 {
     static const char package[] = "org.apache.hadoop.io.compress.";
     const char *name = text + (g_str_has_prefix(text, package) ? strlen(package) : 0);
@@ -105,7 +105,8 @@ static bool parse_codec(const char *text, const MpwcCodec **found, GError **erro
     return mpwc_fail_choice(name, known->str, error);
 }
 
-static bool set(Settings *settings, Property property, const char *value, GError **error)
+static MPWC_CHECKED bool set(Settings *settings, Property property, const char *value,
+                             GError **error)
 {
     switch (property) {
     case REDUCES:
@@ -126,7 +127,8 @@ static bool set(Settings *settings, Property property, const char *value, GError
     }
 }
 
-static bool define(Settings *settings, const char *definition, GPtrArray *ignored, GError **error)
+static MPWC_CHECKED bool define(Settings *settings, const char *definition, GPtrArray *ignored,
+                                GError **error)
 {
     const char *equals = strchr(definition, '=');
     if (equals == NULL)
@@ -150,7 +152,8 @@ static bool define(Settings *settings, const char *definition, GPtrArray *ignore
                      "-D %s: mpwc has no such property; check the spelling, or leave it out", name);
 }
 
-static bool check_agreement(const Settings *settings, const MpwcOptions *options, GError **error)
+static MPWC_CHECKED bool check_agreement(const Settings *settings, const MpwcOptions *options,
+                                         GError **error)
 {
     const struct {
         Property property;

@@ -5,4 +5,4 @@
 
 /* Sets the options that options->definitions stand for, once all others are set. As in Hadoop, the
  * last definition of a property counts. One that contradicts an option is refused. */
-bool mpwc_hadoop_apply(MpwcOptions *options, GError **error);
+MPWC_CHECKED bool mpwc_hadoop_apply(MpwcOptions *options, GError **error);

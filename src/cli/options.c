@@ -24,8 +24,8 @@ void mpwc_options_free(MpwcOptions *options)
 }
 
 /* `earlier` is the value that the option was given before, or NULL. */
-static bool set_option(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
-                       const char *earlier, GError **error)
+static MPWC_CHECKED bool set_option(MpwcOptions *options, const MpwcOptionSpec *spec,
+                                    const char *value, const char *earlier, GError **error)
 {
     if (value != NULL && *value == '\0')
         return mpwc_fail(error, MPWC_ERROR_USAGE, "its value is empty");
@@ -52,7 +52,7 @@ static const MpwcOptionSpec *find_spec(int id)
     return NULL;
 }
 
-static bool reject_option(const char *argument, GError **error)
+static MPWC_CHECKED bool reject_option(const char *argument, GError **error)
 {
     const MpwcOptionSpec *spec = find_spec(optopt);
     if (spec != NULL)
@@ -64,7 +64,8 @@ static bool reject_option(const char *argument, GError **error)
 }
 
 /* getopt_long(), not GOptionContext, which cannot parse -Dname=value or -k20. */
-static bool parse_arguments(MpwcOptions *options, int argc, char **argv, GError **error)
+static MPWC_CHECKED bool parse_arguments(MpwcOptions *options, int argc, char **argv,
+                                         GError **error)
 {
     /* The leading '-' has paths returned in their place, as option 1. */
     g_autoptr(GString) letters = g_string_new("-");
@@ -102,7 +103,7 @@ static bool parse_arguments(MpwcOptions *options, int argc, char **argv, GError 
     return mpwc_hadoop_apply(options, error);
 }
 
-static bool take_paths(MpwcOptions *options, GError **error)
+static MPWC_CHECKED bool take_paths(MpwcOptions *options, GError **error)
 {
     GPtrArray *paths = options->inputs;
     if (paths->len + MIN(options->files_from->len, 1) < (options->list ? 1 : 2) ||

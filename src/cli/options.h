@@ -54,6 +54,6 @@ typedef struct {
 } MpwcOptions;
 
 /* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. May reorder argv. */
-MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error);
+MPWC_CHECKED MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error);
 void mpwc_options_free(MpwcOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcOptions, mpwc_options_free)

@@ -27,8 +27,8 @@ typedef struct MpwcOptionSpec MpwcOptionSpec;
 
 /* `value` is NULL for a flag. Otherwise it is not empty, and outlives the options. Errors are
  * MPWC_ERROR_USAGE, and do not name the option. */
-typedef bool MpwcStore(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
-                       GError **error);
+typedef MPWC_CHECKED bool MpwcStore(MpwcOptions *options, const MpwcOptionSpec *spec,
+                                    const char *value, GError **error);
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row reads best
 struct MpwcOptionSpec {

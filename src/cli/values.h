@@ -3,20 +3,20 @@
 
 #include "base/text.h"
 
-bool mpwc_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number,
-                       GError **error);
+MPWC_CHECKED bool mpwc_parse_number(const char *text, uint64_t least, uint64_t most,
+                                    uint64_t *number, GError **error);
 
 /* A number of bytes with K, M, G or T, all powers of 1024. */
-bool mpwc_parse_size(const char *text, uint64_t *size, GError **error);
+MPWC_CHECKED bool mpwc_parse_size(const char *text, uint64_t *size, GError **error);
 
 /* These take a list of choices such as "word|count". The first returns the index of `text`, or -1.
  */
-int mpwc_parse_choice(const char *text, const char *choices, GError **error);
+MPWC_CHECKED int mpwc_parse_choice(const char *text, const char *choices, GError **error);
 void mpwc_append_choice(GString *choices, const char *name);
 bool mpwc_fail_choice(const char *text, const char *choices, GError **error);
 
 /* The bytes that text with C escapes stands for, which may include NUL. */
-GString *mpwc_parse_escapes(const char *text, GError **error);
+MPWC_CHECKED GString *mpwc_parse_escapes(const char *text, GError **error);
 
 /* Adds ASCII characters, which may be written as C escapes, to the set. */
-bool mpwc_parse_characters(const char *text, MpwcCharSet *set, GError **error);
+MPWC_CHECKED bool mpwc_parse_characters(const char *text, MpwcCharSet *set, GError **error);

@@ -49,7 +49,7 @@ const MpwcCodec *mpwc_codec_of_suffix(const char *suffix);
 const MpwcCodec *mpwc_codec_of_content(MpwcBytes head);
 
 /* Fails, naming the format and what it needs, if this build lacks it. */
-bool mpwc_codec_check(const MpwcCodec *codec, GError **error);
+MPWC_CHECKED bool mpwc_codec_check(const MpwcCodec *codec, GError **error);
 
 /* For coders: records what a library call has left of the input and of the room. */
 static inline void mpwc_flow_advance(MpwcFlow *flow, size_t in_left, size_t room_left)

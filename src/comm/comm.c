@@ -76,16 +76,15 @@ void mpwc_comm_broadcast(MpwcComm *comm, MpwcBuffer *bytes)
         broadcast_from(comm, 0, bytes);
 }
 
-bool mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error)
+void mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error)
 {
     if (succeeded && *error == NULL)
-        return true;
+        return;
     if (comm->failure == NULL)
         comm->failure = *error != NULL ? g_steal_pointer(error)
                                        : g_error_new_literal(MPWC_ERROR, MPWC_ERROR_FAILED,
                                                              "a step failed, and gave no reason");
     g_clear_error(error);
-    return false;
 }
 
 const GError *mpwc_comm_failure(const MpwcComm *comm)
@@ -106,8 +105,8 @@ static void describe_failure(const MpwcComm *comm, MpwcBuffer *reason)
 
 bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error)
 {
-    bool sound = mpwc_comm_record(comm, succeeded, error) && comm->failure == NULL;
-    uint64_t first = mpwc_comm_least(comm, sound ? comm->size : comm->rank);
+    mpwc_comm_record(comm, succeeded, error);
+    uint64_t first = mpwc_comm_least(comm, comm->failure == NULL ? comm->size : comm->rank);
     if (first == comm->size)
         return true;
     g_auto(MpwcBuffer) reason = {0};

@@ -13,7 +13,7 @@ typedef struct MpwcComm MpwcComm;
 extern const char mpwc_comm_library[];
 
 /* Collective. Fails if the launcher and the MPI library do not match. */
-MpwcComm *mpwc_comm_new(GError **error);
+MPWC_CHECKED MpwcComm *mpwc_comm_new(GError **error);
 /* Collective. */
 void mpwc_comm_free(MpwcComm *comm);
 /* Ends every rank at once. The last resort, as launchers add messages of their own. */
@@ -28,13 +28,13 @@ bool mpwc_comm_is_launched(const MpwcComm *comm);
 
 /* A rank has one failure, its first, and nothing clears it: from then on every agreement fails. */
 
-/* Takes the outcome of local work, and the error if there is one. Returns whether it succeeded. */
-bool mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error);
+/* Takes the outcome of local work, and the error if there is one. */
+void mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error);
 /* NULL unless this rank has failed, or has learned by an agreement that another has. */
 const GError *mpwc_comm_failure(const MpwcComm *comm);
 /* Collective. Records the outcome, and succeeds if no rank has ever failed. Otherwise all get the
  * error of the lowest that has, with that rank's host if the job has several. */
-bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error);
+MPWC_CHECKED bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error);
 
 /* Collective. The least of all ranks' values. */
 uint64_t mpwc_comm_least(MpwcComm *comm, uint64_t value);

@@ -73,7 +73,7 @@ static bool stdin_ends_before_filling(void)
     }
 }
 
-static bool check_stdin(const MpwcLaunch *launch, GError **error)
+static MPWC_CHECKED bool check_stdin(const MpwcLaunch *launch, GError **error)
 {
     if (launch->forwarding == MPWC_STDIN_INTACT || !is_stdin_forwarded())
         return true;
@@ -85,8 +85,8 @@ static bool check_stdin(const MpwcLaunch *launch, GError **error)
                      lossy ? "on the way to another node" : "unless it is very short");
 }
 
-static bool check_passed_on(const MpwcLaunch *launch, const char *name, int descriptor,
-                            GError **error)
+static MPWC_CHECKED bool check_passed_on(const MpwcLaunch *launch, const char *name, int descriptor,
+                                         GError **error)
 {
     /* One rank starts no MPI, so such a descriptor comes from a script inside the launcher. */
     bool own = launch->size == 1 && launch->closes_descriptors && descriptor > STDERR_FILENO &&

@@ -9,7 +9,7 @@ int mpwc_descriptor_named(const char *name);
 
 /* For rank 0. Each fails if the name would not mean here what it meant to the launcher's user.
  * Where only a short standard input arrives whole, waits until it has ended or is too long. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_launch_check_read(const MpwcLaunch *launch, const char *name,
-                                                      GError **error);
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_launch_check_write(const MpwcLaunch *launch, const char *name,
-                                                       GError **error);
+MPWC_CHECKED bool mpwc_launch_check_read(const MpwcLaunch *launch, const char *name,
+                                         GError **error);
+MPWC_CHECKED bool mpwc_launch_check_write(const MpwcLaunch *launch, const char *name,
+                                          GError **error);

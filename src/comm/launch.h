@@ -1,8 +1,8 @@
 /* What the environment says about how this process was started. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
+
 #include <stdint.h>
 
 /* How far a launcher can be trusted to forward standard input to rank 0. */
@@ -25,8 +25,8 @@ typedef struct {
 MpwcLaunch mpwc_launch_detect(void);
 
 /* Fails if the launcher started several processes, and yet MPI finds this one alone. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_launch_check_size(const MpwcLaunch *launch, uint32_t mpi_size,
-                                                      GError **error);
+MPWC_CHECKED bool mpwc_launch_check_size(const MpwcLaunch *launch, uint32_t mpi_size,
+                                         GError **error);
 /* True in one of the processes for which that check fails, so that the remedy is printed once. */
 bool mpwc_launch_is_speaker(const MpwcLaunch *launch);
 

@@ -37,7 +37,7 @@ static bool counts_documents(const MpwcCombiner *combiner)
     return combiner->config.mode == MPWC_COUNT_ONCE;
 }
 
-static bool drain_if_full(MpwcTable *table, GError **error)
+static MPWC_CHECKED bool drain_if_full(MpwcTable *table, GError **error)
 {
     return !mpwc_table_is_full(table) || mpwc_table_start_drain(table, error);
 }
@@ -80,7 +80,8 @@ bool mpwc_combiner_is_draining(const MpwcCombiner *combiner)
            drains_refined(combiner);
 }
 
-static bool refine(MpwcCombiner *combiner, MpwcRecord *words, size_t *n, GError **error)
+static MPWC_CHECKED bool refine(MpwcCombiner *combiner, MpwcRecord *words, size_t *n,
+                                GError **error)
 {
     bool done = false;
     bool refined = mpwc_words_next_refined(combiner->config.words, words, n, &done, error);
@@ -120,7 +121,8 @@ typedef struct {
     MpwcRecordSink sink;
 } Sampler;
 
-static bool refine_sample(void *self, const MpwcRecord *tokens, size_t n, GError **error)
+static MPWC_CHECKED bool refine_sample(void *self, const MpwcRecord *tokens, size_t n,
+                                       GError **error)
 {
     const Sampler *sampler = self;
     mpwc_words_begin_refining(sampler->combiner->config.words, tokens, n);

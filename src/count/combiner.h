@@ -24,22 +24,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcCombiner, mpwc_combiner_free)
 /* Says that the words to come are of a document that other ranks may count parts of. */
 void mpwc_combiner_share(MpwcCombiner *combiner, uint64_t document);
 /* As for a table. Either may start a drain. */
-bool mpwc_combiner_add(MpwcCombiner *combiner, const MpwcBatch *words, GError **error);
-bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records, size_t n,
-                               GError **error);
+MPWC_CHECKED bool mpwc_combiner_add(MpwcCombiner *combiner, const MpwcBatch *words, GError **error);
+MPWC_CHECKED bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records,
+                                            size_t n, GError **error);
 /* Starts the last drain. */
-bool mpwc_combiner_finish(MpwcCombiner *combiner, GError **error);
+MPWC_CHECKED bool mpwc_combiner_finish(MpwcCombiner *combiner, GError **error);
 
 bool mpwc_combiner_is_draining(const MpwcCombiner *combiner);
 
 /* One step of a drain. Gives *n records, perhaps none, in no order and good until the next call. */
-bool mpwc_combiner_take(MpwcCombiner *combiner, MpwcRecord records[MPWC_RECORD_BATCH], size_t *n,
-                        GError **error);
+MPWC_CHECKED bool mpwc_combiner_take(MpwcCombiner *combiner, MpwcRecord records[MPWC_RECORD_BATCH],
+                                     size_t *n, GError **error);
 
 /* Before the first step of the first drain: gives the sink some `wanted` of the words, chosen
  * fairly, and leaves them where they are. */
-bool mpwc_combiner_sample(MpwcCombiner *combiner, size_t wanted, MpwcRecordSink sink,
-                          GError **error);
+MPWC_CHECKED bool mpwc_combiner_sample(MpwcCombiner *combiner, size_t wanted, MpwcRecordSink sink,
+                                       GError **error);
 
 /* As mpwc_table_balance(). */
 uint64_t mpwc_combiner_balance(const MpwcCombiner *combiner);

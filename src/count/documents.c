@@ -15,8 +15,8 @@ void mpwc_documents_share(MpwcDocuments *documents, uint64_t document)
     documents->open = documents->shared = document;
 }
 
-static bool add_shared(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
-                       GError **error)
+static MPWC_CHECKED bool add_shared(MpwcDocuments *documents, MpwcTable *table,
+                                    const MpwcBatch *words, GError **error)
 {
     uint8_t suffix[sizeof(MpwcLane)] = {'\r'};
     size_t suffix_size = 1;

@@ -20,7 +20,7 @@ void mpwc_documents_clear(MpwcDocuments *documents);
 void mpwc_documents_share(MpwcDocuments *documents, uint64_t document);
 
 /* In place of mpwc_table_add() and mpwc_table_take(), for a table in MPWC_COUNT_ONCE mode. */
-bool mpwc_documents_add(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
-                        GError **error);
+MPWC_CHECKED bool mpwc_documents_add(MpwcDocuments *documents, MpwcTable *table,
+                                     const MpwcBatch *words, GError **error);
 size_t mpwc_documents_take(MpwcDocuments *documents, MpwcTable *table,
                            MpwcRecord records[MPWC_RECORD_BATCH]);

@@ -11,7 +11,7 @@ MpwcLongWords *mpwc_long_words_new(MpwcCountMode mode, uint64_t seed);
 void mpwc_long_words_free(MpwcLongWords *words);
 
 /* Counts every word, copying the new ones. Fails only if a weighted count overflows. */
-bool mpwc_long_words_add(MpwcLongWords *words, const MpwcBatch *batch, GError **error);
+MPWC_CHECKED bool mpwc_long_words_add(MpwcLongWords *words, const MpwcBatch *batch, GError **error);
 
 size_t mpwc_long_words_bytes(const MpwcLongWords *words);
 

@@ -159,7 +159,7 @@ bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error)
     return added;
 }
 
-static bool add_waiting(MpwcTable *table, GError **error)
+static MPWC_CHECKED bool add_waiting(MpwcTable *table, GError **error)
 {
     MpwcWordList *waiting = &table->waiting;
     MpwcBatch batch = {table->copies.data, waiting->spans, waiting->values, waiting->n};

@@ -14,15 +14,16 @@ void mpwc_table_free(MpwcTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcTable, mpwc_table_free)
 
 /* Counts every word, copying the new ones. Fails only if a weighted count overflows. */
-bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error);
+MPWC_CHECKED bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error);
 /* The same, in MPWC_COUNT_WEIGHTED mode. An overflow may not show until a later call or drain. */
-bool mpwc_table_add_records(MpwcTable *table, const MpwcRecord *records, size_t n, GError **error);
+MPWC_CHECKED bool mpwc_table_add_records(MpwcTable *table, const MpwcRecord *records, size_t n,
+                                         GError **error);
 
 /* Whether the table should be drained before the next batch. */
 bool mpwc_table_is_full(const MpwcTable *table);
 
 /* Nothing may be added during a drain, which lasts until all has been taken. */
-bool mpwc_table_start_drain(MpwcTable *table, GError **error);
+MPWC_CHECKED bool mpwc_table_start_drain(MpwcTable *table, GError **error);
 bool mpwc_table_is_draining(const MpwcTable *table);
 
 /* One step of a drain. Gives up to `most` words, perhaps none, in no order and good until the next
@@ -31,7 +32,8 @@ bool mpwc_table_is_draining(const MpwcTable *table);
 size_t mpwc_table_take(MpwcTable *table, MpwcRecord *records, uint64_t *documents, size_t most);
 
 /* Gives the sink some `wanted` of the words in the flat tables, chosen fairly, and keeps them. */
-bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GError **error);
+MPWC_CHECKED bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink,
+                                    GError **error);
 
 /* For the audit: the counts added less those taken. Always 0 for MPWC_COUNT_ONCE, where only the
  * table can tell what a word adds. */

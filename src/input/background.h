@@ -16,5 +16,5 @@ bool mpwc_background_is_ready(const MpwcBackground *background);
 
 /* As mpwc_reader_is_done() and mpwc_reader_next(). */
 bool mpwc_background_is_done(const MpwcBackground *background);
-bool mpwc_background_next(MpwcBackground *background, MpwcBlock *block, MpwcReadTally *tally,
-                          GError **error);
+MPWC_CHECKED bool mpwc_background_next(MpwcBackground *background, MpwcBlock *block,
+                                       MpwcReadTally *tally, GError **error);

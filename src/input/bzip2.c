@@ -227,7 +227,7 @@ static bool parse(Bzip2 *bz, const char **why)
     return true;
 }
 
-static bool read_text(MpwcStream *stream, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_text(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     Bzip2 *bz = (Bzip2 *)stream;
     const char *why = NULL;
@@ -281,15 +281,15 @@ static MpwcStream *decode_whole(MpwcStream *below, size_t block_bytes)
     return open_blocks(below, &(MpwcPiece){0}, block_bytes, NULL);
 }
 
-static bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config, MpwcBuffer *seams,
-                       MpwcStream **stream, GError **error)
+static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config,
+                                    MpwcBuffer *seams, MpwcStream **stream, GError **error)
 {
     MpwcStream *file = mpwc_file_open(piece, config, error);
     *stream = file != NULL ? open_blocks(file, piece, config->block_bytes, seams) : NULL;
     return file != NULL;
 }
 
-static bool check_seams(MpwcBuffer *seams, uint64_t *file, GError **error)
+static MPWC_CHECKED bool check_seams(MpwcBuffer *seams, uint64_t *file, GError **error)
 {
     return mpwc_seams_check(seams, file) ||
            mpwc_fail_damaged(&mpwc_bzip2, "its blocks do not add up to the stream checksum", error);

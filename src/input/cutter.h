@@ -38,4 +38,4 @@ typedef enum {
     MPWC_CUT_FAILED, /* the unit that was under way is dropped */
 } MpwcCut;
 
-MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error);
+MPWC_CHECKED MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error);

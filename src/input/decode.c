@@ -23,7 +23,7 @@ bool mpwc_fail_damaged(const MpwcCodec *codec, const char *why, GError **error)
                      remedy);
 }
 
-static bool fill(Decoder *decoder, GError **error)
+static MPWC_CHECKED bool fill(Decoder *decoder, GError **error)
 {
     MpwcFlow *flow = &decoder->flow;
     while (flow->room > 0) {
@@ -47,7 +47,7 @@ static bool fill(Decoder *decoder, GError **error)
     return true;
 }
 
-static bool read_decoded(MpwcStream *stream, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_decoded(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     Decoder *decoder = (Decoder *)stream;
     decoder->flow.out = mpwc_buffer_reserve(&decoder->out, decoder->block_bytes);

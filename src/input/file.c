@@ -79,7 +79,7 @@ MpwcFileProgress mpwc_file_progress(const MpwcStream *stream)
                               file->at_end || (piece->size > 0 && reached == piece->end)};
 }
 
-static bool read_pipe(File *file, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_pipe(File *file, MpwcBytes *block, GError **error)
 {
     uint8_t *data = mpwc_buffer_reserve(&file->buffer, file->config.block_bytes);
     while (file->config.cancelled == NULL || !*file->config.cancelled) {
@@ -96,7 +96,7 @@ static bool read_pipe(File *file, MpwcBytes *block, GError **error)
     return mpwc_fail(error, MPWC_ERROR_FAILED, "the job has ended");
 }
 
-static bool read_directly(File *file, size_t size, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_directly(File *file, size_t size, MpwcBytes *block, GError **error)
 {
     size = MIN(size, file->config.block_bytes);
     uint8_t *data = mpwc_buffer_reserve(&file->buffer, size);
@@ -120,7 +120,7 @@ static bool slide_window(File *file)
     return true;
 }
 
-static bool read_large(File *file, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_large(File *file, MpwcBytes *block, GError **error)
 {
     if (file->unread.size == 0) {
         if (!mpwc_file_check(&file->stream, error))
@@ -144,7 +144,7 @@ static bool is_large(const MpwcPiece *piece)
     return piece->end - piece->begin >= LARGE_BYTES;
 }
 
-static bool read_range(File *file, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_range(File *file, MpwcBytes *block, GError **error)
 {
     const MpwcPiece *piece = &file->piece;
     if (file->position >= piece->end) {
@@ -163,7 +163,7 @@ static bool may_end_early(const File *file)
     return fstatfs(file->fd, &status) == 0 && status.f_type == SYSFS_MAGIC;
 }
 
-static bool read_file(MpwcStream *stream, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_file(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     File *file = (File *)stream;
     if (!(file->piece.size == 0 ? read_pipe : read_range)(file, block, error))

@@ -22,12 +22,13 @@ typedef struct {
 
 /* Starts at the piece's first byte. A file that has only grown is read as far as it was listed; any
  * other change is a failure. */
-MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config, GError **error);
+MPWC_CHECKED MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
+                                        GError **error);
 
 /* These take any stream that has a file at its bottom. */
 
 /* Fails if the blocks given so far may not have been those of the file that was listed. */
-bool mpwc_file_check(const MpwcStream *stream, GError **error);
+MPWC_CHECKED bool mpwc_file_check(const MpwcStream *stream, GError **error);
 
 typedef struct {
     uint64_t begin, end; /* the range that was opened */

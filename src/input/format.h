@@ -11,5 +11,5 @@ const MpwcCodec *mpwc_format_of_name(const char *path);
 
 /* Sets *codec to the compression, or to NULL for text. Fails for a container that would count as
  * junk, or if the content contradicts the name. `path` is NULL for content without a name. */
-bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec,
-                          GError **error);
+MPWC_CHECKED bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec,
+                                       GError **error);

@@ -67,7 +67,8 @@ bool mpwc_reader_check(const MpwcReader *reader, GError **error)
 
 /* The planner only guesses which files can be divided. If this one cannot, its first piece becomes
  * the whole file, and the others have nothing to read. */
-static bool open_stream(MpwcReader *reader, const MpwcSourceConfig *source, GError **error)
+static MPWC_CHECKED bool open_stream(MpwcReader *reader, const MpwcSourceConfig *source,
+                                     GError **error)
 {
     MpwcPiece *piece = &reader->piece;
     if (!mpwc_piece_is_whole(piece)) {
@@ -93,7 +94,7 @@ static void settle_range(const MpwcPiece *piece, uint64_t begin, uint64_t end, M
 }
 
 /* For a piece that cannot be read any further. */
-static bool give_up(MpwcReader *reader, MpwcReadTally *tally, GError **error)
+static MPWC_CHECKED bool give_up(MpwcReader *reader, MpwcReadTally *tally, GError **error)
 {
     const MpwcPiece *piece = &reader->piece;
     close_piece(reader);
@@ -106,7 +107,7 @@ static bool give_up(MpwcReader *reader, MpwcReadTally *tally, GError **error)
     return mpwc_name_file(piece->path, error);
 }
 
-static bool open_piece(MpwcReader *reader, GError **error)
+static MPWC_CHECKED bool open_piece(MpwcReader *reader, GError **error)
 {
     const char *path = reader->piece.path, *slash = strrchr(path, '/');
     MpwcSourceConfig source = reader->config.source;
@@ -165,7 +166,8 @@ static void finish_piece(MpwcReader *reader, MpwcReadTally *tally)
     close_piece(reader);
 }
 
-static bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error)
+static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
+                                 GError **error)
 {
     MpwcBytes text;
     g_autoptr(GError) damage = NULL;

@@ -38,13 +38,15 @@ bool mpwc_reader_is_done(const MpwcReader *reader);
 /* Takes one short step, unless a pipe is silent, and adds to the tally. The block may be empty, and
  * lasts until the next call. Errors name the file, and set block->start. After an MPWC_ERROR_INPUT,
  * reading may go on: the tally already takes what that error is about as passed over. */
-bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error);
+MPWC_CHECKED bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
+                                   GError **error);
 
 /* Fails if the last block may not be the file's. That explains any complaint about its content. */
-bool mpwc_reader_check(const MpwcReader *reader, GError **error);
+MPWC_CHECKED bool mpwc_reader_check(const MpwcReader *reader, GError **error);
 
 /* What the pieces read so far have left for MpwcSplitter.check. */
 MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter);
 
 /* Appends the whole text of a file that an option names. `encoding` may be NULL. */
-bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text, GError **error);
+MPWC_CHECKED bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text,
+                                 GError **error);

@@ -44,7 +44,8 @@ static bool fail(const MpwcSkipped *skipped, GError **error)
                            skipped->temp_dir);
 }
 
-static bool absorb(MpwcSkipped *skipped, uint64_t major, uint64_t minor, GError **error)
+static MPWC_CHECKED bool absorb(MpwcSkipped *skipped, uint64_t major, uint64_t minor,
+                                GError **error)
 {
     if ((*error)->code != MPWC_ERROR_INPUT)
         return false;

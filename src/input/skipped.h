@@ -11,14 +11,15 @@ void mpwc_skipped_free(MpwcSkipped *skipped);
 
 /* If `skipped` is not NULL and *error is an MPWC_ERROR_INPUT, these move it to the list and
  * succeed. The first is for listing, and the second for reading. */
-bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error);
-bool mpwc_skipped_absorb_at(MpwcSkipped *skipped, const MpwcPosition *position, GError **error);
+MPWC_CHECKED bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error);
+MPWC_CHECKED bool mpwc_skipped_absorb_at(MpwcSkipped *skipped, const MpwcPosition *position,
+                                         GError **error);
 
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped);
 
 /* Once the list is complete: gives its next entry, padded and good until the next call, or an empty
  * one at the end. As words, the entries of all ranks sort in the order of the input. */
-bool mpwc_skipped_next(MpwcSkipped *skipped, MpwcBytes *entry, GError **error);
+MPWC_CHECKED bool mpwc_skipped_next(MpwcSkipped *skipped, MpwcBytes *entry, GError **error);
 
 /* An entry's message, escaped and without a line end. */
 MpwcBytes mpwc_skipped_message(MpwcBytes entry);

@@ -9,15 +9,15 @@
 #define LAYERS_LIMIT 4
 
 /* Fails if looking at the head failed before it gave a byte. */
-static bool peek_head(MpwcStream *stream, MpwcBytes *head, GError **error)
+static MPWC_CHECKED bool peek_head(MpwcStream *stream, MpwcBytes *head, GError **error)
 {
     *head = mpwc_stream_peek(stream, MPWC_HEAD_BYTES);
     return head->size > 0 || mpwc_stream_next(stream, head, error);
 }
 
 /* `name` is NULL for the content of a compressed file. */
-static bool identify(const char *name, MpwcBytes head, const MpwcSourceConfig *config,
-                     const MpwcCodec **codec, GError **error)
+static MPWC_CHECKED bool identify(const char *name, MpwcBytes head, const MpwcSourceConfig *config,
+                                  const MpwcCodec **codec, GError **error)
 {
     if (config->trust_name && mpwc_format_of_name(name) == NULL)
         head.size = 0;
@@ -69,7 +69,7 @@ MpwcStream *mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *con
 }
 
 /* All pieces must come to the same verdict, so none may be based on a head that a failure cut. */
-static bool peek_whole_head(MpwcStream *stream, MpwcBytes *head, GError **error)
+static MPWC_CHECKED bool peek_whole_head(MpwcStream *stream, MpwcBytes *head, GError **error)
 {
     *head = mpwc_stream_peek(stream, MPWC_HEAD_BYTES);
     return head->size >= MPWC_HEAD_BYTES || mpwc_stream_is_sound(stream, error);

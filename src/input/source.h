@@ -21,13 +21,14 @@ typedef struct {
 
 /* Looks at the start of the piece's file. Content that will be refused is not divisible, and no
  * error: the reader of the whole file reports it, once. */
-bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcShape *shape,
-                       GError **error);
+MPWC_CHECKED bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                    MpwcShape *shape, GError **error);
 
 /* For a whole file. */
-MpwcStream *mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config,
-                             GError **error);
+MPWC_CHECKED MpwcStream *mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                          GError **error);
 
 /* For part of a divisible file: as MpwcSplitter.open, with a buffer of seams for each splitter. */
-bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcShape shape,
-                           MpwcBuffer seams[MPWC_SPLITTERS], MpwcStream **stream, GError **error);
+MPWC_CHECKED bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                        MpwcShape shape, MpwcBuffer seams[MPWC_SPLITTERS],
+                                        MpwcStream **stream, GError **error);

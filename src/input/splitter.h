@@ -13,16 +13,16 @@ typedef struct {
 
     /* Whether the file of this piece can be split; NULL if all can. Damage makes it false, and is
      * left for the reader of the whole file to describe. */
-    bool (*applies)(const MpwcPiece *piece, bool *splits, GError **error);
+    MPWC_CHECKED bool (*applies)(const MpwcPiece *piece, bool *splits, GError **error);
 
     /* Sets *stream to the text of the format's blocks that start in the piece, and `beyond` to the
      * rest; or to NULL if it owns no part of the file. May append to `seams` what `check` needs. */
-    bool (*open)(const MpwcPiece *piece, const MpwcFileConfig *config, MpwcBuffer *seams,
-                 MpwcStream **stream, GError **error);
+    MPWC_CHECKED bool (*open)(const MpwcPiece *piece, const MpwcFileConfig *config,
+                              MpwcBuffer *seams, MpwcStream **stream, GError **error);
 
     /* If not NULL: given the seams of all ranks, whether the pieces make up their files. If not,
      * sets *file, and an error that does not name it. */
-    bool (*check)(MpwcBuffer *seams, uint64_t *file, GError **error);
+    MPWC_CHECKED bool (*check)(MpwcBuffer *seams, uint64_t *file, GError **error);
 
     /* If not NULL, takes the place of mpwc_decode_open() for a whole stream. */
     MpwcStream *(*decode)(MpwcStream *below, size_t block_bytes);

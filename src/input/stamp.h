@@ -1,8 +1,8 @@
 /* What tells one version of a file from another. It is taken when the file is listed. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
+
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -27,4 +27,4 @@ static inline MpwcStamp mpwc_stamp_of(const struct stat *status)
 void mpwc_stamp_deepen(const char *path, uint64_t *size, MpwcStamp *stamp);
 
 /* Fails unless the first `size` bytes of an open file are still those that were stamped. */
-bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp, GError **error);
+MPWC_CHECKED bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp, GError **error);

@@ -12,7 +12,7 @@ typedef struct MpwcStream MpwcStream;
 struct MpwcStream {
     /* As mpwc_stream_next(), but may give a block and fail at once: the failure then waits until
      * that block has been read. *block is empty on entry. */
-    bool (*read)(MpwcStream *stream, MpwcBytes *block, GError **error);
+    MPWC_CHECKED bool (*read)(MpwcStream *stream, MpwcBytes *block, GError **error);
     void (*close)(MpwcStream *stream);
     MpwcStream *below; /* owned; NULL for a file */
 
@@ -31,10 +31,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcStream, mpwc_stream_free)
 
 /* Gives the next padded block, which lasts until the next call. It is empty at the end. Errors
  * about the input do not name it. */
-bool mpwc_stream_next(MpwcStream *stream, MpwcBytes *block, GError **error);
+MPWC_CHECKED bool mpwc_stream_next(MpwcStream *stream, MpwcBytes *block, GError **error);
 
 /* Gives up a failure that is waiting to be read, if there is one. */
-bool mpwc_stream_is_sound(MpwcStream *stream, GError **error);
+MPWC_CHECKED bool mpwc_stream_is_sound(MpwcStream *stream, GError **error);
 
 /* The first `size` bytes or more, unless the stream ends or fails before. They are still to be
  * read, as is the failure. Only for a stream of a whole file. */

@@ -52,7 +52,7 @@ const char *mpwc_encoding_declared(MpwcBytes head)
 }
 
 /* ICU would take such text for big-endian, which it seldom is. */
-static bool check_byte_order(const Transcoder *coder, GError **error)
+static MPWC_CHECKED bool check_byte_order(const Transcoder *coder, GError **error)
 {
     UConverterType type = ucnv_getType(coder->from);
     if (type != UCNV_UTF16 && type != UCNV_UTF32)
@@ -65,7 +65,7 @@ static bool check_byte_order(const Transcoder *coder, GError **error)
 }
 
 /* Fills the pivot from `in`, and says with how many units, even if it fails. */
-static bool decode(Transcoder *coder, size_t *n, GError **error)
+static MPWC_CHECKED bool decode(Transcoder *coder, size_t *n, GError **error)
 {
     const char *first = (const char *)coder->in.data, *in = first;
     UChar *end = coder->pivot;
@@ -98,7 +98,7 @@ static MpwcBytes encode(Transcoder *coder, size_t n)
     return (MpwcBytes){coder->out.data, (size_t)(out - start)};
 }
 
-static bool read_converted(MpwcStream *stream, MpwcBytes *block, GError **error)
+static MPWC_CHECKED bool read_converted(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     Transcoder *coder = (Transcoder *)stream;
     while (block->size == 0 && (coder->holds_output || !coder->last)) {

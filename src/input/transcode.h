@@ -6,7 +6,7 @@
 #define MPWC_UTF8_MARK "\xEF\xBB\xBF"
 
 /* Whether ICU knows the encoding, and whether that is UTF-8, which needs no converting. */
-bool mpwc_encoding_check(const char *name, bool *is_utf8, GError **error);
+MPWC_CHECKED bool mpwc_encoding_check(const char *name, bool *is_utf8, GError **error);
 
 /* Converts from a known encoding to UTF-8. Bytes that it does not define become U+FFFD if
  * `replace`, and are an error otherwise. Takes over `below`. Text with a byte order mark must come

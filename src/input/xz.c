@@ -36,7 +36,7 @@ static void free_index(lzma_index *index)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lzma_index, free_index)
 
 /* Sets *index to NULL if the file has no sound one. */
-static bool read_index(const MpwcPiece *piece, lzma_index **index, GError **error)
+static MPWC_CHECKED bool read_index(const MpwcPiece *piece, lzma_index **index, GError **error)
 {
     lzma_stream decoder = LZMA_STREAM_INIT;
     g_autoptr(MpwcStream) file = NULL;
@@ -60,7 +60,7 @@ static bool read_index(const MpwcPiece *piece, lzma_index **index, GError **erro
     return read;
 }
 
-static bool applies(const MpwcPiece *piece, bool *splits, GError **error)
+static MPWC_CHECKED bool applies(const MpwcPiece *piece, bool *splits, GError **error)
 {
     g_autoptr(lzma_index) index = NULL;
     bool read = read_index(piece, &index, error);
@@ -69,7 +69,7 @@ static bool applies(const MpwcPiece *piece, bool *splits, GError **error)
 }
 
 /* Makes sure of some input, unless the file has ended. */
-static bool fetch(Xz *xz, GError **error)
+static MPWC_CHECKED bool fetch(Xz *xz, GError **error)
 {
     return xz->in.size > 0 || mpwc_stream_next(xz->stream.below, &xz->in, error);
 }
@@ -81,7 +81,7 @@ static void consume(Xz *xz, size_t size)
 }
 
 /* Moves on to `position`, and copies what it passes unless `to` is NULL. */
-static bool read_up_to(Xz *xz, uint64_t position, uint8_t *to, GError **error)
+static MPWC_CHECKED bool read_up_to(Xz *xz, uint64_t position, uint8_t *to, GError **error)
 {
     for (const uint64_t start = xz->position; xz->position < position;) {
         if (!fetch(xz, error))
@@ -114,7 +114,7 @@ static bool start_decoder(Xz *xz, const uint8_t *header)
     return started;
 }
 
-static bool begin_block(Xz *xz, GError **error)
+static MPWC_CHECKED bool begin_block(Xz *xz, GError **error)
 {
     const uint64_t start = xz->at.block.compressed_file_offset;
     uint8_t header[LZMA_BLOCK_HEADER_SIZE_MAX] = {0};
@@ -130,7 +130,7 @@ static bool begin_block(Xz *xz, GError **error)
     return xz->in_block || mpwc_fail_damaged(&mpwc_xz, "bad block header", error);
 }
 
-static bool decode_some(Xz *xz, MpwcBytes *text, GError **error)
+static MPWC_CHECKED bool decode_some(Xz *xz, MpwcBytes *text, GError **error)
 {
     if (!fetch(xz, error))
         return false;
@@ -151,7 +151,7 @@ static bool decode_some(Xz *xz, MpwcBytes *text, GError **error)
            mpwc_fail_damaged(&mpwc_xz, "bad compressed data or checksum", error);
 }
 
-static bool read_text(MpwcStream *stream, MpwcBytes *text, GError **error)
+static MPWC_CHECKED bool read_text(MpwcStream *stream, MpwcBytes *text, GError **error)
 {
     Xz *xz = (Xz *)stream;
     while (xz->has_block && text->size == 0) {
@@ -182,8 +182,9 @@ static uint64_t find_block(lzma_index_iter *at, const lzma_index *index, uint64_
     return size;
 }
 
-static bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config,
-                       G_GNUC_UNUSED MpwcBuffer *seams, MpwcStream **stream, GError **error)
+static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config,
+                                    G_GNUC_UNUSED MpwcBuffer *seams, MpwcStream **stream,
+                                    GError **error)
 {
     g_autoptr(lzma_index) index = NULL;
     if (!read_index(piece, &index, error))

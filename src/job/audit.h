@@ -4,4 +4,4 @@
 #include "base/ledger.h"
 
 /* For the sum of all ranks' ledgers. */
-bool mpwc_audit(const MpwcLedger *ledger, GError **error);
+MPWC_CHECKED bool mpwc_audit(const MpwcLedger *ledger, GError **error);

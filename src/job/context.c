@@ -1,6 +1,6 @@
 #include "job/context.h"
 
-static bool choose_resources(MpwcContext *context, size_t least_memory, GError **error)
+static MPWC_CHECKED bool choose_resources(MpwcContext *context, size_t least_memory, GError **error)
 {
     const MpwcOptions *options = context->options;
     if ((context->kernel = mpwc_kernel_choose(g_getenv("MPWC_KERNEL"), error)) == NULL ||

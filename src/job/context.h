@@ -22,8 +22,8 @@ typedef struct {
 } MpwcContext;
 
 /* Collective; NULL on all ranks or on none. Borrows the options and the comm. */
-MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_t started,
-                              GError **error);
+MPWC_CHECKED MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm,
+                                           int64_t started, GError **error);
 void mpwc_context_free(MpwcContext *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcContext, mpwc_context_free)
 

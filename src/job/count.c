@@ -24,7 +24,7 @@ static uint64_t weigh(const MpwcContext *context, const MpwcRecord *records, siz
     return weight;
 }
 
-static bool drain(Counting *counting, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool drain(Counting *counting, MpwcTurn *turn, GError **error)
 {
     const MpwcContext *context = counting->context;
     /* Splitters are chosen as soon as one table is full, or else when all the text is counted. */
@@ -48,7 +48,7 @@ static bool drain(Counting *counting, MpwcTurn *turn, GError **error)
     return true;
 }
 
-static bool step(void *self, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
 {
     Counting *counting = self;
     MpwcFigures *figures = counting->context->figures;
@@ -68,7 +68,7 @@ static void serve(void *self)
     mpwc_intake_serve(((Counting *)self)->intake);
 }
 
-static bool choose_splitters(void *self, GError **error)
+static MPWC_CHECKED bool choose_splitters(void *self, GError **error)
 {
     const Counting *counting = self;
     g_auto(MpwcBuffer) sample = {0};

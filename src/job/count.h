@@ -6,5 +6,5 @@
 #include "words/words.h"
 
 /* Collective; NULL on all ranks or on none. Only rank 0 has the listing. */
-MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
-                        MpwcInspector *inspector, GError **error);
+MPWC_CHECKED MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing,
+                                     MpwcWords *words, MpwcInspector *inspector, GError **error);

@@ -30,7 +30,7 @@ static bool stdout_is_file(void)
     return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static bool check_stdout(MpwcDestination *destination, GError **error)
+static MPWC_CHECKED bool check_stdout(MpwcDestination *destination, GError **error)
 {
     const MpwcContext *context = destination->context;
     bool launched = mpwc_comm_is_launched(context->comm);
@@ -46,7 +46,7 @@ static bool check_stdout(MpwcDestination *destination, GError **error)
                      "--single-file and a file's name");
 }
 
-static bool check_target(MpwcDestination *destination, GError **error)
+static MPWC_CHECKED bool check_target(MpwcDestination *destination, GError **error)
 {
     const MpwcOptions *options = destination->context->options;
     destination->target = (MpwcTarget){options->output, options->overwrite, options->single_file,
@@ -54,7 +54,7 @@ static bool check_target(MpwcDestination *destination, GError **error)
     return mpwc_target_check(&destination->target, error);
 }
 
-static bool check(MpwcDestination *destination, GError **error)
+static MPWC_CHECKED bool check(MpwcDestination *destination, GError **error)
 {
     const MpwcOptions *options = destination->context->options;
     if (!(options->output != NULL ? check_target : check_stdout)(destination, error))
@@ -64,8 +64,8 @@ static bool check(MpwcDestination *destination, GError **error)
                                           &mpwc_stats_kind, options->stats, around, error)) != NULL;
 }
 
-static bool check_unread(const MpwcDestination *destination, const MpwcListing *listing,
-                         GError **error)
+static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
+                                      const MpwcListing *listing, GError **error)
 {
     const MpwcOptions *options = destination->context->options;
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
@@ -81,7 +81,8 @@ static bool check_unread(const MpwcDestination *destination, const MpwcListing *
            mpwc_side_file_check_unread(destination->stats, &reads, error);
 }
 
-static bool describe(MpwcDestination *destination, const MpwcListing *listing, GError **error)
+static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListing *listing,
+                                  GError **error)
 {
     const MpwcOptions *options = destination->context->options;
     destination->manifest = (MpwcManifest){
@@ -100,13 +101,14 @@ static bool describe(MpwcDestination *destination, const MpwcListing *listing, G
            mpwc_results_inherit(listing, &destination->manifest, error);
 }
 
-static bool make_staging(MpwcDestination *destination, GError **error)
+static MPWC_CHECKED bool make_staging(MpwcDestination *destination, GError **error)
 {
     return destination->context->options->output == NULL ||
            (destination->staging = mpwc_target_stage(&destination->target, error)) != NULL;
 }
 
-static bool rehearse(MpwcDestination *destination, const MpwcListing *listing, GError **error)
+static MPWC_CHECKED bool rehearse(MpwcDestination *destination, const MpwcListing *listing,
+                                  GError **error)
 {
     return check_unread(destination, listing, error) && describe(destination, listing, error) &&
            make_staging(destination, error) &&
@@ -115,7 +117,8 @@ static bool rehearse(MpwcDestination *destination, const MpwcListing *listing, G
 }
 
 /* The statistics come first, as nothing may fail once the result has its name. */
-static bool commit(const MpwcDestination *destination, const char *stats, GError **error)
+static MPWC_CHECKED bool commit(const MpwcDestination *destination, const char *stats,
+                                GError **error)
 {
     return (stats == NULL || mpwc_side_file_write(destination->stats, stats, error)) &&
            (destination->staging == NULL ||
@@ -126,7 +129,7 @@ static bool commit(const MpwcDestination *destination, const char *stats, GError
 /* What all ranks do together. */
 
 /* Tells the other ranks what rank 0 has found and made, and agrees. */
-static bool share(MpwcDestination *destination, bool made, GError **error)
+static MPWC_CHECKED bool share(MpwcDestination *destination, bool made, GError **error)
 {
     const MpwcContext *context = destination->context;
     g_auto(MpwcBuffer) news = {0};
@@ -139,7 +142,8 @@ static bool share(MpwcDestination *destination, bool made, GError **error)
     destination->to_terminal = news.data[0] != 0;
     destination->staging = news.size > 1 ? g_strdup((const char *)news.data + 1) : NULL;
     /* Only rank 0 writes a single file, which may so be on its own disk. */
-    bool adopted = context->options->single_file || mpwc_staging_adopt(destination->staging, error);
+    bool adopted = context->options->single_file || destination->staging == NULL ||
+                   mpwc_staging_adopt(destination->staging, error);
     return mpwc_comm_agree(context->comm, adopted, error);
 }
 
@@ -175,7 +179,7 @@ bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listi
     if (context->rank == 0)
         mpwc_staging_discard();
     else
-        mpwc_staging_adopt(NULL, NULL);
+        mpwc_staging_disown();
     g_clear_pointer(&destination->staging, g_free);
     return true;
 }

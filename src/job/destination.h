@@ -9,7 +9,7 @@
 typedef struct MpwcDestination MpwcDestination;
 
 /* Checks what can be checked without the inputs. Borrows the context. */
-MpwcDestination *mpwc_destination_open(const MpwcContext *context, GError **error);
+MPWC_CHECKED MpwcDestination *mpwc_destination_open(const MpwcContext *context, GError **error);
 /* Removes whatever has not been committed. */
 void mpwc_destination_free(MpwcDestination *destination);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcDestination, mpwc_destination_free)
@@ -19,14 +19,15 @@ const char *mpwc_destination_target(const MpwcDestination *destination);
 
 /* Before counting: fails now if the result could not be written later. Only rank 0 has a listing.
  */
-bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listing, GError **error);
+MPWC_CHECKED bool mpwc_destination_try(MpwcDestination *destination, const MpwcListing *listing,
+                                       GError **error);
 
 /* Makes the place where all ranks write. The input must have been read. */
-bool mpwc_destination_stage(MpwcDestination *destination, GError **error);
+MPWC_CHECKED bool mpwc_destination_stage(MpwcDestination *destination, GError **error);
 
 /* How to write parts there, but for their numbers. The same on all ranks. */
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination);
 
 /* Writes the statistics, and gives the result its name. Nothing may fail after it. */
-bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals,
-                             GError **error);
+MPWC_CHECKED bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals,
+                                          GError **error);

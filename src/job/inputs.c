@@ -18,8 +18,8 @@ static char *name_on(MpwcBytes line, GStringChunk *names)
     return padded && lstat(name, &(struct stat){0}) != 0 ? g_strstrip(name) : name;
 }
 
-static bool add_named_inputs(const char *list, GPtrArray *inputs, GStringChunk *names,
-                             GError **error)
+static MPWC_CHECKED bool add_named_inputs(const char *list, GPtrArray *inputs, GStringChunk *names,
+                                          GError **error)
 {
     g_auto(MpwcBuffer) text = {0};
     if (!mpwc_read_text(list, NULL, &text, error))

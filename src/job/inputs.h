@@ -4,7 +4,9 @@
 #include "job/context.h"
 
 /* `output` is never listed, and may be NULL. */
-MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GError **error);
+MPWC_CHECKED MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output,
+                                           GError **error);
 
 /* For --list. */
-bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing, GError **error);
+MPWC_CHECKED bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing,
+                                     GError **error);

@@ -89,7 +89,7 @@ void mpwc_intake_serve(MpwcIntake *intake)
 }
 
 /* Succeeds if counting may go on. `line` is as for mpwc_parser_position(). */
-static bool complain(MpwcIntake *intake, size_t line, const char *why, GError **error)
+static MPWC_CHECKED bool complain(MpwcIntake *intake, size_t line, const char *why, GError **error)
 {
     MpwcSkipped *skipped = intake->context->skipped;
     const MpwcPosition position = mpwc_parser_position(&intake->parser, line);
@@ -99,7 +99,7 @@ static bool complain(MpwcIntake *intake, size_t line, const char *why, GError **
     return mpwc_fail_at(&position, why, error) || mpwc_skipped_absorb_at(skipped, &position, error);
 }
 
-static bool read_block(MpwcIntake *intake, bool *moved, GError **error)
+static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **error)
 {
     const MpwcContext *context = intake->context;
     MpwcBlock block;
@@ -113,7 +113,7 @@ static bool read_block(MpwcIntake *intake, bool *moved, GError **error)
     return true;
 }
 
-static bool begin_chunk(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+static MPWC_CHECKED bool begin_chunk(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
 {
     const MpwcChunk *chunk = &intake->parsed.chunk;
     if (chunk->shared && intake->context->options->once_per_file)
@@ -130,7 +130,7 @@ static bool begin_chunk(MpwcIntake *intake, MpwcCombiner *combiner, GError **err
     return going;
 }
 
-static bool parse(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+static MPWC_CHECKED bool parse(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
 {
     MpwcParsed *parsed = &intake->parsed;
     const char *why = mpwc_parser_next(&intake->parser, parsed);
@@ -140,7 +140,7 @@ static bool parse(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
            (parsed->chunk.text.size == 0 || begin_chunk(intake, combiner, error));
 }
 
-static bool split(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+static MPWC_CHECKED bool split(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
 {
     MpwcBatch words;
     bool done = false;
@@ -173,8 +173,8 @@ bool mpwc_intake_is_done(const MpwcIntake *intake)
     return !has_text(intake) && mpwc_feed_is_done(intake->feed);
 }
 
-static bool check_seams(const MpwcIntake *intake, size_t splitter, MpwcBuffer *seams,
-                        GError **error)
+static MPWC_CHECKED bool check_seams(const MpwcIntake *intake, size_t splitter, MpwcBuffer *seams,
+                                     GError **error)
 {
     uint64_t file;
     if (mpwc_splitters[splitter]->check(seams, &file, error))

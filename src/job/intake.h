@@ -18,8 +18,9 @@ void mpwc_intake_serve(MpwcIntake *intake);
 
 /* Gives the combiner, which must not be draining, at most one batch. Sets *moved unless there was
  * nothing to do but wait. */
-bool mpwc_intake_step(MpwcIntake *intake, MpwcCombiner *combiner, bool *moved, GError **error);
+MPWC_CHECKED bool mpwc_intake_step(MpwcIntake *intake, MpwcCombiner *combiner, bool *moved,
+                                   GError **error);
 bool mpwc_intake_is_done(const MpwcIntake *intake);
 
 /* Collective, once all ranks are done: finds the faults that no rank can see alone, and agrees. */
-bool mpwc_intake_conclude(MpwcIntake *intake, GError **error);
+MPWC_CHECKED bool mpwc_intake_conclude(MpwcIntake *intake, GError **error);

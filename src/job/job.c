@@ -9,8 +9,9 @@
 #include "job/summary.h"
 #include "job/write.h"
 
-static bool count_and_write(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
-                            MpwcInspector *inspector, MpwcDestination *destination, GError **error)
+static MPWC_CHECKED bool count_and_write(const MpwcContext *context, MpwcListing *listing,
+                                         MpwcWords *words, MpwcInspector *inspector,
+                                         MpwcDestination *destination, GError **error)
 {
     g_autoptr(MpwcReduced) reduced = mpwc_count(context, listing, words, inspector, error);
     if (reduced != NULL && reduced->division == NULL) {
@@ -21,8 +22,8 @@ static bool count_and_write(const MpwcContext *context, MpwcListing *listing, Mp
            mpwc_write(context, reduced, destination, error);
 }
 
-static bool conclude(const MpwcContext *context, MpwcInspector *inspector,
-                     MpwcDestination *destination, GError **error)
+static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *inspector,
+                                  MpwcDestination *destination, GError **error)
 {
     MpwcTotals totals = mpwc_figures_sum(context->figures, context->comm);
     mpwc_inspector_conclude(inspector, &totals);
@@ -36,7 +37,7 @@ static bool conclude(const MpwcContext *context, MpwcInspector *inspector,
     return true;
 }
 
-static bool run_phases(const MpwcContext *context, GError **error)
+static MPWC_CHECKED bool run_phases(const MpwcContext *context, GError **error)
 {
     const bool first = context->rank == 0;
     g_autoptr(MpwcDestination) destination = mpwc_destination_open(context, error);

@@ -6,4 +6,5 @@
 
 /* Collective; succeeds on all ranks or on none. Rank 0 prints progress and the summary, but not the
  * error. `started` is when the process did, by g_get_monotonic_time(). */
-bool mpwc_job_run(const MpwcOptions *options, MpwcComm *comm, int64_t started, GError **error);
+MPWC_CHECKED bool mpwc_job_run(const MpwcOptions *options, MpwcComm *comm, int64_t started,
+                               GError **error);

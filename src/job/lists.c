@@ -4,7 +4,8 @@
 
 /* Lists are UTF-8 or say what they are. Without --encoding they may hold any bytes, as the input
  * may; with it, such bytes would match nothing. NUL gives away UTF-16 that has no mark. */
-static bool read_list(const char *path, bool must_be_text, MpwcBuffer *text, GError **error)
+static MPWC_CHECKED bool read_list(const char *path, bool must_be_text, MpwcBuffer *text,
+                                   GError **error)
 {
     if (!mpwc_read_text(path, NULL, text, error))
         return false;
@@ -21,8 +22,8 @@ static bool read_list(const char *path, bool must_be_text, MpwcBuffer *text, GEr
 }
 
 /* Rank 0 reads the file for all: it may be a pipe, or on one node's own disk. */
-static bool share_list(const MpwcContext *context, const char *path, MpwcBuffer *text,
-                       GError **error)
+static MPWC_CHECKED bool share_list(const MpwcContext *context, const char *path, MpwcBuffer *text,
+                                    GError **error)
 {
     if (path == NULL)
         return true;

@@ -5,4 +5,4 @@
 #include "words/words.h"
 
 /* Collective; NULL on all ranks or on none. */
-MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error);
+MPWC_CHECKED MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error);

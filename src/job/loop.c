@@ -26,7 +26,7 @@ static bool has_stopped(const Loop *loop)
     return loop->heartbeat.heard.failed > 0 || mpwc_comm_failure(loop->context->comm) != NULL;
 }
 
-static bool work(Loop *loop, GError **error)
+static MPWC_CHECKED bool work(Loop *loop, GError **error)
 {
     const MpwcPhase *phase = loop->phase;
     if (phase->shuffle != NULL && !mpwc_shuffle_step(phase->shuffle, &loop->turn.moved, error))
@@ -90,8 +90,10 @@ bool mpwc_run_phase(const MpwcContext *context, const MpwcPhase *phase, GError *
     while (!loop.heartbeat.over) {
         GError *local = NULL;
         loop.turn.moved = false;
-        if (!has_stopped(&loop) && !mpwc_comm_record(context->comm, work(&loop, &local), &local))
-            loop.turn.moved = true;
+        if (!has_stopped(&loop)) {
+            mpwc_comm_record(context->comm, work(&loop, &local), &local);
+            loop.turn.moved |= has_stopped(&loop);
+        }
         loop.now = g_get_monotonic_time();
         if (loop.turn.moved)
             loop.moved_at = loop.now;

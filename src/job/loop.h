@@ -17,7 +17,7 @@ typedef struct {
     uint64_t work;    /* this rank's part of the total; 0 if unknown */
 
     /* Takes a few milliseconds at most, and charges its time in the figures. */
-    bool (*step)(void *self, MpwcTurn *turn, GError **error);
+    MPWC_CHECKED bool (*step)(void *self, MpwcTurn *turn, GError **error);
     void *self;
 
     /* The rest may be NULL. */
@@ -25,8 +25,9 @@ typedef struct {
     /* Answers other ranks, also after this one has finished. */
     void (*serve)(void *self);
     /* Collective. Runs on all ranks when their votes add up to one each, and resets them. */
-    bool (*meet)(void *self, GError **error);
+    MPWC_CHECKED bool (*meet)(void *self, GError **error);
 } MpwcPhase;
 
 /* Collective. Returns when every rank has finished, or one has failed, and agrees. */
-bool mpwc_run_phase(const MpwcContext *context, const MpwcPhase *phase, GError **error);
+MPWC_CHECKED bool mpwc_run_phase(const MpwcContext *context, const MpwcPhase *phase,
+                                 GError **error);

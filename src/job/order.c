@@ -12,7 +12,7 @@ typedef struct {
     uint64_t wanted;
 } Survey;
 
-static bool survey_step(void *self, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool survey_step(void *self, MpwcTurn *turn, GError **error)
 {
     Survey *survey = self;
     MpwcPass *pass = &survey->pass;
@@ -25,7 +25,7 @@ static bool survey_step(void *self, MpwcTurn *turn, GError **error)
     return n == 0 || survey->sink.take(survey->sink.self, pass->records, n, error);
 }
 
-static bool run_survey(const char *name, Survey *survey, GError **error)
+static MPWC_CHECKED bool run_survey(const char *name, Survey *survey, GError **error)
 {
     const MpwcReduced *summed = survey->pass.reduced;
     const uint64_t work = survey->wanted == UINT64_MAX ? mpwc_sorter_records(summed->sorter) : 0;
@@ -34,7 +34,7 @@ static bool run_survey(const char *name, Survey *survey, GError **error)
 }
 
 /* Raises *least as far as --top allows. */
-static bool find_floor(MpwcReduced *summed, uint64_t *least, GError **error)
+static MPWC_CHECKED bool find_floor(MpwcReduced *summed, uint64_t *least, GError **error)
 {
     const MpwcContext *context = summed->context;
     g_autofree MpwcHistogram *histogram = g_new0(MpwcHistogram, 1);
@@ -49,8 +49,8 @@ static bool find_floor(MpwcReduced *summed, uint64_t *least, GError **error)
 
 /* The totals are in hash order, so a rank's first are a fair sample. It is also the same sample
  * whoever counted what, and so the parts are cut in the same places. */
-static bool choose_splitters(MpwcReduced *summed, uint64_t least, MpwcDivision *division,
-                             GError **error)
+static MPWC_CHECKED bool choose_splitters(MpwcReduced *summed, uint64_t least,
+                                          MpwcDivision *division, GError **error)
 {
     const MpwcContext *context = summed->context;
     g_auto(MpwcBuffer) sample = {0};
@@ -67,7 +67,7 @@ typedef struct {
     MpwcShuffle *shuffle;
 } Ordering;
 
-static bool order_step(void *self, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool order_step(void *self, MpwcTurn *turn, GError **error)
 {
     Ordering *ordering = self;
     MpwcPass *pass = &ordering->pass;

@@ -6,4 +6,5 @@
 /* Collective; NULL on all ranks or on none. Shuffles the totals again, so that each rank's sorter
  * has ranges of the order. Leaves out the words that --min-count drops, and nearly all that --top
  * does. `summed` can then only be freed. */
-MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError **error);
+MPWC_CHECKED MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed,
+                                     GError **error);

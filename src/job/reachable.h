@@ -5,6 +5,5 @@
 #include "comm/launch.h"
 
 /* Local, for rank 0, which alone opens such names. `arguments` holds MpwcArgument. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_check_reachable(const GArray *arguments,
-                                                    const MpwcOptions *options,
-                                                    const MpwcLaunch *launch, GError **error);
+MPWC_CHECKED bool mpwc_check_reachable(const GArray *arguments, const MpwcOptions *options,
+                                       const MpwcLaunch *launch, GError **error);

@@ -34,4 +34,4 @@ typedef struct {
 } MpwcPass;
 
 /* Replaces the records with the next, which may be none. The sorter must have been rewound. */
-bool mpwc_pass_next(MpwcPass *pass, GError **error);
+MPWC_CHECKED bool mpwc_pass_next(MpwcPass *pass, GError **error);

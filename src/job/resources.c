@@ -72,7 +72,7 @@ size_t mpwc_default_memory(uint32_t node_ranks)
     return MAX((share - MIN(share, OVERHEAD)) / 2, MPWC_MEMORY_LEAST);
 }
 
-static bool override_size(MpwcBudgets *budgets, const char *setting, GError **error)
+static MPWC_CHECKED bool override_size(MpwcBudgets *budgets, const char *setting, GError **error)
 {
     size_t *const sizes[] = {&budgets->table, &budgets->sorter,  &budgets->outbox,
                              &budgets->block, &budgets->sharing, &budgets->relay};

@@ -20,9 +20,9 @@ size_t mpwc_default_memory(uint32_t node_ranks);
 
 /* `least_memory` is the least budget of any rank. For tests, MPWC_SIZES=table=N,block=N and so on
  * overrides any of the shares. */
-bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, size_t least_memory, uint32_t ranks,
-                       GError **error);
+MPWC_CHECKED bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, size_t least_memory,
+                                    uint32_t ranks, GError **error);
 
 /* --temp-dir, after checking it; or else the first that is on disk of TMPDIR, OUTPUT's parent,
  * /var/tmp, /tmp and the working directory. */
-char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error);
+MPWC_CHECKED char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error);

@@ -21,7 +21,7 @@ void mpwc_shuffle_put(MpwcShuffle *shuffle, MpwcRecord *records, size_t n);
 
 /* For the loop. Takes a step of a spill, or of what has arrived, and sets *moved if there was one.
  */
-bool mpwc_shuffle_step(MpwcShuffle *shuffle, bool *moved, GError **error);
+MPWC_CHECKED bool mpwc_shuffle_step(MpwcShuffle *shuffle, bool *moved, GError **error);
 /* As mpwc_exchange_poll(). */
 bool mpwc_shuffle_poll(MpwcShuffle *shuffle, MpwcHeartbeat *heartbeat, MpwcStatus status);
 bool mpwc_shuffle_is_in_round(const MpwcShuffle *shuffle);

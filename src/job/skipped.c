@@ -20,7 +20,7 @@ static void route_to_first(G_GNUC_UNUSED const void *self, G_GNUC_UNUSED const M
     memset(ranks, 0, n * sizeof *ranks);
 }
 
-static bool gather_step(void *self, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool gather_step(void *self, MpwcTurn *turn, GError **error)
 {
     const Gathering *gathering = self;
     MpwcRecord entry = {.count = 1};
@@ -33,7 +33,7 @@ static bool gather_step(void *self, MpwcTurn *turn, GError **error)
     return true;
 }
 
-static bool write_block(MpwcOutFile *file, MpwcBuffer *lines, GError **error)
+static MPWC_CHECKED bool write_block(MpwcOutFile *file, MpwcBuffer *lines, GError **error)
 {
     MpwcBytes block = mpwc_buffer_bytes(lines);
     lines->size = 0;
@@ -42,7 +42,7 @@ static bool write_block(MpwcOutFile *file, MpwcBuffer *lines, GError **error)
                               mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard error");
 }
 
-static bool write_list(MpwcReduced *entries, MpwcPlace place, GError **error)
+static MPWC_CHECKED bool write_list(MpwcReduced *entries, MpwcPlace place, GError **error)
 {
     g_autoptr(MpwcOutFile) file = NULL;
     if (place.staging != NULL &&

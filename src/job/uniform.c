@@ -105,7 +105,7 @@ static void describe_stdin(const GArray *arguments, const MpwcOptions *options, 
     }
 }
 
-static bool judge(const bool *differs, const uint64_t *sums, GError **error)
+static MPWC_CHECKED bool judge(const bool *differs, const uint64_t *sums, GError **error)
 {
     const char *build = differs[VERSION]   ? "versions of mpwc"
                         : differs[FORMATS] ? "formats built in"

@@ -6,6 +6,5 @@
 
 /* Collective, and a job's first exchange: one sum, whose shape every version must keep. Fails on
  * all ranks or on none. `arguments` holds MpwcArgument; `options` is NULL if they are wrong. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_check_uniform(const GArray *arguments,
-                                                  const MpwcOptions *options, MpwcComm *comm,
-                                                  GError **error);
+MPWC_CHECKED bool mpwc_check_uniform(const GArray *arguments, const MpwcOptions *options,
+                                     MpwcComm *comm, GError **error);

@@ -86,7 +86,7 @@ static void format_some(Writing *writing)
         send_lines(writing);
 }
 
-static bool produce(Writing *writing, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool produce(Writing *writing, MpwcTurn *turn, GError **error)
 {
     const MpwcContext *context = writing->context;
     Producer *producer = &writing->producer;
@@ -130,8 +130,8 @@ static MpwcBytes take_lines(MpwcRelayed *lines, uint64_t n)
     return (MpwcBytes){all.data, all.size - lines->text.size};
 }
 
-static bool write_lines(Writing *writing, uint32_t part, MpwcRelayed *lines, uint64_t n,
-                        GError **error)
+static MPWC_CHECKED bool write_lines(Writing *writing, uint32_t part, MpwcRelayed *lines,
+                                     uint64_t n, GError **error)
 {
     *mpwc_account(writing->context, MPWC_ACCOUNT_LINES) -= n;
     writing->writer.written += n;
@@ -139,7 +139,7 @@ static bool write_lines(Writing *writing, uint32_t part, MpwcRelayed *lines, uin
 }
 
 /* Spreads the group's lines evenly over its parts, and drops those past the end of --top. */
-static bool write_in_order(Writing *writing, MpwcRelayed *lines, GError **error)
+static MPWC_CHECKED bool write_in_order(Writing *writing, MpwcRelayed *lines, GError **error)
 {
     const Writer *writer = &writing->writer;
     const MpwcGroup *group = &writing->group;
@@ -158,7 +158,7 @@ static bool has_own_parts(const Writing *writing)
     return is_hashed(writing) && writing->context->parts >= writing->context->ranks;
 }
 
-static bool write_some(Writing *writing, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool write_some(Writing *writing, MpwcTurn *turn, GError **error)
 {
     Writer *writer = &writing->writer;
     MpwcRelayed lines;
@@ -176,7 +176,7 @@ static bool write_some(Writing *writing, MpwcTurn *turn, GError **error)
                        &lines, lines.n, error);
 }
 
-static bool step(void *self, MpwcTurn *turn, GError **error)
+static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
 {
     Writing *writing = self;
     bool stepped = (writing->writer.done || write_some(writing, turn, error)) &&

@@ -7,5 +7,5 @@
 
 /* Collective; succeeds on all ranks or on none. `reduced` must have a division, and can then only
  * be freed. The destination must be staged. */
-bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
-                const MpwcDestination *destination, GError **error);
+MPWC_CHECKED bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
+                             const MpwcDestination *destination, GError **error);

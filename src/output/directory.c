@@ -19,7 +19,7 @@ static bool is_replacing(const MpwcTarget *target)
 }
 
 /* Sets *model to a file whose mode and group the new files are to get, if there is one. */
-static bool check_earlier(const MpwcTarget *target, char **model, GError **error)
+static MPWC_CHECKED bool check_earlier(const MpwcTarget *target, char **model, GError **error)
 {
     if (!target->single_file)
         return mpwc_earlier_check_directory(target->path, target->separator, model, error);
@@ -37,7 +37,7 @@ static bool has_long_name(const char *path)
     return false;
 }
 
-static bool check_existing(MpwcTarget *target, GError **error)
+static MPWC_CHECKED bool check_existing(MpwcTarget *target, GError **error)
 {
     if (!target->overwrite)
         return mpwc_fail(error, MPWC_ERROR_FAILED,
@@ -88,8 +88,8 @@ char *mpwc_target_stage(const MpwcTarget *target, GError **error)
     return mpwc_staging_create(target->near, is_replacing(target) ? S_IRWXU : ACCESSPERMS, error);
 }
 
-static bool put_file(const MpwcTarget *target, const char *staging, const char *name,
-                     const char *text, GError **error)
+static MPWC_CHECKED bool put_file(const MpwcTarget *target, const char *staging, const char *name,
+                                  const char *text, GError **error)
 {
     MpwcPlace place = {staging, target->name, target->single_file};
     g_autoptr(MpwcOutFile) file = mpwc_out_file_open(&place, name, NULL, error);
@@ -99,7 +99,8 @@ static bool put_file(const MpwcTarget *target, const char *staging, const char *
 }
 
 /* Checks the earlier result, and gives the new one its mode and group. */
-static bool succeed_earlier(const MpwcTarget *target, const char *staging, GError **error)
+static MPWC_CHECKED bool succeed_earlier(const MpwcTarget *target, const char *staging,
+                                         GError **error)
 {
     g_autofree char *model = NULL;
     if (!check_earlier(target, &model, error))
@@ -148,7 +149,7 @@ static bool make_directory(const char *path)
 
 /* A single file has no place for the list of --keep-going, which goes where that of OUTPUT - does.
  */
-static bool show_skipped(const char *staging, GError **error)
+static MPWC_CHECKED bool show_skipped(const char *staging, GError **error)
 {
     g_autofree char *path = g_build_filename(staging, MPWC_SKIPPED_NAME, NULL);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -167,8 +168,8 @@ static bool show_skipped(const char *staging, GError **error)
     return shown;
 }
 
-static bool complete(const MpwcTarget *target, const char *staging, const MpwcManifest *manifest,
-                     GError **error)
+static MPWC_CHECKED bool complete(const MpwcTarget *target, const char *staging,
+                                  const MpwcManifest *manifest, GError **error)
 {
     if (target->single_file)
         return show_skipped(staging, error);

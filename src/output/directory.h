@@ -17,16 +17,17 @@ typedef struct {
 } MpwcTarget;
 
 /* Checks that the result may go there. */
-bool mpwc_target_check(MpwcTarget *target, GError **error);
+MPWC_CHECKED bool mpwc_target_check(MpwcTarget *target, GError **error);
 void mpwc_target_clear(MpwcTarget *target);
 
 /* Makes a staging directory, and returns its path. */
-char *mpwc_target_stage(const MpwcTarget *target, GError **error);
+MPWC_CHECKED char *mpwc_target_stage(const MpwcTarget *target, GError **error);
 
 /* Tries on a staging directory what a commit will need of the file system. It is then fit only to
  * be discarded. */
-bool mpwc_target_rehearse(const MpwcTarget *target, const char *staging, GError **error);
+MPWC_CHECKED bool mpwc_target_rehearse(const MpwcTarget *target, const char *staging,
+                                       GError **error);
 
 /* Checks the target again, completes the result, makes its missing parents, and commits. */
-bool mpwc_target_commit(const MpwcTarget *target, const char *staging, const MpwcManifest *manifest,
-                        GError **error);
+MPWC_CHECKED bool mpwc_target_commit(const MpwcTarget *target, const char *staging,
+                                     const MpwcManifest *manifest, GError **error);

@@ -108,7 +108,7 @@ static bool holds_counts(const char *path, const char *separator)
 }
 
 /* `name` is the entry that stands in the way, or NULL for the path itself. */
-static bool refuse(const char *path, const char *name, const char *why, GError **error)
+static MPWC_CHECKED bool refuse(const char *path, const char *name, const char *why, GError **error)
 {
     g_autofree char *subject = name != NULL ? g_strdup_printf("'%s' in it", name) : g_strdup("it");
     return mpwc_fail(error, MPWC_ERROR_FAILED,

@@ -3,11 +3,10 @@
  * tab or `separator`. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
 
-bool mpwc_earlier_check_file(const char *path, const char *separator, GError **error);
+MPWC_CHECKED bool mpwc_earlier_check_file(const char *path, const char *separator, GError **error);
 
 /* Sets *strictest to the path of the part that is open to the fewest, if there are any parts. */
-bool mpwc_earlier_check_directory(const char *path, const char *separator, char **strictest,
-                                  GError **error);
+MPWC_CHECKED bool mpwc_earlier_check_directory(const char *path, const char *separator,
+                                               char **strictest, GError **error);

@@ -58,7 +58,7 @@ void mpwc_out_file_free(MpwcOutFile *file)
     g_free(file);
 }
 
-static bool encode(MpwcOutFile *file, MpwcFlow flow, GError **error)
+static MPWC_CHECKED bool encode(MpwcOutFile *file, MpwcFlow flow, GError **error)
 {
     uint8_t *encoded = mpwc_buffer_reserve(&file->encoded, ENCODED_BYTES);
     for (MpwcStep step = MPWC_STEP_MORE; flow.last ? step != MPWC_STEP_END : flow.in.size > 0;) {

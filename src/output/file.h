@@ -12,11 +12,11 @@ typedef struct {
 typedef struct MpwcOutFile MpwcOutFile;
 
 /* `codec` may be NULL; its suffix is added to the name. */
-MpwcOutFile *mpwc_out_file_open(const MpwcPlace *place, const char *name, const MpwcCodec *codec,
-                                GError **error);
+MPWC_CHECKED MpwcOutFile *mpwc_out_file_open(const MpwcPlace *place, const char *name,
+                                             const MpwcCodec *codec, GError **error);
 void mpwc_out_file_free(MpwcOutFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcOutFile, mpwc_out_file_free)
 
 /* Unbuffered: give it large blocks. */
-bool mpwc_out_file_write(MpwcOutFile *file, MpwcBytes bytes, GError **error);
-bool mpwc_out_file_finish(MpwcOutFile *file, GError **error);
+MPWC_CHECKED bool mpwc_out_file_write(MpwcOutFile *file, MpwcBytes bytes, GError **error);
+MPWC_CHECKED bool mpwc_out_file_finish(MpwcOutFile *file, GError **error);

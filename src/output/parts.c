@@ -22,7 +22,7 @@ void mpwc_parts_free(MpwcParts *parts)
     g_free(parts);
 }
 
-static bool open_part(MpwcParts *parts, GError **error)
+static MPWC_CHECKED bool open_part(MpwcParts *parts, GError **error)
 {
     if (parts->file == NULL) {
         g_autofree char *name = g_strdup_printf("part-r-%05" PRIu32, parts->part);
@@ -31,7 +31,7 @@ static bool open_part(MpwcParts *parts, GError **error)
     return parts->file != NULL;
 }
 
-static bool finish_before(MpwcParts *parts, uint32_t part, GError **error)
+static MPWC_CHECKED bool finish_before(MpwcParts *parts, uint32_t part, GError **error)
 {
     for (; parts->part < part; parts->part += parts->config.step) {
         if (!open_part(parts, error) || !mpwc_out_file_finish(parts->file, error))

@@ -18,7 +18,8 @@ void mpwc_parts_free(MpwcParts *parts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcParts, mpwc_parts_free)
 
 /* Unbuffered. Parts must come in rising order; those that are passed over are made empty. */
-bool mpwc_parts_write(MpwcParts *parts, uint32_t part, MpwcBytes lines, GError **error);
+MPWC_CHECKED bool mpwc_parts_write(MpwcParts *parts, uint32_t part, MpwcBytes lines,
+                                   GError **error);
 
 /* Makes the parts that are left, empty. */
-bool mpwc_parts_finish(MpwcParts *parts, GError **error);
+MPWC_CHECKED bool mpwc_parts_finish(MpwcParts *parts, GError **error);

@@ -10,5 +10,5 @@ typedef struct {
 
 /* Fails if the file is one of them, whatever its name. Messages call it `name`, and `role` is what
  * the job would make of it, such as "the --stats". */
-bool mpwc_reads_exclude(const MpwcReads *reads, const struct stat *file, const char *name,
-                        const char *role, GError **error);
+MPWC_CHECKED bool mpwc_reads_exclude(const MpwcReads *reads, const struct stat *file,
+                                     const char *name, const char *role, GError **error);

@@ -27,7 +27,7 @@ static bool fail(const MpwcSideFile *side, GError **error)
                            side->kind->option);
 }
 
-static bool refuse(const MpwcSideFile *side, const char *why, GError **error)
+static MPWC_CHECKED bool refuse(const MpwcSideFile *side, const char *why, GError **error)
 {
     return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: %s; give %s another FILE", side->name, why,
                      side->kind->option);
@@ -65,7 +65,7 @@ static void locate(MpwcSideFile *side)
     }
 }
 
-static bool check_descriptor(const MpwcSideFile *side, bool launched, GError **error)
+static MPWC_CHECKED bool check_descriptor(const MpwcSideFile *side, bool launched, GError **error)
 {
     if (launched && side->descriptor > STDERR_FILENO)
         return refuse(side, "a launcher does not pass this descriptor on", error);
@@ -74,7 +74,7 @@ static bool check_descriptor(const MpwcSideFile *side, bool launched, GError **e
            refuse(side, "it is not open for writing", error);
 }
 
-static bool check_earlier(const MpwcSideFile *side, GError **error)
+static MPWC_CHECKED bool check_earlier(const MpwcSideFile *side, GError **error)
 {
     g_autofree char *start = mpwc_read_start(side->path, SIGNATURE_BYTES);
     if (start == NULL)
@@ -91,7 +91,7 @@ static bool check_earlier(const MpwcSideFile *side, GError **error)
            refuse(side, "it is a mount point, and cannot be replaced", error);
 }
 
-static bool check_file(MpwcSideFile *side, const char *output, GError **error)
+static MPWC_CHECKED bool check_file(MpwcSideFile *side, const char *output, GError **error)
 {
     side->path = mpwc_path_resolve(side->name);
     g_autofree char *result = output != NULL ? mpwc_path_resolve(output) : NULL;
@@ -104,7 +104,7 @@ static bool check_file(MpwcSideFile *side, const char *output, GError **error)
            (access(parent, W_OK | X_OK) == 0 || fail(side, error));
 }
 
-static bool check(MpwcSideFile *side, MpwcSideContext context, GError **error)
+static MPWC_CHECKED bool check(MpwcSideFile *side, MpwcSideContext context, GError **error)
 {
     const mode_t mode = side->status.st_mode;
     if (!side->exists && side->descriptor < 0 && errno != ENOENT)
@@ -159,7 +159,7 @@ static bool write_and_close(int fd, MpwcBytes bytes)
     return false;
 }
 
-static bool replace(const MpwcSideFile *side, MpwcBytes bytes, GError **error)
+static MPWC_CHECKED bool replace(const MpwcSideFile *side, MpwcBytes bytes, GError **error)
 {
     /* The user may have put something there while the job ran. */
     MpwcSideFile now = *side;

@@ -22,12 +22,13 @@ typedef struct MpwcSideFile MpwcSideFile;
 
 /* Fails now if it must not, or could not, be written later. Changes nothing. Borrows the kind and
  * the name. */
-MpwcSideFile *mpwc_side_file_open(const MpwcSideKind *kind, const char *name,
-                                  MpwcSideContext context, GError **error);
+MPWC_CHECKED MpwcSideFile *mpwc_side_file_open(const MpwcSideKind *kind, const char *name,
+                                               MpwcSideContext context, GError **error);
 void mpwc_side_file_free(MpwcSideFile *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcSideFile, mpwc_side_file_free)
 
 /* Fails if, by any of its names, it is a file that the job reads. */
-bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *reads, GError **error);
+MPWC_CHECKED bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *reads,
+                                              GError **error);
 
-bool mpwc_side_file_write(const MpwcSideFile *side, const char *text, GError **error);
+MPWC_CHECKED bool mpwc_side_file_write(const MpwcSideFile *side, const char *text, GError **error);

@@ -57,12 +57,22 @@ static void revalidate_parents(const char *path)
         close(fd);
 }
 
-bool mpwc_staging_adopt(const char *path, GError **error)
+static void remember_foreign(const char *path)
 {
     g_mutex_lock(&lock);
-    remember(path != NULL ? path : "", false);
+    remember(path, false);
     g_mutex_unlock(&lock);
-    if (path == NULL || access(path, W_OK) == 0)
+}
+
+void mpwc_staging_disown(void)
+{
+    remember_foreign("");
+}
+
+bool mpwc_staging_adopt(const char *path, GError **error)
+{
+    remember_foreign(path);
+    if (access(path, W_OK) == 0)
         return true;
     revalidate_parents(path);
     g_autofree char *parent = g_path_get_dirname(path);

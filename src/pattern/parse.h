@@ -5,4 +5,4 @@
 
 /* Fails, with the reason alone as the message, if Java refuses the pattern or if its matches in
  * Java cannot be reproduced. */
-MpwcNode *mpwc_pattern_parse(MpwcBytes pattern, GError **error);
+MPWC_CHECKED MpwcNode *mpwc_pattern_parse(MpwcBytes pattern, GError **error);

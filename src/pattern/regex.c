@@ -40,7 +40,8 @@ static bool misleads_start_optimizer(const MpwcNode *node)
     return misleads;
 }
 
-static pcre2_code *compile(const MpwcNode *node, bool metered, GPtrArray *called, GError **error)
+static MPWC_CHECKED pcre2_code *compile(const MpwcNode *node, bool metered, GPtrArray *called,
+                                        GError **error)
 {
     g_autoptr(GString) source = g_string_new(NULL);
     mpwc_emit(node, metered, called, source);
@@ -74,7 +75,8 @@ static USet *frozen(USet *set)
     return set;
 }
 
-static bool prepare_call(const MpwcRegex *regex, MpwcCall *call, GPtrArray *called, GError **error)
+static MPWC_CHECKED bool prepare_call(const MpwcRegex *regex, MpwcCall *call, GPtrArray *called,
+                                      GError **error)
 {
     const MpwcNode *node = call->node;
     if (node->kind == MPWC_NODE_BEHIND) {

@@ -6,7 +6,7 @@
 typedef struct MpwcRegex MpwcRegex;
 
 /* The tree is borrowed. Fails, with the reason alone as the message, if it is too large. */
-MpwcRegex *mpwc_regex_new(const MpwcNode *root, GError **error);
+MPWC_CHECKED MpwcRegex *mpwc_regex_new(const MpwcNode *root, GError **error);
 void mpwc_regex_free(MpwcRegex *regex);
 
 /* The memory for a search, which any number of patterns can take turns with. */

@@ -106,7 +106,8 @@ static bool is_nearly_read(const MpwcFeed *feed)
     return left * elapsed < CLAIM_AHEAD_US * (double)feed->bytes_read;
 }
 
-static bool read_block(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally, GError **error)
+static MPWC_CHECKED bool read_block(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally,
+                                    GError **error)
 {
     MpwcBackground *background = feed->background;
     const uint64_t before = tally->bytes;

@@ -25,8 +25,8 @@ void mpwc_feed_serve(MpwcFeed *feed);
 
 /* As mpwc_reader_next(), for a block that this rank is to count. Sets *moved unless there was
  * nothing to do but wait. */
-bool mpwc_feed_next(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally, bool *moved,
-                    GError **error);
+MPWC_CHECKED bool mpwc_feed_next(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally,
+                                 bool *moved, GError **error);
 bool mpwc_feed_is_done(const MpwcFeed *feed);
 
 /* It has read this rank's tasks, but for pipes. */

@@ -121,8 +121,8 @@ static const GPtrArray *names_in(MpwcGlobber *globber, const char *directory)
 }
 
 /* `prefix` is the path so far; `rest` is what is left of the pattern. */
-static bool expand(MpwcGlobber *globber, const char *prefix, const char *rest, GPtrArray *paths,
-                   GError **error)
+static MPWC_CHECKED bool expand(MpwcGlobber *globber, const char *prefix, const char *rest,
+                                GPtrArray *paths, GError **error)
 {
     g_autoptr(GString) path = g_string_new(prefix);
     size_t directory_size = path->len;

@@ -156,7 +156,7 @@ static bool counts(const Edge *edge)
 }
 
 /* A dry run of revisit(), which takes no memory. */
-static bool weigh(MpwcGraph *graph, const Edge *edge, guint depth, GError **error)
+static MPWC_CHECKED bool weigh(MpwcGraph *graph, const Edge *edge, guint depth, GError **error)
 {
     MpwcDirectory *directory = edge->target;
     graph->repeats += 1 + (directory->files != NULL ? directory->files->len : 0);
@@ -175,8 +175,8 @@ static bool weigh(MpwcGraph *graph, const Edge *edge, guint depth, GError **erro
     return true;
 }
 
-static bool revisit(const MpwcDirectory *directory, const char *path, MpwcRevisitor revisitor,
-                    GError **error)
+static MPWC_CHECKED bool revisit(const MpwcDirectory *directory, const char *path,
+                                 MpwcRevisitor revisitor, GError **error)
 {
     if (directory->files != NULL && !revisitor.visit(revisitor.self, path, directory->files, error))
         return false;

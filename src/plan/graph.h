@@ -6,8 +6,7 @@
  * for each path. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
 
 typedef struct MpwcGraph MpwcGraph;
 typedef struct MpwcDirectory MpwcDirectory;
@@ -27,13 +26,13 @@ void mpwc_directory_add_file(MpwcDirectory *directory, guint file);
 
 typedef struct {
     /* `files` holds the directory's numbers, as guint. */
-    bool (*visit)(void *self, const char *path, const GArray *files, GError **error);
+    MPWC_CHECKED bool (*visit)(void *self, const char *path, const GArray *files, GError **error);
     void *self;
 } MpwcRevisitor;
 
 /* Once all is recorded, visits each further path to a directory that has files. Fails before the
  * first visit if links multiply the paths past the limit. */
-bool mpwc_graph_revisit(MpwcGraph *graph, MpwcRevisitor revisitor, GError **error);
+MPWC_CHECKED bool mpwc_graph_revisit(MpwcGraph *graph, MpwcRevisitor revisitor, GError **error);
 
 /* After mpwc_graph_revisit(): a path that did not count because of a loop, or NULL. */
 const char *mpwc_graph_loop(const MpwcGraph *graph);

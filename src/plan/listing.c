@@ -76,8 +76,8 @@ static bool is_in_output(const Lister *lister, const char *path)
 }
 
 /* Reports errno for a path. True if listing may go on. */
-static bool unreadable(const Lister *lister, const char *directory, const char *name,
-                       GError **error)
+static MPWC_CHECKED bool unreadable(const Lister *lister, const char *directory, const char *name,
+                                    GError **error)
 {
     int reason = errno;
     g_autofree char *path = g_strconcat(directory, name, NULL);
@@ -103,8 +103,8 @@ static void append(Lister *lister, MpwcFile file)
 }
 
 /* `parent` is NULL for a file that was not found in a directory. */
-static bool add_file(Lister *lister, MpwcDirectory *parent, MpwcFile file, struct stat *status,
-                     GError **error)
+static MPWC_CHECKED bool add_file(Lister *lister, MpwcDirectory *parent, MpwcFile file,
+                                  struct stat *status, GError **error)
 {
     const mode_t all = S_IRUSR | S_IRGRP | S_IROTH;
     bool stale =
@@ -129,11 +129,11 @@ static const char *keep_prefix(Lister *lister, const char *directory)
     return g_string_chunk_insert(lister->listing->names, prefix);
 }
 
-static bool walk(Lister *lister, MpwcDirectory *parent, const char *path, const char *real,
-                 GError **error);
+static MPWC_CHECKED bool walk(Lister *lister, MpwcDirectory *parent, const char *path,
+                              const char *real, GError **error);
 
-static bool add_subdirectory(Lister *lister, MpwcDirectory *parent, const char *path, bool is_link,
-                             GError **error)
+static MPWC_CHECKED bool add_subdirectory(Lister *lister, MpwcDirectory *parent, const char *path,
+                                          bool is_link, GError **error)
 {
     if (lister->selection->subdirs == MPWC_SUBDIRS_IGNORE)
         return true;
@@ -148,7 +148,8 @@ static bool add_subdirectory(Lister *lister, MpwcDirectory *parent, const char *
 }
 
 /* `file.name` is one of the names of an MpwcEntries, whose descriptor is `fd`. */
-static bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile file, GError **error)
+static MPWC_CHECKED bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile file,
+                                   GError **error)
 {
     MpwcVerdict verdict = mpwc_selection_judge_name(lister->selection, file.name);
     lister->listing->hidden += verdict == MPWC_NAME_HIDDEN;
@@ -189,8 +190,8 @@ static bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile fi
 }
 
 /* Reads a directory, unless another path has led to it. The arguments are mpwc_graph_reach()'s. */
-static bool walk(Lister *lister, MpwcDirectory *parent, const char *path, const char *real,
-                 GError **error)
+static MPWC_CHECKED bool walk(Lister *lister, MpwcDirectory *parent, const char *path,
+                              const char *real, GError **error)
 {
     MpwcDirectory *directory = mpwc_graph_reach(lister->graph, parent, path, real);
     if (directory == NULL)
@@ -210,7 +211,8 @@ static bool walk(Lister *lister, MpwcDirectory *parent, const char *path, const 
 }
 
 /* Adds a directory's files under one more path. */
-static bool add_again(void *self, const char *path, const GArray *files, GError **error)
+static MPWC_CHECKED bool add_again(void *self, const char *path, const GArray *files,
+                                   GError **error)
 {
     Lister *lister = self;
     if (access(path, F_OK) != 0) /* it may hold too many links, or be too long */
@@ -224,7 +226,7 @@ static bool add_again(void *self, const char *path, const GArray *files, GError 
     return true;
 }
 
-static bool follow_links(Lister *lister, GError **error)
+static MPWC_CHECKED bool follow_links(Lister *lister, GError **error)
 {
     for (guint i = 0; i < lister->links->len; i++) {
         Link link = g_array_index(lister->links, Link, i);
@@ -245,7 +247,7 @@ static bool follow_links(Lister *lister, GError **error)
 }
 
 /* Adds a path that was named, or that a glob matched. */
-static bool add_path(Lister *lister, const char *path, bool named, GError **error)
+static MPWC_CHECKED bool add_path(Lister *lister, const char *path, bool named, GError **error)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -272,7 +274,7 @@ static bool add_path(Lister *lister, const char *path, bool named, GError **erro
     return add_file(lister, NULL, file, &status, error);
 }
 
-static bool add_glob(Lister *lister, const char *glob, GError **error)
+static MPWC_CHECKED bool add_glob(Lister *lister, const char *glob, GError **error)
 {
     g_autoptr(GPtrArray) patterns = mpwc_glob_alternatives(glob, error);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -296,7 +298,7 @@ static bool add_glob(Lister *lister, const char *glob, GError **error)
     return patterns != NULL;
 }
 
-static bool add_input(Lister *lister, const char *input, GError **error)
+static MPWC_CHECKED bool add_input(Lister *lister, const char *input, GError **error)
 {
     if (g_str_equal(input, MPWC_STDIN_PATH) || g_str_equal(input, "/dev/stdin")) {
         if (lister->has_stdin)
@@ -317,7 +319,7 @@ static bool add_input(Lister *lister, const char *input, GError **error)
 }
 
 /* Patterns that choose nothing are most likely mistyped. */
-static bool check_selection(const Lister *lister, GError **error)
+static MPWC_CHECKED bool check_selection(const Lister *lister, GError **error)
 {
     if (lister->has_chosen || !lister->has_rejected)
         return true;
@@ -334,7 +336,7 @@ static bool check_selection(const Lister *lister, GError **error)
     return true;
 }
 
-static bool add_inputs(Lister *lister, const GPtrArray *inputs, GError **error)
+static MPWC_CHECKED bool add_inputs(Lister *lister, const GPtrArray *inputs, GError **error)
 {
     for (guint i = 0; i < inputs->len; i++) {
         if (!add_input(lister, inputs->pdata[i], error))

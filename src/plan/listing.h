@@ -33,7 +33,8 @@ typedef struct {
     void *self;
 } MpwcListConfig;
 
-MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GError **error);
+MPWC_CHECKED MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config,
+                                    GError **error);
 void mpwc_listing_free(MpwcListing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcListing, mpwc_listing_free)
 

@@ -1,8 +1,8 @@
 /* The hidden file in a result that says how many parts it has, and what its counts mean. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
+
 #include <stdint.h>
 
 /* Format 1 is a directory without a manifest. */
@@ -37,7 +37,7 @@ typedef struct {
 char *mpwc_manifest_format(const MpwcManifest *manifest);
 
 /* Reads that of a directory. Fails if it is missing, damaged, or of a later format. */
-bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error);
+MPWC_CHECKED bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error);
 
 /* In the manifest's words, such as "occurrences". */
 const char *mpwc_count_kind_name(MpwcCountKind kind);

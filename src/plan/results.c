@@ -58,8 +58,8 @@ static bool fail_part(const char *path, const char *series, uint64_t number, con
 }
 
 /* `manifest` may be NULL. */
-static bool check_parts(const char *path, GArray *parts, const MpwcManifest *manifest,
-                        GError **error)
+static MPWC_CHECKED bool check_parts(const char *path, GArray *parts, const MpwcManifest *manifest,
+                                     GError **error)
 {
     static const char missing[] = "is missing, and its words with it; restore it, or count again";
     g_array_sort(parts, compare_parts);
@@ -164,7 +164,8 @@ bool mpwc_results_check_sum(const MpwcListing *listing, GError **error)
 
 /* Making one word of "The" and "the" is a sum too: one of them may have been cut, or both may stand
  * in one document. */
-static bool check_folds(const Result *result, const MpwcManifest *merge, GError **error)
+static MPWC_CHECKED bool check_folds(const Result *result, const MpwcManifest *merge,
+                                     GError **error)
 {
     static const char *const options[MPWC_FOLDS] = {"--lowercase", "--words unicode",
                                                     "--invalid-utf8 replace"};

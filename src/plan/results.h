@@ -9,12 +9,13 @@ void mpwc_results_free(MpwcResults *results);
 
 /* Once for each directory that is read, with all the names in it. Fails if it holds a result that
  * is not whole. */
-bool mpwc_results_add(MpwcListing *listing, const char *path, const GPtrArray *names,
-                      GError **error);
+MPWC_CHECKED bool mpwc_results_add(MpwcListing *listing, const char *path, const GPtrArray *names,
+                                   GError **error);
 
 /* Once all is listed. Fails if the sum would be wrong. */
-bool mpwc_results_check_sum(const MpwcListing *listing, GError **error);
+MPWC_CHECKED bool mpwc_results_check_sum(const MpwcListing *listing, GError **error);
 
 /* Turns the manifest that a merge's own options give into that of its result. Fails if those
  * options would add up counts that cannot be added. */
-bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GError **error);
+MPWC_CHECKED bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest,
+                                       GError **error);

@@ -21,8 +21,8 @@ size_t mpwc_ranges_sample_size(uint32_t ranks)
     return MAX(SAMPLES_EACH, SAMPLES_IN_ALL / ranks);
 }
 
-static bool take_sample(void *self, const MpwcRecord *records, size_t n,
-                        G_GNUC_UNUSED GError **error)
+static MPWC_CHECKED bool take_sample(void *self, const MpwcRecord *records, size_t n,
+                                     G_GNUC_UNUSED GError **error)
 {
     for (size_t i = 0; i < n; i++) {
         MpwcRecord record = records[i];

@@ -6,7 +6,7 @@
 
 typedef struct MpwcNormaliser MpwcNormaliser;
 
-MpwcNormaliser *mpwc_normaliser_new(GError **error);
+MPWC_CHECKED MpwcNormaliser *mpwc_normaliser_new(GError **error);
 void mpwc_normaliser_free(MpwcNormaliser *normaliser);
 
 /* The token must last until it has been read. */

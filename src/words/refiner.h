@@ -6,7 +6,7 @@
 
 typedef struct MpwcRefiner MpwcRefiner;
 
-MpwcRefiner *mpwc_refiner_new(const MpwcWordRules *rules, GError **error);
+MPWC_CHECKED MpwcRefiner *mpwc_refiner_new(const MpwcWordRules *rules, GError **error);
 void mpwc_refiner_free(MpwcRefiner *refiner);
 
 /* The padded token's words, stop words too. They last as long as the token, and until the next

@@ -61,7 +61,7 @@ static bool is_stopped(const MpwcRefining *refining, MpwcBytes word)
                : mpwc_is_stopword(refining->stopwords, word);
 }
 
-static bool begin_token(MpwcRefining *refining, GError **error)
+static MPWC_CHECKED bool begin_token(MpwcRefining *refining, GError **error)
 {
     const MpwcBytes token = refining->tokens->word;
     if (refining->stored && mpwc_refiner_splits(refining->refiner) &&

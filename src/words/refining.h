@@ -14,6 +14,5 @@ void mpwc_refining_free(MpwcRefining *refining);
 
 /* As mpwc_words_begin_refining() and mpwc_words_next_refined(). Stop words are left out. */
 void mpwc_refining_begin(MpwcRefining *refining, const MpwcRecord *tokens, size_t n);
-G_GNUC_WARN_UNUSED_RESULT
-bool mpwc_refining_next(MpwcRefining *refining, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
-                        bool *done, GError **error);
+MPWC_CHECKED bool mpwc_refining_next(MpwcRefining *refining, MpwcRecord refined[MPWC_RECORD_BATCH],
+                                     size_t *n, bool *done, GError **error);

@@ -6,7 +6,7 @@
 typedef struct MpwcSegmenter MpwcSegmenter;
 
 /* Borrows `delimiters`. No word holds one, even if normalising makes it of another character. */
-MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, GError **error);
+MPWC_CHECKED MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, GError **error);
 void mpwc_segmenter_free(MpwcSegmenter *segmenter);
 
 /* The words of a token that is not empty, good as long as the token and until the next call. They

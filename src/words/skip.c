@@ -40,7 +40,8 @@ static void add_class(GArray *passes, const USet *set)
     uset_addAll(g_array_index(passes, Pass, passes->len - 1).set, set);
 }
 
-static bool add_pattern(MpwcSkip *skip, unsigned line, MpwcBytes source, GError **error)
+static MPWC_CHECKED bool add_pattern(MpwcSkip *skip, unsigned line, MpwcBytes source,
+                                     GError **error)
 {
     g_autoptr(MpwcNode) tree = mpwc_pattern_parse(source, error);
     if (tree == NULL)

@@ -8,7 +8,8 @@ typedef struct MpwcSkip MpwcSkip;
 /* `patterns` has one on each line; empty lines are passed over. `name` is for messages, and is
  * borrowed. `notes`, unless NULL, takes new strings for the user. Fails for a pattern that Java
  * refuses, or whose matches in Java cannot be reproduced. */
-MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, GError **error);
+MPWC_CHECKED MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes,
+                                     GError **error);
 void mpwc_skip_free(MpwcSkip *skip);
 
 /* Replaces whole, padded lines with what the patterns, one after another, leave of them. The result

@@ -39,7 +39,8 @@ void mpwc_words_free(MpwcWords *words)
     g_free(words);
 }
 
-static bool add_stopwords(MpwcWords *words, MpwcBytes line, GArray *bad_lines, GError **error)
+static MPWC_CHECKED bool add_stopwords(MpwcWords *words, MpwcBytes line, GArray *bad_lines,
+                                       GError **error)
 {
     mpwc_words_begin(words, &(MpwcChunk){.text = line, .document = 1}, bad_lines);
     if (bad_lines->len > 0) {
@@ -56,7 +57,7 @@ static bool add_stopwords(MpwcWords *words, MpwcBytes line, GArray *bad_lines, G
 }
 
 /* The stop words go the same way as the input, one by one. */
-static bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
+static MPWC_CHECKED bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
 {
     const MpwcWordRules singly = {.ngram = 1};
     g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
@@ -70,7 +71,7 @@ static bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
     return loaded;
 }
 
-static bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
+static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
 {
     const MpwcWordRules *rules = config->rules;
     if (config->skip_name != NULL) {

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct MpwcWords MpwcWords;
 
-MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error);
+MPWC_CHECKED MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error);
 void mpwc_words_free(MpwcWords *words);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcWords, mpwc_words_free)
 
@@ -37,8 +37,7 @@ void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_line
 
 /* Gives the next of what is to be counted in the chunk; under --once-per, with documents as values.
  * The batch may be empty, is to be counted even if *done, and lasts until the next call. */
-G_GNUC_WARN_UNUSED_RESULT
-bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error);
+MPWC_CHECKED bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error);
 
 /* Whether what was counted has still to be refined. */
 bool mpwc_words_refine_later(const MpwcWords *words);
@@ -49,6 +48,5 @@ void mpwc_words_begin_refining(MpwcWords *words, const MpwcRecord *tokens, size_
 
 /* Gives the next *n words, each with its token's count. There may be none. They are to be counted
  * even if *done, are padded, and last until the next call. */
-G_GNUC_WARN_UNUSED_RESULT
-bool mpwc_words_next_refined(MpwcWords *words, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
-                             bool *done, GError **error);
+MPWC_CHECKED bool mpwc_words_next_refined(MpwcWords *words, MpwcRecord refined[MPWC_RECORD_BATCH],
+                                          size_t *n, bool *done, GError **error);

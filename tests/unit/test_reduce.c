@@ -292,7 +292,8 @@ static void the_floor_never_cuts_into_the_top(void)
     for (uint64_t count = 1; count < UINT64_MAX / 2; count += count / 7 + 1) {
         g_autofree MpwcHistogram *histogram = g_new0(MpwcHistogram, 1);
         MpwcRecordSink sink = mpwc_histogram_sink(histogram);
-        sink.take(sink.self, (MpwcRecord[]){{.count = UINT64_MAX}, {.count = count}}, 2, NULL);
+        CU_ASSERT(
+            sink.take(sink.self, (MpwcRecord[]){{.count = UINT64_MAX}, {.count = count}}, 2, NULL));
         uint64_t floor = mpwc_histogram_floor(histogram, 2);
         CU_ASSERT(floor <= count && count - floor <= count / 64);
         CU_ASSERT_EQUAL(mpwc_histogram_floor(histogram, 3), 1);
