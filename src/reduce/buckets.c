@@ -28,13 +28,15 @@ struct MpwcBuckets {
     MpwcSortIndex index;
     size_t index_room;
 
+    size_t sorted; /* the buckets that an earlier pass has left in order */
+
     /* The pass: through the buckets, and then through the ordered chains. */
     bool last;
-    size_t next_bucket, next_entry, first_byte;
-    MpwcBytes stem; /* of the bucket in the index */
-    MpwcBuffer words; /* of the last batch, if they have a stem */
-    const MpwcLink *link;
-    MpwcBytes unread; /* of that link */
+    size_t position;
+    size_t next_entry;    /* if the chain is read through the index */
+    const MpwcLink *link; /* if it is read as it stands */
+    MpwcBytes unread;     /* of that link */
+    MpwcBuffer words;     /* of the last batch, if they have a stem */
 };
 
 MpwcBuckets *mpwc_buckets_new(const MpwcKernel *kernel, MpwcPool *pool, bool presorted)
@@ -191,42 +193,59 @@ size_t mpwc_buckets_bytes(const MpwcBuckets *buckets)
 void mpwc_buckets_rewind(MpwcBuckets *buckets, bool last)
 {
     buckets->last = last;
-    buckets->next_bucket = buckets->next_entry = buckets->index.n = buckets->first_byte = 0;
+    buckets->position = buckets->next_entry = buckets->index.n = buckets->unread.size = 0;
     buckets->link = NULL;
-    buckets->unread.size = 0;
 }
 
-/* Sees to it that the index has entries to give, if any bucket is left. */
-static bool reach_entries(MpwcBuckets *buckets)
+/* NULL at the end of the pass. */
+static MpwcChain *current_chain(const MpwcBuckets *buckets)
 {
-    while (buckets->next_entry == buckets->index.n) {
-        if (buckets->last && buckets->next_bucket > 0)
-            mpwc_chain_clear(chain_of(buckets, buckets->next_bucket - 1), buckets->pool);
-        if (buckets->next_bucket == buckets->chains->len)
-            return false;
-        buckets->stem = mpwc_splitters_stem(buckets->splitters, buckets->next_bucket);
-        sort_chain(buckets, chain_of(buckets, buckets->next_bucket++), 0);
-        buckets->next_entry = 0;
+    if (buckets->position < buckets->chains->len)
+        return chain_of(buckets, buckets->position);
+    size_t first_byte = buckets->position - buckets->chains->len;
+    return buckets->ordered != NULL && first_byte < FIRST_BYTES ? &buckets->ordered[first_byte] : NULL;
+}
+
+/* A bucket that will be read again is copied in order, which costs far less than another sort. */
+static void leave_index(MpwcBuckets *buckets, MpwcChain *chain)
+{
+    if (buckets->last) {
+        mpwc_chain_clear(chain, buckets->pool);
+    } else {
+        MpwcChain in_order = {.omitted = chain->omitted};
+        mpwc_chain_deal(chain, buckets->pool, buckets->index.entries, chain->n, &in_order);
+        *chain = in_order;
     }
-    return true;
+    buckets->sorted = ++buckets->position;
+    buckets->next_entry = buckets->index.n = 0;
 }
 
-/* Likewise for the ordered chains. */
-static bool reach_link(MpwcBuckets *buckets)
+static void next_link(MpwcBuckets *buckets, MpwcChain *chain)
 {
-    while (buckets->unread.size == 0) {
-        if (buckets->ordered == NULL || buckets->first_byte == FIRST_BYTES)
-            return false;
-        MpwcChain *chain = &buckets->ordered[buckets->first_byte];
-        if (buckets->last && buckets->link != NULL)
-            mpwc_chain_shorten(chain, buckets->pool);
-        buckets->link = buckets->last || buckets->link == NULL ? chain->first : buckets->link->next;
-        if (buckets->link != NULL)
-            buckets->unread = mpwc_chain_records(chain, buckets->link);
+    if (buckets->last && buckets->link != NULL)
+        mpwc_chain_shorten(chain, buckets->pool);
+    buckets->link = buckets->last || buckets->link == NULL ? chain->first : buckets->link->next;
+    if (buckets->link != NULL)
+        buckets->unread = mpwc_chain_records(chain, buckets->link);
+    else
+        buckets->position++;
+}
+
+/* Moves on until the index or a link has records to give. Returns their chain, or NULL. */
+static const MpwcChain *reach_records(MpwcBuckets *buckets)
+{
+    for (;;) {
+        MpwcChain *chain = current_chain(buckets);
+        if (chain == NULL || buckets->next_entry < buckets->index.n || buckets->unread.size > 0)
+            return chain;
+        bool in_order = buckets->position < buckets->sorted || buckets->position >= buckets->chains->len;
+        if (buckets->index.n > 0)
+            leave_index(buckets, chain);
+        else if (in_order || chain->n == 0)
+            next_link(buckets, chain);
         else
-            buckets->first_byte++;
+            sort_chain(buckets, chain, 0);
     }
-    return true;
 }
 
 /* Makes whole words of endings, in padded room. */
@@ -244,39 +263,50 @@ static void prepend(MpwcBytes stem, MpwcRecord *records, size_t n, uint8_t *to)
     }
 }
 
-static void give_entries(MpwcBuckets *buckets, MpwcSorted *batch)
+/* These two give endings, and return the bytes of the whole words. */
+
+static size_t give_entries(MpwcBuckets *buckets, size_t stem, MpwcSorted *batch)
 {
     const uint8_t *const *entries = buckets->index.entries + buckets->next_entry;
     const size_t most = MIN(MPWC_RECORD_BATCH, buckets->index.n - buckets->next_entry);
-    const MpwcBytes stem = buckets->stem;
     size_t n = 0, bytes = 0;
     for (; n < most && bytes < MPWC_SORTED_BYTES; n++) {
         batch->records[n] = mpwc_record_decode(entries[n]);
-        bytes += stem.size + batch->records[n].word.size;
+        bytes += stem + batch->records[n].word.size;
     }
-    if (stem.size > 0)
-        prepend(stem, batch->records, n, mpwc_buffer_reserve(&buckets->words, bytes));
     memcpy(batch->same, buckets->index.same + buckets->next_entry, n);
     buckets->next_entry += n;
     batch->n = n;
+    return bytes;
 }
 
-static void give_link(MpwcBuckets *buckets, MpwcSorted *batch)
+static size_t give_link(MpwcBuckets *buckets, size_t stem, MpwcSorted *batch)
 {
+    MpwcRecord *records = batch->records;
     MpwcBytes unread = buckets->unread;
-    size_t n = 0;
-    while (n < MPWC_RECORD_BATCH && mpwc_record_next(&unread, &batch->records[n]))
-        n++;
-    buckets->unread = unread;
+    const MpwcLink *link = buckets->link;
+    const uint8_t *coming = (const uint8_t *)mpwc_link_next_or_last(link);
+    size_t n = 0, bytes = 0;
+    while (n < MPWC_RECORD_BATCH && bytes < MPWC_SORTED_BYTES && mpwc_record_next(&unread, &records[n])) {
+        __builtin_prefetch(coming + (unread.data - link->data), 0, 2);
+        bytes += stem + records[n++].word.size;
+    }
     memset(batch->same, false, n);
+    for (size_t i = 1; buckets->position < buckets->sorted && i < n; i++)
+        batch->same[i] = mpwc_bytes_equal(records[i - 1].word, records[i].word);
+    buckets->unread = unread;
     batch->n = n;
+    return bytes;
 }
 
 void mpwc_buckets_next(MpwcBuckets *buckets, MpwcSorted *batch)
 {
+    const MpwcChain *chain = reach_records(buckets);
     batch->n = 0;
-    if (reach_entries(buckets))
-        give_entries(buckets, batch);
-    else if (reach_link(buckets))
-        give_link(buckets, batch);
+    if (chain == NULL)
+        return;
+    size_t bytes = (buckets->index.n > 0 ? give_entries : give_link)(buckets, chain->omitted, batch);
+    if (chain->omitted > 0)
+        prepend(mpwc_splitters_stem(buckets->splitters, buckets->position), batch->records, batch->n,
+                mpwc_buffer_reserve(&buckets->words, bytes));
 }

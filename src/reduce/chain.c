@@ -106,8 +106,7 @@ static bool is_pooled(const MpwcLink *link)
     return mpwc_record_decode(link->data).word.size <= LINK_ROOM;
 }
 
-/* Lists a record, and returns the next. Fetches the same place in a link that is to come, since the
- * processor cannot foresee the jump. */
+/* Lists a record and returns the next; prefetches the same place in a link that is to come. */
 MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *coming, const uint8_t **entry)
 {
     __builtin_prefetch((const uint8_t *)coming + at, 0, 2);
@@ -116,16 +115,11 @@ MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *com
     return (size_t)(word.data - link->data) + word.size;
 }
 
-static const MpwcLink *next_or_last(const MpwcLink *link)
-{
-    return link->next != NULL ? link->next : link;
-}
-
 void mpwc_chain_list(const MpwcChain *chain, const uint8_t **entries)
 {
     /* Each record's place hangs on the one before, so two links are walked side by side. */
     for (const MpwcLink *a = chain->first; a != NULL; a = a->next != NULL ? a->next->next : NULL) {
-        const MpwcLink *b = next_or_last(a), *c = next_or_last(b), *d = next_or_last(c);
+        const MpwcLink *b = mpwc_link_next_or_last(a), *c = mpwc_link_next_or_last(b), *d = mpwc_link_next_or_last(c);
         const size_t a_size = mpwc_chain_records(chain, a).size;
         const size_t b_size = b != a ? mpwc_chain_records(chain, b).size : 0;
         size_t i = 0, j = 0;

@@ -21,6 +21,12 @@ struct MpwcLink {
     uint8_t data[]; /* encoded and padded */
 };
 
+/* The link to prefetch while this one is read: the processor cannot foresee the jump. */
+static inline const MpwcLink *mpwc_link_next_or_last(const MpwcLink *link)
+{
+    return link->next != NULL ? link->next : link;
+}
+
 /* Zeroed, it is empty. */
 typedef struct {
     uint8_t *end; /* of the records in `last` */
