@@ -207,7 +207,8 @@ MPWC_INLINE void queue_bins(Sorting *sorting, MpwcSortGroup group, const int64_t
         /* A bin's words share what its bounds share. */
         int64_t low = bin > 0 ? pivots[(bin - 1) / 2] : INT64_MIN, high = pivots[bin / 2];
         uint32_t shared = (uint32_t)__builtin_clzll((uint64_t)(low ^ high) | 0xFF) / 8;
-        MpwcSortGroup part = {group.begin + place, sizes[bin], group.depth + MIN(shared, (uint8_t)low)};
+        MpwcSortGroup part = {group.begin + place, sizes[bin],
+                              group.depth + MIN(shared, (uint8_t)low)};
         bool settled = (bin % 2 == 1) & !word_goes_on(high);
         bool wanted = ((part.begin - 1) ^ (part.begin + part.n - 1)) >> grain != 0;
         queue_group(sorting, part, (part.n > 1) & !settled & wanted);
@@ -248,7 +249,8 @@ static void sort_large(const MpwcSortIndex *index, Sorting *sorting, MpwcSortGro
         entries[places[bins[i]]++] = moved[i];
 }
 
-/* Empties the queue of groups of up to `slots` entries, which only feeds itself and smaller ones. */
+/* Empties the queue of groups of up to `slots` entries, which only feeds itself and smaller ones.
+ */
 MPWC_INLINE void sort_queue(const MpwcSortIndex *index, Sorting *sorting, const size_t slots)
 {
     const size_t queue = (size_t)__builtin_ctzll(slots) - 1;

@@ -8,8 +8,8 @@
 #define MOST_BYTES     (64 * MOST_RECORDS)
 #define FEWEST_RECORDS ((size_t)1024)
 
-/* A split makes this many buckets, or up to twice as many. Only 1 in ln(PIECES) records is moved.
- */
+/* A split makes this many buckets, or up to twice as many. Over a job, splits move about one record
+ * in ln(PIECES). */
 #define PIECES ((size_t)32)
 
 /* What the index takes for each record of the largest bucket, as far as it is touched. */
@@ -85,12 +85,11 @@ static void sort_chain(MpwcBuckets *buckets, const MpwcChain *chain, unsigned gr
     if (chain->n + MPWC_SORT_SLACK > buckets->index_room) {
         size_t room = buckets->index_room = chain->n + chain->n / 4 + MPWC_SORT_SLACK;
         clear_index(index);
-        *index = (MpwcSortIndex){g_new0(const uint8_t *, room),
-                                 0,
-                                 g_new0(bool, room),
-                                 g_new(const uint8_t *, room),
-                                 g_new0(int64_t, room),
-                                 g_new(uint16_t, room)};
+        index->entries = g_new0(const uint8_t *, room);
+        index->same = g_new0(bool, room);
+        index->moved = g_new(const uint8_t *, room);
+        index->keys = g_new0(int64_t, room);
+        index->bins = g_new(uint16_t, room);
         for (size_t q = 0; q < MPWC_SORT_QUEUES; q++)
             index->queues[q] = g_new(MpwcSortGroup, room);
     }
@@ -147,8 +146,8 @@ static void add_unsorted(MpwcBuckets *buckets, const MpwcRecord *records, size_t
 {
     uint32_t which[MPWC_RECORD_BATCH];
     mpwc_splitters_find(buckets->splitters, records, n, which);
-    MpwcChain *chains = chain_of(buckets, 0),
-              *too_large = append(buckets, chains, which, records, n);
+    MpwcChain *chains = chain_of(buckets, 0);
+    MpwcChain *too_large = append(buckets, chains, which, records, n);
     /* One split keeps the call short. Other buckets have their turn when they next grow. */
     if (too_large != NULL)
         split(buckets, (size_t)(too_large - chains));
@@ -203,7 +202,8 @@ static MpwcChain *current_chain(const MpwcBuckets *buckets)
     if (buckets->position < buckets->chains->len)
         return chain_of(buckets, buckets->position);
     size_t first_byte = buckets->position - buckets->chains->len;
-    return buckets->ordered != NULL && first_byte < FIRST_BYTES ? &buckets->ordered[first_byte] : NULL;
+    return buckets->ordered != NULL && first_byte < FIRST_BYTES ? &buckets->ordered[first_byte]
+                                                                : NULL;
 }
 
 /* A bucket that will be read again is copied in order, which costs far less than another sort. */
@@ -238,7 +238,8 @@ static const MpwcChain *reach_records(MpwcBuckets *buckets)
         MpwcChain *chain = current_chain(buckets);
         if (chain == NULL || buckets->next_entry < buckets->index.n || buckets->unread.size > 0)
             return chain;
-        bool in_order = buckets->position < buckets->sorted || buckets->position >= buckets->chains->len;
+        bool in_order =
+            buckets->position < buckets->sorted || buckets->position >= buckets->chains->len;
         if (buckets->index.n > 0)
             leave_index(buckets, chain);
         else if (in_order || chain->n == 0)
@@ -287,7 +288,8 @@ static size_t give_link(MpwcBuckets *buckets, size_t stem, MpwcSorted *batch)
     const MpwcLink *link = buckets->link;
     const uint8_t *coming = (const uint8_t *)mpwc_link_next_or_last(link);
     size_t n = 0, bytes = 0;
-    while (n < MPWC_RECORD_BATCH && bytes < MPWC_SORTED_BYTES && mpwc_record_next(&unread, &records[n])) {
+    while (n < MPWC_RECORD_BATCH && bytes < MPWC_SORTED_BYTES &&
+           mpwc_record_next(&unread, &records[n])) {
         __builtin_prefetch(coming + (unread.data - link->data), 0, 2);
         bytes += stem + records[n++].word.size;
     }
@@ -305,8 +307,9 @@ void mpwc_buckets_next(MpwcBuckets *buckets, MpwcSorted *batch)
     batch->n = 0;
     if (chain == NULL)
         return;
-    size_t bytes = (buckets->index.n > 0 ? give_entries : give_link)(buckets, chain->omitted, batch);
+    size_t bytes =
+        (buckets->index.n > 0 ? give_entries : give_link)(buckets, chain->omitted, batch);
     if (chain->omitted > 0)
-        prepend(mpwc_splitters_stem(buckets->splitters, buckets->position), batch->records, batch->n,
-                mpwc_buffer_reserve(&buckets->words, bytes));
+        prepend(mpwc_splitters_stem(buckets->splitters, buckets->position), batch->records,
+                batch->n, mpwc_buffer_reserve(&buckets->words, bytes));
 }

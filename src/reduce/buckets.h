@@ -1,6 +1,7 @@
 /* The records that a sorter has in memory. Each is appended to the bucket for its range of words,
  * and a bucket is split when it grows too large to sort within the caches. Reading sorts one bucket
- * at a time, so there is no index over all records. The stem that a bucket's words share is not stored. */
+ * at a time, so there is no index over all records. The stem that a bucket's words share is not
+ * stored. */
 #pragma once
 
 #include "kernel/kernel.h"

@@ -85,7 +85,8 @@ static MpwcLink *take_link(MpwcPool *pool)
 size_t mpwc_chain_extend(MpwcChain *chain, MpwcPool *pool, size_t size)
 {
     const bool pooled = size <= LINK_ROOM;
-    const size_t bytes = pooled ? LINK_BYTES : sizeof(MpwcLink) + MPWC_HEADER_LONG + size + MPWC_PADDING;
+    const size_t bytes =
+        pooled ? LINK_BYTES : sizeof(MpwcLink) + MPWC_HEADER_LONG + size + MPWC_PADDING;
     MpwcLink *link = pooled ? take_link(pool) : g_malloc(bytes);
     link->next = NULL;
     if (chain->last != NULL) {
@@ -107,7 +108,8 @@ static bool is_pooled(const MpwcLink *link)
 }
 
 /* Lists a record and returns the next; prefetches the same place in a link that is to come. */
-MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *coming, const uint8_t **entry)
+MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *coming,
+                            const uint8_t **entry)
 {
     __builtin_prefetch((const uint8_t *)coming + at, 0, 2);
     *entry = link->data + at;
@@ -119,7 +121,8 @@ void mpwc_chain_list(const MpwcChain *chain, const uint8_t **entries)
 {
     /* Each record's place hangs on the one before, so two links are walked side by side. */
     for (const MpwcLink *a = chain->first; a != NULL; a = a->next != NULL ? a->next->next : NULL) {
-        const MpwcLink *b = mpwc_link_next_or_last(a), *c = mpwc_link_next_or_last(b), *d = mpwc_link_next_or_last(c);
+        const MpwcLink *b = mpwc_link_next_or_last(a), *c = mpwc_link_next_or_last(b),
+                       *d = mpwc_link_next_or_last(c);
         const size_t a_size = mpwc_chain_records(chain, a).size;
         const size_t b_size = b != a ? mpwc_chain_records(chain, b).size : 0;
         size_t i = 0, j = 0;

@@ -29,9 +29,9 @@ static inline const MpwcLink *mpwc_link_next_or_last(const MpwcLink *link)
 
 /* Zeroed, it is empty. */
 typedef struct {
-    uint8_t *end; /* of the records in `last` */
-    int64_t room; /* for the next word */
-    uint32_t n;   /* records, modulo 2^32 */
+    uint8_t *end;     /* of the records in `last` */
+    int64_t room;     /* for the next word */
+    uint32_t n;       /* records, modulo 2^32 */
     uint32_t omitted; /* the bytes that all words start with, and that are not stored */
     MpwcLink *first, *last;
     size_t bytes; /* of memory */
@@ -41,7 +41,8 @@ typedef struct {
 size_t mpwc_chain_extend(MpwcChain *chain, MpwcPool *pool, size_t size);
 
 /* Appends a record, but for the first `skip` bytes. Returns the memory that the chain grew by. */
-MPWC_INLINE size_t mpwc_chain_append(MpwcChain *chain, MpwcPool *pool, MpwcRecord record, size_t skip)
+MPWC_INLINE size_t mpwc_chain_append(MpwcChain *chain, MpwcPool *pool, MpwcRecord record,
+                                     size_t skip)
 {
     size_t grown = 0;
     record.word = mpwc_bytes_after(record.word, skip);

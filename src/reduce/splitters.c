@@ -59,7 +59,8 @@ MpwcBytes mpwc_splitters_stem(const MpwcSplitters *splitters, size_t bucket)
     return stem;
 }
 
-void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *endings, size_t n)
+void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *endings,
+                           size_t n)
 {
     g_autofree Splitter *added = g_new0(Splitter, n);
     g_autofree MpwcPrefix *blank = g_new0(MpwcPrefix, n);
@@ -123,14 +124,16 @@ static void break_ties(const MpwcSplitters *splitters, const MpwcRecord *records
 }
 
 /* Counts the prefixes below each of ABREAST others, in steps that do not depend on them. */
-MPWC_INLINE void search(const MpwcPrefix *prefixes, size_t total, const MpwcPrefix *own, uint32_t *below)
+MPWC_INLINE void search(const MpwcPrefix *prefixes, size_t total, const MpwcPrefix *own,
+                        uint32_t *below)
 {
     size_t offsets[ABREAST] = {0}; /* in bytes */
     for (size_t left = total; left > 0; left /= 2) {
         const char *middle = (const char *)(prefixes + left / 2);
         const size_t step = (left - left / 2) * sizeof *prefixes;
         for (size_t i = 0; i < ABREAST; i++)
-            offsets[i] += step & -(size_t)(*(const MpwcPrefix *)(const void *)(middle + offsets[i]) < own[i]);
+            offsets[i] +=
+                step & -(size_t)(*(const MpwcPrefix *)(const void *)(middle + offsets[i]) < own[i]);
     }
     for (size_t i = 0; i < ABREAST; i++)
         below[i] = (uint32_t)(offsets[i] / sizeof *prefixes);

@@ -14,7 +14,8 @@ void mpwc_splitters_free(MpwcSplitters *splitters);
 MpwcBytes mpwc_splitters_stem(const MpwcSplitters *splitters, size_t bucket);
 
 /* Divides a bucket at n of its words, whose padded endings are given in order. */
-void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *endings, size_t n);
+void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *endings,
+                           size_t n);
 
 /* Finds the buckets of up to MPWC_RECORD_BATCH records. */
 void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *records, size_t n,

@@ -20,8 +20,8 @@ static bool note_tag(MpwcSum *sum, uint64_t tag)
         return false;
     if (sum->other_tags == NULL)
         sum->other_tags = g_hash_table_new(NULL, NULL);
-    return g_hash_table_add(sum->other_tags,
-                            GSIZE_TO_POINTER(tag)); // NOLINT(performance-no-int-to-ptr)
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the set holds numbers */
+    return g_hash_table_add(sum->other_tags, GSIZE_TO_POINTER(tag));
 }
 
 /* Leaves in the batch the tags that are new, as the rule wants them. A tag that is kept is set
@@ -66,14 +66,15 @@ size_t mpwc_sum_add(MpwcSum *sum, MpwcSorted *batch, MpwcRecord totals[MPWC_RECO
     batch->same[0] = open.word.size == 0 || mpwc_bytes_equal(open.word, batch->records[0].word);
     if (sum->rule != MPWC_TAGS_NONE)
         apply_tag_rule(sum, batch);
-    batch->same[0] |= open.word.size == 0;
+    batch->same[0] |= open.word.size == 0; /* there is nothing yet to set it apart from */
 
     /* First the running totals, in place; then those that end a word. */
     MpwcRecord *records = batch->records;
     const size_t last = batch->n - 1;
     uint64_t total = open.count;
     for (size_t i = 0; i <= last; i++) {
-        if (G_UNLIKELY(__builtin_add_overflow(total & -(uint64_t)batch->same[i], records[i].count, &total)))
+        if (G_UNLIKELY(__builtin_add_overflow(total & -(uint64_t)batch->same[i], records[i].count,
+                                              &total)))
             sum->overflowed = records[i].word;
         records[i].count = total;
     }

@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     MpwcTagRule rule;
     uint64_t repeated_tags; /* that were dropped */
-    MpwcBytes overflowed; /* a word whose total passed 64 bits, if any */
+    MpwcBytes overflowed;   /* a word whose total passed 64 bits, if any */
 
     MpwcRecord open;      /* the last word, to which the next batch may add */
     MpwcBuffer copies[2]; /* of that word, and of the one that was open before */

@@ -171,8 +171,9 @@ static MpwcBytes word_of_shape(GRand *random, int shape, size_t i)
         stem = i % 200 == 0 ? 8000 + below(random, 300) : 0;
     }
     memset(word, shape == TWO_STEMS ? "ms"[i % 2] : 'm', stem);
-    memcpy(word + stem, random_text(random, 5, "ahmtz", 5).data, 5);
-    return padded(word, stem + below(random, 5) + 1);
+    MpwcBytes ending = random_text(random, 1 + below(random, 5), "ahmtz", 5);
+    memcpy(word + stem, ending.data, ending.size);
+    return padded(word, stem + ending.size);
 }
 
 static void awkward_words_are_sorted_by_every_kernel(void)
