@@ -21,10 +21,10 @@ def stats():
 
 @pytest.mark.parametrize("args", [[], ["-r1"], ["--sort=count"], ["-i", "--words=unicode", "-r5"]])
 def test_distinct_words_stay_within_the_budget(args):
-    write("in", subprocess.check_output(["seq", "4000000"]))
+    write("in", subprocess.check_output(["seq", "6000000"]))
     run(*args, "in", "free", ranks=2)
     run(*args, "-S32M", "--stats=stats", "in", "out", ranks=2)
-    assert stats()["spilled_bytes"] > 0 and stats()["words"] == stats()["distinct_words"] == 4000000
+    assert stats()["spilled_bytes"] > 0 and stats()["words"] == stats()["distinct_words"] == 6000000
     assert max(rank["peak_memory_bytes"] for rank in stats()["ranks"]) < (32 + 48) * MIB
     assert parts() == parts("free")
 
