@@ -9,8 +9,10 @@
 /* Padded text that starts and ends between words, or between lines if an option needs that. */
 typedef struct {
     MpwcBytes text;
-    uint64_t document; /* the file or JSON record that it is part of; never 0 */
+    uint64_t document; /* the file or record that it is part of; never 0 */
     bool shared;       /* whether other pieces hold parts of that document */
+    bool is_string;    /* the whole of one string of a record, and nothing else */
+    MpwcBytes group;   /* that record's value for --by, as it stands; empty if it has none */
 } MpwcChunk;
 
 typedef struct {

@@ -13,7 +13,8 @@ static bool has_letter(const MpwcCharSet *set)
 
 static int count_stdin_uses(const MpwcOptions *options)
 {
-    int uses = (g_strcmp0(options->skip, "-") == 0) + (g_strcmp0(options->stopwords, "-") == 0);
+    int uses = (g_strcmp0(options->skip, "-") == 0) + (g_strcmp0(options->stopwords, "-") == 0) +
+               (g_strcmp0(options->only, "-") == 0);
     for (guint i = 0; i < options->inputs->len; i++)
         uses += g_str_equal(options->inputs->pdata[i], "-");
     for (guint i = 0; i < options->files_from->len; i++)
@@ -40,8 +41,10 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
         {o->single_file && o->list, "--list writes no counts, so it has no use for --single-file"},
         {o->single_file && o->reducers > 1,
          "--single-file is one file, so it cannot have several parts"},
-        {merge && o->json_field != NULL,
-         "--merge reads earlier outputs, which have no --json-field"},
+        {merge && mpwc_fields_are_named(&o->fields),
+         "--merge reads earlier outputs, which have no --json-field or --column"},
+        {o->fields.json_paths->len > 0 && o->fields.columns->len > 0,
+         "--json-field is for JSON and --column for tables; count each kind apart, and --merge"},
         {merge && o->rules.ngram > 1,
          "--merge adds up n-grams as they are; --ngram needs the text they came from"},
         {merge && (o->once_per_line || o->once_per_file),

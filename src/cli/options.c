@@ -18,7 +18,8 @@ void mpwc_options_free(MpwcOptions *options)
     g_ptr_array_unref(options->definitions);
     g_ptr_array_unref(options->ignored_properties);
     g_string_chunk_free(options->strings);
-    g_strfreev(options->json_path);
+    g_ptr_array_unref(options->fields.json_paths);
+    g_ptr_array_unref(options->fields.columns);
     g_free(options->output);
     g_free(options);
 }
@@ -135,7 +136,8 @@ static void fill_defaults(MpwcOptions *options)
         options->reducers = 1;
     if (options->quiet)
         options->progress = MPWC_PROGRESS_NONE;
-    if (options->once_per_file || (options->once_per_line && options->json_path != NULL))
+    if (options->once_per_file ||
+        (options->once_per_line && mpwc_fields_are_named(&options->fields)))
         options->rules.once = MPWC_ONCE_PER_CHUNK;
     else if (options->once_per_line)
         options->rules.once = MPWC_ONCE_PER_LINE;
@@ -145,13 +147,15 @@ MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error)
 {
     g_autoptr(MpwcOptions) options = g_new0(MpwcOptions, 1);
     options->inputs = g_ptr_array_new();
+    options->fields = (MpwcFields){g_ptr_array_new(), g_ptr_array_new()};
     options->files_from = g_ptr_array_new();
     options->selection.include = g_ptr_array_new_with_free_func(g_free);
     options->selection.exclude = g_ptr_array_new_with_free_func(g_free);
     options->definitions = g_ptr_array_new();
     options->strings = g_string_chunk_new(64);
     options->ignored_properties = g_ptr_array_new_with_free_func(g_free);
-    options->rules = (MpwcWordRules){.delimiters = mpwc_char_set(MPWC_WHITESPACE), .ngram = 1};
+    options->rules =
+        (MpwcWordRules){.delimiters = mpwc_char_set(MPWC_WHITESPACE), .ngram = 1, .least_ngram = 1};
     if (!parse_arguments(options, argc, argv, error))
         return NULL;
     if (options->help || options->version)

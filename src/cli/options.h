@@ -1,6 +1,7 @@
 /* The command line, parsed and checked. Constant once parsed; the same on every rank. */
 #pragma once
 
+#include "base/fields.h"
 #include "codec/codec.h"
 #include "input/file.h"
 #include "plan/listing.h"
@@ -21,22 +22,30 @@ typedef enum {
     MPWC_PROGRESS_NONE,
 } MpwcProgressStyle;
 
+typedef enum {
+    MPWC_GROUP_BY_NOTHING,
+    MPWC_GROUP_BY_FILE,
+    MPWC_GROUP_BY_DIRECTORY,
+    MPWC_GROUP_BY_FIELD, /* fields.group */
+} MpwcBy;
+
 /* Strings that are const point into argv or `strings`. A number that is 0 was not given. */
 typedef struct {
     GPtrArray *inputs;
     char *output; /* NULL for standard output */
 
     MpwcWordRules rules;
-    const char *skip, *stopwords, *delimiters;
+    const char *skip, *stopwords, *only, *delimiters;
     bool once_per_line, once_per_file;
 
     GPtrArray *files_from;
     MpwcSelection selection;
-    char **json_path;
-    const char *json_field, *encoding;
+    MpwcFields fields;
+    const char *encoding;
     bool keep_going;
     MpwcIo io;
 
+    MpwcBy by;
     uint64_t reducers, top, min_count;
     MpwcSort sort;
     const char *separator;

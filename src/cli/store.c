@@ -4,6 +4,7 @@
 #include "cli/values.h"
 #include "input/transcode.h"
 #include "plan/glob.h"
+#include "records/json.h"
 
 static void *address_of(MpwcOptions *options, MpwcField field)
 {
@@ -99,14 +100,38 @@ bool mpwc_store_delimiters(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionS
     return mpwc_parse_characters(value, &options->rules.delimiters, error);
 }
 
-bool mpwc_store_json_field(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
-                           const char *value, GError **error)
+bool mpwc_store_json_field(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                           GError **error)
 {
-    options->json_field = value;
-    options->json_path = g_strsplit(value, ".", 0);
-    return !g_strv_contains((const char *const *)options->json_path, "") ||
-           mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is not a path such as text or meta.body",
-                     value);
+    return mpwc_json_path_check(value, error) && mpwc_store_item(options, spec, value, error);
+}
+
+bool mpwc_store_orders(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                       const char *value, GError **error)
+{
+    const char *dash = strchr(value + 1, '-');
+    g_autofree char *first =
+        g_strndup(value, dash != NULL ? (size_t)(dash - value) : strlen(value));
+    uint64_t least, most;
+    if (!mpwc_parse_number(first, 1, MPWC_NGRAM_LIMIT, &least, error) ||
+        !mpwc_parse_number(dash != NULL ? dash + 1 : first, least, MPWC_NGRAM_LIMIT, &most, error))
+        return false;
+    options->rules.least_ngram = (unsigned)least;
+    options->rules.ngram = (unsigned)most;
+    return true;
+}
+
+bool mpwc_store_by(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,
+                   const char *value, GError **error)
+{
+    options->by = g_str_equal(value, "file")  ? MPWC_GROUP_BY_FILE
+                  : g_str_equal(value, "dir") ? MPWC_GROUP_BY_DIRECTORY
+                                              : MPWC_GROUP_BY_FIELD;
+    if (options->by != MPWC_GROUP_BY_FIELD)
+        return true;
+    options->fields.group = value + (g_str_has_prefix(value, "./") ? strlen("./") : 0);
+    return *options->fields.group != '\0' ||
+           mpwc_fail(error, MPWC_ERROR_USAGE, "a field's name must follow ./");
 }
 
 bool mpwc_store_encoding(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,

@@ -35,7 +35,9 @@ static gpointer read_ahead(gpointer data)
         MpwcBlock *block = &step->block;
         step->text.size = 0;
         mpwc_buffer_append(&step->text, block->text.data, block->text.size);
-        block->text = mpwc_buffer_bytes(&step->text);
+        mpwc_buffer_append(&step->text, block->context.data, block->context.size);
+        block->text.data = step->text.data;
+        block->context.data = step->text.data + block->text.size;
         g_free(step->path);
         block->start.path = step->path = g_strdup(block->start.path);
         last = step->last = mpwc_reader_is_done(background->reader) ||

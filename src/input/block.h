@@ -16,8 +16,10 @@ typedef struct {
 } MpwcPosition;
 
 typedef struct {
-    MpwcBytes text; /* padded; starts and ends between words, or between lines if need be */
+    MpwcBytes text; /* padded; starts and ends between words, lines or records */
     MpwcPosition start;
+    uint32_t format; /* these two as in MpwcFraming */
+    MpwcBytes context;
     uint8_t before; /* the byte before the text; LF at the start of a file */
     bool at_start;  /* of its file */
     bool shared;    /* other ranks may count other text of its file */

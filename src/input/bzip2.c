@@ -281,11 +281,12 @@ static MpwcStream *decode_whole(MpwcStream *below, size_t block_bytes)
     return open_blocks(below, &(MpwcPiece){0}, block_bytes, NULL);
 }
 
-static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config,
-                                    MpwcBuffer *seams, MpwcStream **stream, GError **error)
+static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                    MpwcBuffer *seams, MpwcSource *source, GError **error)
 {
-    MpwcStream *file = mpwc_file_open(piece, config, error);
-    *stream = file != NULL ? open_blocks(file, piece, config->block_bytes, seams) : NULL;
+    MpwcStream *file = mpwc_file_open(piece, &config->file, error);
+    source->stream =
+        file != NULL ? open_blocks(file, piece, config->file.block_bytes, seams) : NULL;
     return file != NULL;
 }
 

@@ -22,12 +22,40 @@ static MpwcCut give(MpwcCutter *cutter, MpwcBytes bytes, MpwcBytes *text)
     return MPWC_CUT_TEXT;
 }
 
+/* The index in `rest`, at the start of a block, of the first unit's last byte; or else its size. */
+static size_t first_end(const MpwcCutter *cutter)
+{
+    if (cutter->framing->framer != NULL)
+        return cutter->first_framed > 0 ? cutter->first_framed - 1 : cutter->rest.size;
+    size_t size = 0;
+    while (size < cutter->rest.size && !cutter->framing->boundaries->has[cutter->rest.data[size]])
+        size++;
+    return size;
+}
+
+/* How much of `rest` is whole units. */
+static size_t whole_units(const MpwcCutter *cutter)
+{
+    if (cutter->framing->framer != NULL)
+        return cutter->framed_to - MIN(cutter->position, cutter->framed_to);
+    size_t size = cutter->rest.size;
+    while (size > 0 && !cutter->framing->boundaries->has[cutter->rest.data[size - 1]])
+        size--;
+    return size;
+}
+
+static void frame(MpwcCutter *cutter)
+{
+    MpwcFramer *framer = cutter->framing->framer;
+    size_t last;
+    framer->scan(framer, cutter->rest, &cutter->first_framed, &last);
+    cutter->framed_to = cutter->position + last;
+}
+
 /* Reads on in a unit that began before this block. */
 static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
 {
-    size_t size = 0;
-    while (size < cutter->rest.size && !cutter->boundaries->has[cutter->rest.data[size]])
-        size++;
+    const size_t size = first_end(cutter);
     bool unwanted = cutter->leading || cutter->dropping;
     if (!unwanted && cutter->carry.size + size > cutter->limit) {
         cutter->offset = cutter->position - cutter->carry.size;
@@ -55,9 +83,7 @@ static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
 /* Gives the block's whole units, or starts to carry the one that it ends in. */
 static MpwcCut take_units(MpwcCutter *cutter, MpwcBytes *text)
 {
-    size_t size = cutter->rest.size;
-    while (size > 0 && !cutter->boundaries->has[cutter->rest.data[size - 1]])
-        size--;
+    const size_t size = whole_units(cutter);
     if (size > 0)
         return give(cutter, take(cutter, size), text);
     MpwcBytes start = take(cutter, cutter->rest.size);
@@ -83,6 +109,8 @@ MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
             return MPWC_CUT_FAILED;
         }
         cutter->owed += cutter->stream->beyond ? 0 : cutter->rest.size;
+        if (cutter->framing->framer != NULL && cutter->rest.size > 0)
+            frame(cutter);
     }
     bool beyond = cutter->stream->beyond;
     if (cutter->rest.size == 0 || (cutter->leading && beyond)) {

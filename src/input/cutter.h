@@ -1,14 +1,13 @@
-/* Cuts a piece's stream into text that starts and ends between units: words, or lines. Most of it
- * stays where the stream put it; only a unit that spans two blocks is copied. */
+/* Cuts a piece's stream into text that starts and ends between units: words, lines or records. Most
+ * of it stays where the stream put it; only a unit that spans two blocks is copied. */
 #pragma once
 
-#include "base/text.h"
-#include "input/stream.h"
+#include "input/framing.h"
 
 /* Set the first four members, and zero the rest. */
 typedef struct {
     MpwcStream *stream;
-    const MpwcCharSet *boundaries;
+    const MpwcFraming *framing;
     size_t limit; /* on a unit's size; at least the stream's block size */
     bool leading; /* the stream starts in mid-file, so its first unit is another piece's */
 
@@ -22,6 +21,8 @@ typedef struct {
 
     uint64_t position;
     MpwcBytes rest;
+    size_t first_framed; /* what the framer found in the last block */
+    uint64_t framed_to;
     MpwcBuffer carry;
     bool dropping, done, gave;
     uint8_t last_given;

@@ -11,8 +11,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-/* Below this, one read costs less than mapping and unmapping, or than reading ahead. */
-#define LARGE_BYTES (512 * MPWC_KIB)
+/* Below this, reading costs less than mapping and unmapping, or than reading ahead. */
+#define LARGE_BLOCKS 2
 /* Parallel file systems are slow for reads of under a megabyte or two. */
 #define BLOCKS_A_READ 8
 /* Past the piece, only its last word is wanted. */
@@ -79,6 +79,12 @@ MpwcFileProgress mpwc_file_progress(const MpwcStream *stream)
                               file->at_end || (piece->size > 0 && reached == piece->end)};
 }
 
+void mpwc_file_pass(MpwcStream *file, uint64_t bytes)
+{
+    File *self = (File *)file;
+    self->position += MIN(bytes, self->piece.end - self->position);
+}
+
 static MPWC_CHECKED bool read_pipe(File *file, MpwcBytes *block, GError **error)
 {
     uint8_t *data = mpwc_buffer_reserve(&file->buffer, file->config.block_bytes);
@@ -139,9 +145,10 @@ static MPWC_CHECKED bool read_large(File *file, MpwcBytes *block, GError **error
     return true;
 }
 
-static bool is_large(const MpwcPiece *piece)
+static bool is_large(const MpwcPiece *piece, const MpwcFileConfig *config)
 {
-    return piece->end - piece->begin >= LARGE_BYTES;
+    return config->io != MPWC_IO_PEEK &&
+           piece->end - piece->begin >= LARGE_BLOCKS * config->block_bytes;
 }
 
 static MPWC_CHECKED bool read_range(File *file, MpwcBytes *block, GError **error)
@@ -151,7 +158,7 @@ static MPWC_CHECKED bool read_range(File *file, MpwcBytes *block, GError **error
         file->stream.beyond = file->position < piece->size || file->stream.beyond;
         return read_directly(file, MIN(piece->size - file->position, BEYOND_BYTES), block, error);
     }
-    return is_large(piece) && file->config.io != MPWC_IO_PEEK
+    return is_large(piece, &file->config)
                ? read_large(file, block, error)
                : read_directly(file, piece->end - file->position, block, error);
 }
@@ -212,13 +219,14 @@ MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
         fcntl(fd, F_SETPIPE_SZ, (int)MPWC_MIB);
 
     File *file = g_new(File, 1);
-    *file = (File){{.read = read_file, .close = close_file},
-                   *config,
-                   *piece,
-                   fd,
-                   .position = piece->begin,
-                   .had_name = !is_deleted(fd),
-                   .maps = is_large(piece) && (config->io == MPWC_IO_MMAP ||
-                                               (config->io == MPWC_IO_AUTO && suits_mapping(fd)))};
+    *file = (File){
+        {.read = read_file, .close = close_file},
+        *config,
+        *piece,
+        fd,
+        .position = piece->begin,
+        .had_name = !is_deleted(fd),
+        .maps = is_large(piece, config) &&
+                (config->io == MPWC_IO_MMAP || (config->io == MPWC_IO_AUTO && suits_mapping(fd)))};
     return &file->stream;
 }

@@ -25,6 +25,10 @@ typedef struct {
 MPWC_CHECKED MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
                                         GError **error);
 
+/* For a file that a library reads by itself: takes that many more bytes of the piece as read. The
+ * stream then only answers the calls below. */
+void mpwc_file_pass(MpwcStream *file, uint64_t bytes);
+
 /* These take any stream that has a file at its bottom. */
 
 /* Fails if the blocks given so far may not have been those of the file that was listed. */

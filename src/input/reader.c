@@ -18,7 +18,7 @@ struct MpwcReader {
 
     MpwcPiece piece;
     bool is_part;
-    MpwcStream *stream; /* NULL between pieces */
+    MpwcSource source; /* without a stream between pieces */
     MpwcCutter cutter;
     uint64_t tallied_bytes, lines;
 };
@@ -32,7 +32,7 @@ MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config)
 
 static void close_piece(MpwcReader *reader)
 {
-    g_clear_pointer(&reader->stream, mpwc_stream_free);
+    mpwc_source_clear(&reader->source);
     mpwc_cutter_clear(&reader->cutter);
 }
 
@@ -51,7 +51,7 @@ void mpwc_reader_start(MpwcReader *reader, MpwcBytes task)
 
 bool mpwc_reader_is_done(const MpwcReader *reader)
 {
-    return reader->stream == NULL && reader->task.size == 0;
+    return reader->source.stream == NULL && reader->task.size == 0;
 }
 
 MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter)
@@ -61,7 +61,7 @@ MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter)
 
 bool mpwc_reader_check(const MpwcReader *reader, GError **error)
 {
-    return reader->stream == NULL || mpwc_file_check(reader->stream, error) ||
+    return reader->source.stream == NULL || mpwc_file_check(reader->source.stream, error) ||
            mpwc_name_file(reader->piece.path, error);
 }
 
@@ -78,13 +78,13 @@ static MPWC_CHECKED bool open_stream(MpwcReader *reader, const MpwcSourceConfig 
             return false;
         reader->shaped_file = piece->file;
         if (reader->shape.divisible)
-            return mpwc_source_open_part(piece, source, reader->shape, reader->seams,
-                                         &reader->stream, error);
+            return mpwc_source_open_part(piece, source, &reader->shape, reader->seams,
+                                         &reader->source, error);
         if (piece->begin > 0)
             return true;
         piece->end = piece->size;
     }
-    return (reader->stream = mpwc_source_open(piece, source, error)) != NULL;
+    return mpwc_source_open(piece, source, &reader->source, error);
 }
 
 static void settle_range(const MpwcPiece *piece, uint64_t begin, uint64_t end, MpwcReadTally *tally)
@@ -115,18 +115,18 @@ static MPWC_CHECKED bool open_piece(MpwcReader *reader, GError **error)
         reader->config.reads_parts && mpwc_is_part_name(slash != NULL ? slash + 1 : path);
     reader->tallied_bytes = reader->lines = 0;
     bool opened = open_stream(reader, &source, error);
-    reader->cutter = (MpwcCutter){reader->stream, reader->config.boundaries, MPWC_UNIT_LIMIT,
-                                  .leading = reader->piece.begin > 0};
+    reader->cutter = (MpwcCutter){reader->source.stream, &reader->source.framing, MPWC_UNIT_LIMIT,
+                                  .leading = reader->piece.begin > 0 && !reader->source.aligned};
     return opened;
 }
 
 static MpwcPosition position_of_cut(const MpwcReader *reader)
 {
     const MpwcPiece *piece = &reader->piece;
-    bool plain = reader->stream != NULL && reader->stream->below == NULL;
+    bool plain = reader->source.stream != NULL && reader->source.stream->below == NULL;
     /* By the file and not the piece, so that a message does not depend on how the file was dealt.
      */
-    bool numbered = reader->config.numbers_lines && !piece->divisible;
+    bool numbered = reader->source.framing.numbers_lines && !piece->divisible;
     return (MpwcPosition){piece->path, piece->file,
                           reader->cutter.offset + (plain ? piece->begin : 0),
                           plain ? 0 : piece->begin, numbered ? reader->lines : MPWC_NO_LINE};
@@ -140,6 +140,8 @@ static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, Mpw
     block->at_start = piece->begin == 0 && reader->cutter.offset == 0;
     block->streamed = piece->streamed;
     block->shared = piece->streamed || !mpwc_piece_is_whole(piece);
+    block->format = reader->source.framing.format;
+    block->context = mpwc_buffer_bytes(&reader->source.framing.context);
     block->is_part = reader->is_part;
     const size_t mark = strlen(MPWC_UTF8_MARK);
     if (block->at_start && !reader->is_part && mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, mark)) {
@@ -149,8 +151,8 @@ static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, Mpw
         reader->cutter.at_end &= text.size > 0; /* a lone byte order mark is no line */
     }
     block->text = text;
-    if (reader->config.line_counter != NULL) {
-        uint64_t lines = reader->config.line_counter->count_lines(text, block->before);
+    if (reader->config.counts_lines || reader->source.framing.numbers_lines) {
+        uint64_t lines = reader->config.kernel->count_lines(text, block->before);
         reader->lines += lines;
         tally->lines += lines;
     }
@@ -160,10 +162,17 @@ static void finish_piece(MpwcReader *reader, MpwcReadTally *tally)
 {
     const MpwcCutter *cutter = &reader->cutter;
     tally->lines += cutter->at_end && cutter->last != '\n' && cutter->last != '\r';
-    MpwcFileProgress read = mpwc_file_progress(reader->stream);
+    MpwcFileProgress read = mpwc_file_progress(reader->source.stream);
     settle_range(&reader->piece, read.begin, read.complete ? read.end : read.begin + read.bytes,
                  tally);
     close_piece(reader);
+}
+
+static bool fail_too_long(const MpwcReader *reader, const MpwcPosition *position, GError **error)
+{
+    g_autofree char *why = g_strdup_printf(
+        "a %s is longer than 256 MiB; --keep-going passes over it", reader->source.framing.unit);
+    return mpwc_fail_at(position, why, error);
 }
 
 static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
@@ -173,7 +182,7 @@ static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
     g_autoptr(GError) damage = NULL;
     MpwcCut cut = mpwc_cutter_next(&reader->cutter, &text, &damage);
     block->start = position_of_cut(reader);
-    uint64_t bytes = mpwc_file_progress(reader->stream).bytes;
+    uint64_t bytes = mpwc_file_progress(reader->source.stream).bytes;
     tally->bytes += bytes - reader->tallied_bytes;
     reader->tallied_bytes = bytes;
     tally->ledger.balance[MPWC_ACCOUNT_TEXT] += reader->cutter.owed;
@@ -190,11 +199,7 @@ static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
         break;
     case MPWC_CUT_TOO_LONG:
         reader->lines++;
-        return mpwc_fail_at(&block->start,
-                            reader->config.boundaries->has[' ']
-                                ? "a word is longer than 256 MiB; --keep-going passes over it"
-                                : "a line is longer than 256 MiB; --keep-going passes over it",
-                            error);
+        return fail_too_long(reader, &block->start, error);
     case MPWC_CUT_END:
         finish_piece(reader, tally);
         break;
@@ -208,12 +213,15 @@ static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
 bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error)
 {
     *block = (MpwcBlock){0};
-    if (reader->stream == NULL && mpwc_task_next(&reader->task, &reader->piece) &&
+    if (reader->source.stream == NULL && mpwc_task_next(&reader->task, &reader->piece) &&
         !open_piece(reader, error)) {
         block->start = (MpwcPosition){reader->piece.path, reader->piece.file, reader->piece.begin};
         return give_up(reader, tally, error);
     }
-    return reader->stream == NULL || read_on(reader, block, tally, error);
+    if (reader->source.stream != NULL)
+        return read_on(reader, block, tally, error);
+    close_piece(reader);
+    return true;
 }
 
 bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text, GError **error)
@@ -221,7 +229,7 @@ bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text, GE
     g_auto(MpwcBuffer) task = {0};
     mpwc_task_append(&task, &(MpwcPiece){.path = path});
     g_autoptr(MpwcReader) reader = mpwc_reader_new(&(MpwcReaderConfig){
-        .source = {.file.block_bytes = MPWC_BLOCK_BYTES, .encoding = encoding}, &mpwc_line_ends});
+        .source = {.file.block_bytes = MPWC_BLOCK_BYTES, .encoding = encoding}});
     MpwcReadTally tally = {0};
     for (mpwc_reader_start(reader, mpwc_buffer_bytes(&task)); !mpwc_reader_is_done(reader);) {
         MpwcBlock block;

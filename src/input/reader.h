@@ -9,11 +9,10 @@
 
 typedef struct {
     MpwcSourceConfig source;
-    const MpwcCharSet *boundaries; /* where blocks may end */
-    bool reads_parts;              /* files named as parts are earlier output */
-    bool numbers_lines;            /* where it can, for messages; needs the counter */
+    const MpwcKernel *kernel;
+    bool reads_parts;  /* files named as parts are earlier output */
     bool names_ranges; /* of pieces that fail, as the rest of their files may yet be counted */
-    const MpwcKernel *line_counter; /* if not NULL, lines are counted */
+    bool counts_lines;
 } MpwcReaderConfig;
 
 /* Only uint64_t, so that tallies can be summed as arrays. */

@@ -43,36 +43,64 @@ static MpwcStream *decode(MpwcStream *below, const MpwcCodec *codec, size_t bloc
                : mpwc_decode_open(below, codec, block_bytes);
 }
 
-MpwcStream *mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config, GError **error)
+static const MpwcSplitter *table_of(MpwcBytes head, const MpwcSourceConfig *config)
+{
+    return config->trust_name ? NULL : mpwc_splitter_of_table(head);
+}
+
+static MPWC_CHECKED bool choose_framing(MpwcStream *text, const MpwcSourceConfig *config,
+                                        MpwcFraming *framing, GError **error)
+{
+    *framing = (MpwcFraming){.boundaries = &mpwc_line_ends, .unit = "line"};
+    return config->chooser.choose == NULL ||
+           config->chooser.choose(config->chooser.self, text, framing, error);
+}
+
+/* Stacks decoders on source->stream, and a converter, until it gives UTF-8. */
+static MPWC_CHECKED bool unpack(const char *name, const MpwcSourceConfig *config,
+                                MpwcSource *source, GError **error)
 {
     const size_t block_bytes = config->file.block_bytes;
-    g_autoptr(MpwcStream) stream = mpwc_file_open(piece, &config->file, error);
-    MpwcBytes head = {0};
+    MpwcBytes head;
     for (size_t layer = 0;; layer++) {
         const MpwcCodec *codec;
-        if (stream == NULL || !peek_head(stream, &head, error) ||
-            !identify(layer == 0 ? piece->path : NULL, head, config, &codec, error))
-            return NULL;
+        if (!peek_head(source->stream, &head, error) ||
+            !identify(layer == 0 ? name : NULL, head, config, &codec, error))
+            return false;
         if (codec == NULL)
             break;
-        if (layer == LAYERS_LIMIT) {
-            mpwc_fail(error, MPWC_ERROR_INPUT, "it is compressed more than %d times", LAYERS_LIMIT);
-            return NULL;
-        }
-        stream = decode(stream, codec, block_bytes);
+        if (layer == LAYERS_LIMIT)
+            return mpwc_fail(error, MPWC_ERROR_INPUT, "it is compressed more than %d times",
+                             LAYERS_LIMIT);
+        source->stream = decode(source->stream, codec, block_bytes);
     }
     const char *encoding = encoding_of(head, config);
-    if (encoding == NULL)
-        return g_steal_pointer(&stream);
-    return mpwc_transcode_open(g_steal_pointer(&stream), encoding, config->replace_invalid,
-                               block_bytes);
+    if (encoding != NULL)
+        source->stream =
+            mpwc_transcode_open(source->stream, encoding, config->replace_invalid, block_bytes);
+    return true;
+}
+
+bool mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcSource *source,
+                      GError **error)
+{
+    MpwcBytes head;
+    if ((source->stream = mpwc_file_open(piece, &config->file, error)) == NULL ||
+        !peek_head(source->stream, &head, error))
+        return false;
+    const MpwcSplitter *table = table_of(head, config);
+    if (table == NULL)
+        return unpack(piece->path, config, source, error) &&
+               choose_framing(source->stream, config, &source->framing, error);
+    mpwc_source_clear(source);
+    return table->open(piece, config, NULL, source, error);
 }
 
 /* All pieces must come to the same verdict, so none may be based on a head that a failure cut. */
 static MPWC_CHECKED bool peek_whole_head(MpwcStream *stream, MpwcBytes *head, GError **error)
 {
     *head = mpwc_stream_peek(stream, MPWC_HEAD_BYTES);
-    return head->size >= MPWC_HEAD_BYTES || mpwc_stream_is_sound(stream, error);
+    return mpwc_stream_is_sound(stream, error);
 }
 
 bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcShape *shape,
@@ -85,10 +113,12 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
     *shape = (MpwcShape){0};
     if (stream == NULL || !peek_whole_head(stream, &head, error))
         return false;
+    if ((shape->splitter = table_of(head, config)) != NULL)
+        return shape->splitter->applies(piece, &shape->divisible, error);
     if (!identify(piece->path, head, config, &shape->codec, NULL))
         return true;
     if (shape->codec != NULL) {
-        const MpwcSplitter *splitter = mpwc_splitter_of(shape->codec);
+        const MpwcSplitter *splitter = shape->splitter = mpwc_splitter_of(shape->codec);
         bool splits = splitter != NULL && config->splits_compressed;
         if (splits && splitter->applies != NULL && !splitter->applies(piece, &splits, error))
             return false;
@@ -101,15 +131,26 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
         if (!identify(NULL, head, config, &inner, NULL) || inner != NULL)
             return true;
     }
-    shape->divisible = encoding_of(head, config) == NULL;
-    return true;
+    if (encoding_of(head, config) != NULL)
+        return true;
+    MpwcFraming framing;
+    if (choose_framing(stream, config, &framing, NULL) && framing.framer == NULL &&
+        framing.context.size == 0) {
+        shape->divisible = true;
+        shape->framing = framing;
+    } else {
+        mpwc_framing_clear(&framing);
+    }
+    return mpwc_stream_is_sound(stream, error);
 }
 
-bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcShape shape,
-                           MpwcBuffer seams[MPWC_SPLITTERS], MpwcStream **stream, GError **error)
+bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                           const MpwcShape *shape, MpwcBuffer seams[MPWC_SPLITTERS],
+                           MpwcSource *source, GError **error)
 {
-    if (shape.codec == NULL)
-        return (*stream = mpwc_file_open(piece, &config->file, error)) != NULL;
-    size_t i = mpwc_splitter_index(shape.codec);
-    return mpwc_splitters[i]->open(piece, &config->file, &seams[i], stream, error);
+    const MpwcSplitter *splitter = shape->splitter;
+    source->framing = shape->framing;
+    if (splitter == NULL)
+        return (source->stream = mpwc_file_open(piece, &config->file, error)) != NULL;
+    return splitter->open(piece, config, &seams[mpwc_splitter_row(splitter)], source, error);
 }

@@ -5,16 +5,35 @@ extern const MpwcSplitter mpwc_bzip2_splitter, mpwc_xz_splitter;
 const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS] = {&mpwc_bzip2_splitter,
                                                             &mpwc_xz_splitter};
 
-size_t mpwc_splitter_index(const MpwcCodec *codec)
+void mpwc_source_clear(MpwcSource *source)
 {
-    size_t i = 0;
-    while (i < MPWC_SPLITTERS && mpwc_splitters[i]->codec != codec)
-        i++;
-    return i;
+    g_clear_pointer(&source->stream, mpwc_stream_free);
+    mpwc_framing_clear(&source->framing);
+    source->aligned = false;
 }
 
 const MpwcSplitter *mpwc_splitter_of(const MpwcCodec *codec)
 {
-    size_t i = mpwc_splitter_index(codec);
-    return i < MPWC_SPLITTERS ? mpwc_splitters[i] : NULL;
+    for (size_t row = 0; codec != NULL && row < MPWC_SPLITTERS; row++) {
+        if (mpwc_splitters[row]->codec == codec)
+            return mpwc_splitters[row];
+    }
+    return NULL;
+}
+
+const MpwcSplitter *mpwc_splitter_of_table(MpwcBytes head)
+{
+    for (size_t row = 0; row < MPWC_SPLITTERS; row++) {
+        if (mpwc_splitters[row]->is_table != NULL && mpwc_splitters[row]->is_table(head))
+            return mpwc_splitters[row];
+    }
+    return NULL;
+}
+
+size_t mpwc_splitter_row(const MpwcSplitter *splitter)
+{
+    size_t row = 0;
+    while (mpwc_splitters[row] != splitter)
+        row++;
+    return row;
 }

@@ -1,13 +1,42 @@
-/* Compressed formats that can be read from the middle. A new one is a file here, and a row of
- * mpwc_splitters. */
+/* Formats that can be read from the middle: compressed ones, and tables. A new one is a file that
+ * defines an MpwcSplitter, and a row of mpwc_splitters. */
 #pragma once
 
+#include "base/fields.h"
 #include "codec/codec.h"
 #include "input/file.h"
+#include "input/framing.h"
 
 typedef struct {
-    const MpwcCodec *codec;
+    MpwcFileConfig file;
+    const char *encoding; /* of files without a byte order mark; NULL for UTF-8 */
+    bool replace_invalid;
+    /* The file's first word may look like anything, as in a part file. Only the name counts. */
+    bool trust_name;
+    bool splits_compressed;     /* whether compressed files may be divided */
+    MpwcFramingChooser chooser; /* if it is zeroed, all text is lines */
+    const MpwcFields *fields;   /* for tables, of which only those are read; may be NULL */
+    size_t memory;              /* that a library may use for one file */
+} MpwcSourceConfig;
 
+/* An open piece. */
+typedef struct {
+    MpwcStream *stream; /* NULL if the piece owns no part of its file */
+    MpwcFraming framing;
+    bool aligned; /* it starts and ends between records, wherever in the file it lies */
+} MpwcSource;
+
+void mpwc_source_clear(MpwcSource *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcSource, mpwc_source_clear)
+
+typedef struct {
+    /* Either the compression that it splits, or how to tell a table from the first bytes of a file.
+     * `open` is the only way to read a table, whole or not, and sets the framing too. */
+    const MpwcCodec *codec;
+    bool (*is_table)(MpwcBytes head);
+
+    /* For a table: the time to read and count a stored byte, in plain bytes. */
+    unsigned cost;
     /* A piece under this many input blocks of stored bytes is not worth what it costs to start. */
     unsigned least_blocks;
 
@@ -15,10 +44,11 @@ typedef struct {
      * left for the reader of the whole file to describe. */
     MPWC_CHECKED bool (*applies)(const MpwcPiece *piece, bool *splits, GError **error);
 
-    /* Sets *stream to the text of the format's blocks that start in the piece, and `beyond` to the
-     * rest; or to NULL if it owns no part of the file. May append to `seams` what `check` needs. */
-    MPWC_CHECKED bool (*open)(const MpwcPiece *piece, const MpwcFileConfig *config,
-                              MpwcBuffer *seams, MpwcStream **stream, GError **error);
+    /* Sets source->stream to the text of the format's blocks that start in the piece, and `beyond`
+     * to the rest; or to NULL if it owns no part of the file. May append to `seams` what `check`
+     * needs. */
+    MPWC_CHECKED bool (*open)(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                              MpwcBuffer *seams, MpwcSource *source, GError **error);
 
     /* If not NULL: given the seams of all ranks, whether the pieces make up their files. If not,
      * sets *file, and an error that does not name it. */
@@ -31,7 +61,8 @@ typedef struct {
 #define MPWC_SPLITTERS 2
 extern const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS];
 
-/* The codec's row, or MPWC_SPLITTERS if it has none. */
-size_t mpwc_splitter_index(const MpwcCodec *codec);
-/* NULL likewise. */
+/* Each returns NULL if there is none. */
 const MpwcSplitter *mpwc_splitter_of(const MpwcCodec *codec);
+const MpwcSplitter *mpwc_splitter_of_table(MpwcBytes head);
+
+size_t mpwc_splitter_row(const MpwcSplitter *splitter);

@@ -43,10 +43,9 @@ MpwcBytes mpwc_stream_peek(MpwcStream *stream, size_t size)
         stream->peeked = read_block(stream);
     if (stream->peeked.size >= size || stream->ended)
         return stream->peeked;
-    for (MpwcBytes block = stream->peeked; block.size > 0; block = read_block(stream)) {
+    if (stream->head.size == 0)
+        mpwc_buffer_append(&stream->head, stream->peeked.data, stream->peeked.size);
+    for (MpwcBytes block; stream->head.size < size && (block = read_block(stream)).size > 0;)
         mpwc_buffer_append(&stream->head, block.data, block.size);
-        if (stream->head.size >= size)
-            break;
-    }
     return stream->peeked = mpwc_buffer_bytes(&stream->head);
 }

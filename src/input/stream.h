@@ -37,5 +37,5 @@ MPWC_CHECKED bool mpwc_stream_next(MpwcStream *stream, MpwcBytes *block, GError 
 MPWC_CHECKED bool mpwc_stream_is_sound(MpwcStream *stream, GError **error);
 
 /* The first `size` bytes or more, unless the stream ends or fails before. They are still to be
- * read, as is the failure. Only for a stream of a whole file. */
+ * read, as is the failure. Only before the first read of a whole file, but any number of times. */
 MpwcBytes mpwc_stream_peek(MpwcStream *stream, size_t size);

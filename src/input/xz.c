@@ -182,8 +182,8 @@ static uint64_t find_block(lzma_index_iter *at, const lzma_index *index, uint64_
     return size;
 }
 
-static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcFileConfig *config,
-                                    G_GNUC_UNUSED MpwcBuffer *seams, MpwcStream **stream,
+static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                    G_GNUC_UNUSED MpwcBuffer *seams, MpwcSource *source,
                                     GError **error)
 {
     g_autoptr(lzma_index) index = NULL;
@@ -195,10 +195,9 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcFileConfig
     uint64_t end = find_block(&at, index, piece->end, piece->size);
     uint64_t first = find_block(&at, index, piece->begin, piece->size);
     MpwcPiece blocks = mpwc_piece_range(piece, piece->begin > 0 ? first : 0, end);
-    *stream = NULL;
     if (blocks.begin == blocks.end)
         return true;
-    MpwcStream *file = mpwc_file_open(&blocks, config, error);
+    MpwcStream *file = mpwc_file_open(&blocks, &config->file, error);
     if (file == NULL)
         return false;
     Xz *xz = g_new(Xz, 1);
@@ -209,12 +208,13 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcFileConfig
                .end = end,
                .position = blocks.begin,
                .decoder = LZMA_STREAM_INIT,
-               .block_bytes = config->block_bytes};
-    *stream = &xz->stream;
+               .block_bytes = config->file.block_bytes};
+    source->stream = &xz->stream;
     return true;
 }
 
-const MpwcSplitter mpwc_xz_splitter = {&mpwc_xz, .least_blocks = 1, applies, open_piece};
+const MpwcSplitter mpwc_xz_splitter = {&mpwc_xz, .least_blocks = 1, .applies = applies,
+                                       .open = open_piece};
 #else
-const MpwcSplitter mpwc_xz_splitter = {.codec = &(const MpwcCodec){0}};
+const MpwcSplitter mpwc_xz_splitter = {0};
 #endif

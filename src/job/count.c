@@ -1,5 +1,6 @@
 #include "job/count.h"
 
+#include "count/combiner.h"
 #include "job/intake.h"
 #include "job/loop.h"
 
@@ -48,6 +49,18 @@ static MPWC_CHECKED bool drain(Counting *counting, MpwcTurn *turn, GError **erro
     return true;
 }
 
+static MPWC_CHECKED bool combine(Counting *counting, const MpwcYield *yield, GError **error)
+{
+    MpwcCombiner *combiner = counting->combiner;
+    if (yield->n_counts > 0)
+        return mpwc_combiner_add_records(combiner, yield->counts, yield->n_counts, error);
+    if (yield->words.n == 0)
+        return true;
+    if (yield->chunk->shared && counting->context->options->once_per_file)
+        mpwc_combiner_share(combiner, yield->chunk->document);
+    return mpwc_combiner_add(combiner, &yield->words, error);
+}
+
 static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
 {
     Counting *counting = self;
@@ -60,7 +73,9 @@ static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
     }
     mpwc_figures_switch(figures, MPWC_TIME_COUNT);
     turn->done = figures->totals.read.bytes;
-    return mpwc_intake_step(counting->intake, counting->combiner, &turn->moved, error);
+    MpwcYield yield;
+    return mpwc_intake_step(counting->intake, &yield, &turn->moved, error) &&
+           combine(counting, &yield, error);
 }
 
 static void serve(void *self)

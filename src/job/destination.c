@@ -71,6 +71,7 @@ static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
     g_ptr_array_extend(lists, options->files_from, NULL, NULL);
     g_ptr_array_add(lists, (gpointer)options->skip);
+    g_ptr_array_add(lists, (gpointer)options->only);
     g_ptr_array_add(lists, (gpointer)options->stopwords);
     const MpwcReads reads = {listing, lists};
     struct stat earlier;

@@ -23,7 +23,8 @@ MpwcInspector *mpwc_inspector_new(const MpwcContext *context)
     MpwcInspector *inspector = g_new(MpwcInspector, 1);
     *inspector = (MpwcInspector){
         .context = context,
-        .seeks_json = !options->quiet && options->json_field == NULL && !options->selection.merging,
+        .seeks_json = !options->quiet && !mpwc_fields_are_named(&options->fields) &&
+                      !options->selection.merging,
         .seeks_invalid = !options->quiet && !options->rules.repair,
         .thorough_bytes = THOROUGH_BYTES,
     };

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "plan/feed.h"
-#include "records/parser.h"
+#include "records/formats.h"
 
 struct MpwcIntake {
     const MpwcContext *context;
@@ -17,17 +17,15 @@ struct MpwcIntake {
     GArray *bad_lines; /* of that chunk */
 };
 
-static MpwcParserConfig configure_parser(const MpwcContext *context)
+static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcWords *words)
 {
     const MpwcOptions *options = context->options;
     return (MpwcParserConfig){
-        .format = options->selection.merging   ? &mpwc_stored_counts
-                  : options->json_path != NULL ? &mpwc_json_lines
-                                               : &mpwc_plain_text,
         .kernel = context->kernel,
-        .json_path = (const char *const *)options->json_path,
-        .separator = options->separator,
-        .singly = options->once_per_line || options->skip != NULL,
+        .fields = &options->fields,
+        .separator = options->selection.merging ? options->separator : NULL,
+        .delimiters = mpwc_words_need_lines(words) ? NULL : &options->rules.delimiters,
+        .singly = mpwc_words_need_lines(words) || options->fields.group != NULL,
         .first_record = options->once_per_line ? mpwc_first_document(context) : 0,
     };
 }
@@ -36,19 +34,19 @@ static MpwcReaderConfig configure_reader(const MpwcIntake *intake)
 {
     const MpwcContext *context = intake->context;
     const MpwcOptions *options = context->options;
-    const bool by_lines = intake->parser.config.format->by_lines;
     return (MpwcReaderConfig){
         .source = {.file = {options->io, context->budgets.block},
                    .encoding = options->encoding,
                    .replace_invalid = options->rules.repair,
                    /* After damage, later pieces would count what a single rank never reaches. */
-                   .splits_compressed = !options->keep_going},
-        .boundaries = by_lines || mpwc_words_need_lines(intake->words) ? &mpwc_line_ends
-                                                                       : &options->rules.delimiters,
+                   .splits_compressed = !options->keep_going,
+                   .chooser = mpwc_format_chooser(&intake->parser.config),
+                   .fields = &options->fields,
+                   .memory = context->budgets.sorter},
+        .kernel = context->kernel,
         .reads_parts = options->selection.merging,
-        .numbers_lines = by_lines,
         .names_ranges = options->keep_going,
-        .line_counter = by_lines || options->stats != NULL ? context->kernel : NULL,
+        .counts_lines = options->stats != NULL,
     };
 }
 
@@ -56,9 +54,10 @@ MpwcIntake *mpwc_intake_new(const MpwcContext *context, MpwcListing *listing, Mp
                             MpwcInspector *inspector)
 {
     MpwcIntake *intake = g_new(MpwcIntake, 1);
-    *intake = (MpwcIntake){context, words, inspector,
-                           .parser = {configure_parser(context), &context->figures->totals.records},
-                           .bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine))};
+    *intake = (MpwcIntake){
+        context, words, inspector,
+        .parser = {configure_parser(context, words), &context->figures->totals.records},
+        .bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine))};
     const MpwcReaderConfig reader = configure_reader(intake);
     if (listing != NULL) {
         intake->plan = mpwc_plan_new(listing, context->ranks, &reader.source);
@@ -113,11 +112,9 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
     return true;
 }
 
-static MPWC_CHECKED bool begin_chunk(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+static MPWC_CHECKED bool begin_chunk(MpwcIntake *intake, GError **error)
 {
     const MpwcChunk *chunk = &intake->parsed.chunk;
-    if (chunk->shared && intake->context->options->once_per_file)
-        mpwc_combiner_share(combiner, chunk->document);
     mpwc_words_begin(intake->words, chunk, intake->bad_lines);
     intake->splitting = true;
     bool going = true;
@@ -130,24 +127,23 @@ static MPWC_CHECKED bool begin_chunk(MpwcIntake *intake, MpwcCombiner *combiner,
     return going;
 }
 
-static MPWC_CHECKED bool parse(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+static MPWC_CHECKED bool parse(MpwcIntake *intake, MpwcYield *yield, GError **error)
 {
     MpwcParsed *parsed = &intake->parsed;
     const char *why = mpwc_parser_next(&intake->parser, parsed);
+    yield->counts = parsed->counts;
+    yield->n_counts = parsed->n;
     return (why == NULL || complain(intake, 0, why, error)) &&
-           (parsed->n == 0 ||
-            mpwc_combiner_add_records(combiner, parsed->counts, parsed->n, error)) &&
-           (parsed->chunk.text.size == 0 || begin_chunk(intake, combiner, error));
+           (parsed->chunk.text.size == 0 || begin_chunk(intake, error));
 }
 
-static MPWC_CHECKED bool split(MpwcIntake *intake, MpwcCombiner *combiner, GError **error)
+static MPWC_CHECKED bool split(MpwcIntake *intake, MpwcYield *yield, GError **error)
 {
-    MpwcBatch words;
     bool done = false;
-    if (!mpwc_words_next(intake->words, &words, &done, error))
+    if (!mpwc_words_next(intake->words, &yield->words, &done, error))
         return mpwc_name_file(intake->parser.block.start.path, error);
     intake->splitting = !done;
-    return words.n == 0 || mpwc_combiner_add(combiner, &words, error);
+    return true;
 }
 
 static bool has_text(const MpwcIntake *intake)
@@ -155,13 +151,14 @@ static bool has_text(const MpwcIntake *intake)
     return intake->splitting || !mpwc_parser_is_done(&intake->parser);
 }
 
-bool mpwc_intake_step(MpwcIntake *intake, MpwcCombiner *combiner, bool *moved, GError **error)
+bool mpwc_intake_step(MpwcIntake *intake, MpwcYield *yield, bool *moved, GError **error)
 {
+    *yield = (MpwcYield){.chunk = &intake->parsed.chunk, .block = &intake->parser.block};
     if (!has_text(intake))
         return read_block(intake, moved, error);
     *moved = true;
-    if ((!intake->splitting && !parse(intake, combiner, error)) ||
-        (intake->splitting && !split(intake, combiner, error)))
+    if ((!intake->splitting && !parse(intake, yield, error)) ||
+        (intake->splitting && !split(intake, yield, error)))
         return false;
     if (!has_text(intake))
         *mpwc_account(intake->context, MPWC_ACCOUNT_TEXT) -= intake->parser.block.text.size;
@@ -196,12 +193,12 @@ bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
                          &seams);
         sound = sound && (context->rank != 0 || check_seams(intake, i, &seams, error));
     }
-    if (context->options->json_field != NULL) {
+    if (context->options->fields.json_paths->len > 0) {
         MpwcRecordTally records = mpwc_figures_sum(context->figures, context->comm).records;
         sound = sound && (records.with_field > 0 || records.without_field == 0 ||
                           mpwc_fail(error, MPWC_ERROR_FAILED,
                                     "no JSON record has the field '%s'; check the --json-field",
-                                    context->options->json_field));
+                                    (const char *)context->options->fields.json_paths->pdata[0]));
     }
     return mpwc_comm_agree(context->comm, sound, error);
 }

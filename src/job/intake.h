@@ -1,9 +1,9 @@
 /* A rank's input, as the options describe it: claims and reads text, parses it and splits it into
- * words, and hands those to the combiner. Bad input goes to --keep-going's list, or fails. */
+ * words. Bad input goes to --keep-going's list, or fails. */
 #pragma once
 
-#include "count/combiner.h"
 #include "job/inspect.h"
+#include "words/words.h"
 
 typedef struct MpwcIntake MpwcIntake;
 
@@ -16,9 +16,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcIntake, mpwc_intake_free)
 /* As mpwc_feed_serve(). */
 void mpwc_intake_serve(MpwcIntake *intake);
 
-/* Gives the combiner, which must not be draining, at most one batch. Sets *moved unless there was
- * nothing to do but wait. */
-MPWC_CHECKED bool mpwc_intake_step(MpwcIntake *intake, MpwcCombiner *combiner, bool *moved,
+/* What is to be counted. Either part may be empty, and all lasts until the next step. */
+typedef struct {
+    MpwcBatch words;
+    const MpwcRecord *counts; /* for --merge */
+    size_t n_counts;
+    const MpwcChunk *chunk; /* where the words are from */
+    const MpwcBlock *block; /* where either is from */
+} MpwcYield;
+
+/* Takes one short step. Sets *moved unless there was nothing to do but wait. */
+MPWC_CHECKED bool mpwc_intake_step(MpwcIntake *intake, MpwcYield *yield, bool *moved,
                                    GError **error);
 bool mpwc_intake_is_done(const MpwcIntake *intake);
 

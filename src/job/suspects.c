@@ -75,6 +75,7 @@ typedef struct {
     uint64_t uncleared;
     MpwcBytes waiting;
     Entry current; /* being read if the cutter has a stream */
+    MpwcSource source;
     MpwcCutter cutter;
     Entry unreadable; /* the last that could not be read to its end */
 } Search;
@@ -96,15 +97,18 @@ static void open_next(Search *search)
     g_autoptr(GError) error = NULL;
     bool repeatable = !g_str_equal(piece.path, MPWC_STDIN_PATH) &&
                       g_file_test(piece.path, G_FILE_TEST_IS_REGULAR);
-    MpwcStream *stream = repeatable ? mpwc_source_open(&piece, &config, &error) : NULL;
-    search->cutter = (MpwcCutter){stream, &options->rules.delimiters, MPWC_UNIT_LIMIT};
-    if (stream == NULL)
+    if (!repeatable || !mpwc_source_open(&piece, &config, &search->source, &error)) {
+        mpwc_source_clear(&search->source);
         search->unreadable = search->current;
+    }
+    search->source.framing.boundaries = &options->rules.delimiters;
+    search->cutter = (MpwcCutter){search->source.stream, &search->source.framing, MPWC_UNIT_LIMIT};
 }
 
 static void close_current(Search *search)
 {
-    g_clear_pointer(&search->cutter.stream, mpwc_stream_free);
+    mpwc_source_clear(&search->source);
+    search->cutter.stream = NULL;
     mpwc_cutter_clear(&search->cutter);
 }
 

@@ -60,16 +60,18 @@ static void deepen_stamps(MpwcListing *listing)
     }
 }
 
-static unsigned byte_cost(const MpwcCodec *codec)
+static unsigned byte_cost(const MpwcShape *shape)
 {
-    return codec != NULL ? codec->cost : 1;
+    return shape->codec != NULL      ? shape->codec->cost
+           : shape->splitter != NULL ? shape->splitter->cost
+                                     : 1;
 }
 
 /* Capped, so that the costs of all files add up within 64 bits. */
-static uint64_t cost_of(const MpwcListing *listing, const MpwcFile *file, const MpwcCodec *codec)
+static uint64_t cost_of(const MpwcListing *listing, const MpwcFile *file, const MpwcShape *shape)
 {
-    uint64_t most = UINT64_MAX / 4 / listing->files->len / byte_cost(codec);
-    return OPEN_COST + MIN(file->size, most) * byte_cost(codec);
+    uint64_t most = UINT64_MAX / 4 / listing->files->len / byte_cost(shape);
+    return OPEN_COST + MIN(file->size, most) * byte_cost(shape);
 }
 
 static MpwcPiece whole_piece(const MpwcFile *file, uint64_t index, const char *path)
@@ -93,13 +95,14 @@ static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t s
     if (file->local || file->size == 0 || (shape.codec != NULL && splitter == NULL))
         return shape;
     bool doubtful = splitter == NULL || splitter->applies != NULL;
-    if (doubtful && cost_of(listing, file, shape.codec) > share / PROBED_SHARE) {
+    if (doubtful && cost_of(listing, file, &shape) > share / PROBED_SHARE) {
         g_autofree char *path = mpwc_file_path(file);
         MpwcPiece piece = whole_piece(file, index, path);
         MpwcShape found;
         /* A failure is for the rank that reads the file to report. */
         return mpwc_source_probe(&piece, source, &found, NULL) ? found : shape;
     }
+    shape.splitter = splitter;
     shape.divisible = source->encoding == NULL && (splitter == NULL || !doubtful);
     return shape;
 }
@@ -114,9 +117,9 @@ static void plan_file(MpwcPlan *plan, guint index, uint64_t share, const MpwcSou
         return;
     }
     const MpwcShape shape = guess_shape(plan->listing, index, share, source);
-    planned.cost = cost_of(plan->listing, file, shape.codec);
-    if (shape.divisible && shape.codec != NULL)
-        planned.least = mpwc_splitter_of(shape.codec)->least_blocks * block * shape.codec->cost;
+    planned.cost = cost_of(plan->listing, file, &shape);
+    if (shape.divisible && shape.splitter != NULL)
+        planned.least = shape.splitter->least_blocks * block * byte_cost(&shape);
     planned.divisible =
         shape.divisible && planned.cost > MIN(share / DIVISIBLE_SHARE, planned.least);
     planned.streamed =
@@ -141,8 +144,8 @@ MpwcPlan *mpwc_plan_new(MpwcListing *listing, uint32_t ranks, const MpwcSourceCo
                        g_array_new(FALSE, FALSE, sizeof(MpwcPlanned))};
     uint64_t total = 0;
     for (guint i = 0; ranks > 1 && i < listing->files->len; i++)
-        total +=
-            cost_of(listing, file_at(listing, i), mpwc_format_of_name(file_at(listing, i)->name));
+        total += cost_of(listing, file_at(listing, i),
+                         &(MpwcShape){.codec = mpwc_format_of_name(file_at(listing, i)->name)});
     for (guint i = 0; i < listing->files->len; i++)
         plan_file(plan, i, total / ranks, source);
     g_array_sort(plan->large, costliest_first);

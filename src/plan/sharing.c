@@ -62,6 +62,7 @@ bool mpwc_sharing_give(MpwcSharing *sharing, const MpwcBlock *block)
         return false;
     MpwcBuffer *message = &sharing->outgoing;
     mpwc_buffer_append(message, block->text.data, block->text.size);
+    mpwc_buffer_append(message, block->context.data, block->context.size);
     mpwc_buffer_append(message, block->start.path, strlen(block->start.path) + 1);
     mpwc_buffer_append(message, block, sizeof *block);
     mpwc_mail_send(sharing->mail, helper, MPWC_TAG_TEXT, message);
@@ -82,7 +83,8 @@ bool mpwc_sharing_receive(MpwcSharing *sharing, uint32_t reader, MpwcBlock *bloc
     if (message->size > 0) {
         mpwc_buffer_pop(message, block, sizeof *block);
         block->text.data = message->data;
-        block->start.path = (const char *)message->data + block->text.size;
+        block->context.data = message->data + block->text.size;
+        block->start.path = (const char *)block->context.data + block->context.size;
     }
     return true;
 }

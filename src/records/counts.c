@@ -35,6 +35,13 @@ const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcRecord *r
     return count == 0 ? "the count is 0, which no word count writes" : NULL;
 }
 
+static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, G_GNUC_UNUSED MpwcStream *text,
+                                   MpwcFraming *framing, bool *takes, G_GNUC_UNUSED GError **error)
+{
+    framing->numbers_lines = *takes = config->separator != NULL;
+    return true;
+}
+
 static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
 {
     const char *separator = parser->config.separator;
@@ -54,4 +61,4 @@ static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
     return NULL;
 }
 
-const MpwcRecordFormat mpwc_stored_counts = {.by_lines = true, .parse = parse};
+const MpwcRecordFormat mpwc_stored_counts = {open_file, parse};

@@ -221,3 +221,10 @@ MpwcJsonResult mpwc_json_field(MpwcBytes line, const char *const *path, MpwcBuff
     text->size += (size_t)(parser.out - out);
     return parser.found == STRING ? MPWC_JSON_FOUND : MPWC_JSON_ABSENT;
 }
+
+bool mpwc_json_path_check(const char *path, GError **error)
+{
+    g_auto(GStrv) keys = g_strsplit(path, ".", 0);
+    return !g_strv_contains((const char *const *)keys, "") ||
+           mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is not a path such as text or meta.body", path);
+}

@@ -19,3 +19,6 @@ typedef enum {
  * escapes decoded, to `text` if it is found. */
 MpwcJsonResult mpwc_json_field(MpwcBytes line, const char *const *path, MpwcBuffer *text,
                                const char **why);
+
+/* Fails with MPWC_ERROR_USAGE unless the text is a path, such as meta.body. */
+MPWC_CHECKED bool mpwc_json_path_check(const char *path, GError **error);

@@ -1,4 +1,4 @@
-#include "records/parser.h"
+#include "records/formats.h"
 
 void mpwc_parser_clear(MpwcParser *parser)
 {
@@ -8,6 +8,7 @@ void mpwc_parser_clear(MpwcParser *parser)
 void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
 {
     parser->block = *block;
+    parser->format = mpwc_format_at(block->format);
     parser->rest = (MpwcLines){.rest = block->text};
     parser->numbered = block->text.data;
     parser->lines = 0;
@@ -23,7 +24,7 @@ const char *mpwc_parser_next(MpwcParser *parser, MpwcParsed *parsed)
     const MpwcBlock *block = &parser->block;
     parsed->chunk = (MpwcChunk){.document = block->start.file + 1, .shared = block->shared};
     parsed->n = parser->text.size = 0;
-    return parser->config.format->parse(parser, parsed);
+    return parser->format->parse(parser, parsed);
 }
 
 MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line)
@@ -31,7 +32,7 @@ MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line)
     const MpwcBlock *block = &parser->block;
     MpwcBytes here = mpwc_bytes_after(block->text, (size_t)(parser->record - block->text.data));
     MpwcLines lines = {.rest = here};
-    for (MpwcBytes passed; parser->config.format == &mpwc_plain_text && line > 0; line--)
+    for (MpwcBytes passed; parser->format == &mpwc_plain_text && line > 0; line--)
         mpwc_lines_next(&lines, &passed);
 
     MpwcPosition position = block->start;
@@ -47,6 +48,16 @@ MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line)
     return position;
 }
 
+static MPWC_CHECKED bool open_plain(const MpwcParserConfig *config, G_GNUC_UNUSED MpwcStream *text,
+                                    MpwcFraming *framing, bool *takes, G_GNUC_UNUSED GError **error)
+{
+    if (config->delimiters != NULL) {
+        framing->boundaries = config->delimiters;
+        framing->unit = "word";
+    }
+    return *takes = true;
+}
+
 static const char *take_all(MpwcParser *parser, MpwcParsed *parsed)
 {
     parsed->chunk.text = parser->block.text;
@@ -55,4 +66,4 @@ static const char *take_all(MpwcParser *parser, MpwcParsed *parsed)
     return NULL;
 }
 
-const MpwcRecordFormat mpwc_plain_text = {.parse = take_all};
+const MpwcRecordFormat mpwc_plain_text = {open_plain, take_all};

@@ -1,10 +1,11 @@
-/* Record formats: what in a block of text is to be counted. A new one is a file here that defines
- * an MpwcRecordFormat, and a line where the job chooses one. A block may be parsed on any rank. */
+/* Record formats: what in a block of text is to be counted. A block may be parsed on any rank. */
 #pragma once
 
+#include "base/fields.h"
 #include "base/record.h"
 #include "base/text.h"
 #include "input/block.h"
+#include "input/framing.h"
 #include "kernel/kernel.h"
 
 /* Either may be empty. They last until the next step. */
@@ -17,23 +18,26 @@ typedef struct {
 typedef struct MpwcParser MpwcParser;
 
 typedef struct {
-    bool by_lines; /* its records are lines, so blocks must be whole lines */
+    const MpwcKernel *kernel;
+    const MpwcFields *fields;
+    const char *separator;         /* if not NULL, the input is stored counts, with this or a tab */
+    const MpwcCharSet *delimiters; /* where plain text may be cut, unless it is wanted in lines */
+    bool singly;                   /* a chunk is to hold one string of one record at most */
+    uint64_t first_record;         /* if not 0, each record is a document, numbered from here */
+} MpwcParserConfig;
+
+typedef struct {
+    /* Sets *takes if the options, or a peek at its text, say that a file has this format; and then
+     * changes what it must of the framing, which is that of lines. NULL for a table's format. */
+    MPWC_CHECKED bool (*open)(const MpwcParserConfig *config, MpwcStream *text,
+                              MpwcFraming *framing, bool *takes, GError **error);
 
     /* Takes one or more records off parser->rest, and points parser->record at the last. Returns
      * what is wrong with that one, or NULL; *parsed holds those before it in any case. */
     const char *(*parse)(MpwcParser *parser, MpwcParsed *parsed);
 } MpwcRecordFormat;
 
-extern const MpwcRecordFormat mpwc_plain_text, mpwc_json_lines, mpwc_stored_counts;
-
-typedef struct {
-    const MpwcRecordFormat *format;
-    const MpwcKernel *kernel;
-    const char *const *json_path;
-    const char *separator; /* of stored counts */
-    bool singly;           /* a chunk is to hold one record at most */
-    uint64_t first_record; /* if not 0, each record is a document, numbered from here */
-} MpwcParserConfig;
+extern const MpwcRecordFormat mpwc_plain_text;
 
 /* Only uint64_t, so that tallies can be summed as arrays. */
 typedef struct {
@@ -46,6 +50,7 @@ struct MpwcParser {
     MpwcRecordTally *tally;
 
     MpwcBlock block;
+    const MpwcRecordFormat *format;
     MpwcLines rest;
     const uint8_t *record;
     MpwcBuffer text; /* for formats whose text is not the block's own; empty at each step */

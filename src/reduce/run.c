@@ -107,7 +107,8 @@ bool mpwc_run_reader_fill(MpwcRunReader *reader, bool *ended, GError **error)
         return (kept == 0 && reader->records == run->records) || fail_damaged(run, error);
     memmove(reader->buffer, reader->rest.data, kept);
     size_t wanted = MIN(mpwc_run_reader_bytes(run) - kept, run->bytes - reader->offset);
-    ssize_t got = pread(run->fd, reader->buffer + kept, wanted, (off_t)reader->offset);
+    ssize_t got =
+        TEMP_FAILURE_RETRY(pread(run->fd, reader->buffer + kept, wanted, (off_t)reader->offset));
     if (got <= 0)
         return got < 0 ? fail(run->directory, error) : fail_damaged(run, error);
     reader->offset += (uint64_t)got;

@@ -11,10 +11,23 @@ typedef enum {
     MPWC_ONCE_PER_CHUNK, /* that is, for the document that the chunk names */
 } MpwcOnce;
 
+/* What an n-gram may not cross. */
+typedef enum {
+    MPWC_SPAN_DEFAULT, /* a string of a record; in plain text, a line */
+    MPWC_SPAN_SENTENCE,
+    MPWC_SPAN_LINE,
+    MPWC_SPAN_PARAGRAPH,
+    MPWC_SPAN_RECORD,
+} MpwcSpanRule;
+
 typedef struct {
     MpwcCharSet delimiters;
     bool repair, lowercase, unicode;
-    unsigned ngram;
+    bool lines;                  /* each is one word */
+    const char *locale;          /* or NULL */
+    unsigned ngram, least_ngram; /* the longest order, and the shortest */
+    MpwcSpanRule span;
+    bool markers;
     MpwcOnce once;
 } MpwcWordRules;
 

@@ -80,7 +80,7 @@ def test_a_wrong_command_line_is_one_message_at_any_ranks():
         ("--words", "unicode", "whitespace"),
         ("--once-per", "line", "file"),
         ("--skip", "a", "b"),
-        ("--json-field", "a", "b"),
+        
         ("--encoding", "UTF-8", "latin1"),
         ("--invalid-utf8", "keep", "replace"),
         ("--reducers", 1, 2),

@@ -49,8 +49,8 @@ def test_the_audit_sees_a_dropped_block(call, rank, name, args, finding):
 @pytest.mark.native
 def test_a_rank_that_is_held_up_loses_its_tasks_to_the_others():
     write("input/text", TEXT * 4)
-    env = SMALL_BLOCKS | fault("read", 4, rank=1, every=2, delay_ms=2)
-    assert counts("input", "--stats=stats", ranks=2, env=env) == model.count([TEXT] * 4)
+    env = SMALL_BLOCKS | fault("read", 4, rank=1, every=2, delay_ms=10)
+    assert counts("input", "--io=read", "--stats=stats", ranks=2, env=env) == model.count([TEXT] * 4)
     assert stats()["ranks"][1]["bytes"] < len(TEXT)
 
 

@@ -89,9 +89,8 @@ static void command_line(MpwcBytes data)
 static bool read_cut(const char *path, uint64_t size, uint64_t cut, MpwcBuffer *read)
 {
     const MpwcCharSet spaces = mpwc_char_set(MPWC_WHITESPACE);
-    MpwcReaderConfig config = {{.file.block_bytes = 1 + cut % 97, .splits_compressed = true},
-                               &spaces};
-    return read_pieces(&config, path, (uint64_t[]){0, cut, size}, 2, read, &(MpwcReadTally){0});
+    return read_pieces(1 + cut % 97, &spaces, path, (uint64_t[]){0, cut, size}, 2, read,
+                       &(MpwcReadTally){0});
 }
 
 /* Whatever a file is, two pieces give the text that the whole gives, or fail as it does. */

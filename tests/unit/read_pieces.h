@@ -2,11 +2,12 @@
 #pragma once
 
 #include "input/reader.h"
+#include "records/formats.h"
 
 /* Piece i is from cuts[i] to cuts[i + 1], and the last cut is the size. Appends the text, up to a
  * MiB. Aborts if the pieces are read, but the ledger does not balance or a block ends inside a
  * unit. */
-static inline bool read_pieces(const MpwcReaderConfig *config, const char *path,
+static inline bool read_pieces(size_t block_bytes, const MpwcCharSet *boundaries, const char *path,
                                const uint64_t *cuts, size_t pieces, MpwcBuffer *text,
                                MpwcReadTally *tally)
 {
@@ -18,7 +19,14 @@ static inline bool read_pieces(const MpwcReaderConfig *config, const char *path,
         if (piece.begin < piece.end)
             mpwc_task_append(&task, &piece);
     }
-    g_autoptr(MpwcReader) reader = mpwc_reader_new(config);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    const MpwcParserConfig parser = {mpwc_kernel_choose(NULL, NULL), &(MpwcFields){none, none},
+                                     .delimiters = boundaries};
+    const MpwcSourceConfig source = {.file.block_bytes = block_bytes,
+                                     .splits_compressed = true,
+                                     .chooser = mpwc_format_chooser(&parser)};
+    g_autoptr(MpwcReader) reader =
+        mpwc_reader_new(&(MpwcReaderConfig){source, parser.kernel, .counts_lines = true});
     g_autoptr(GError) error = NULL;
     for (mpwc_reader_start(reader, mpwc_buffer_bytes(&task)); !mpwc_reader_is_done(reader);) {
         MpwcBlock block;
@@ -26,7 +34,7 @@ static inline bool read_pieces(const MpwcReaderConfig *config, const char *path,
             text->size + block.text.size > MPWC_MIB)
             return false;
         g_assert(block.text.size == 0 || text->size == 0 ||
-                 config->boundaries->has[text->data[text->size - 1]]);
+                 boundaries->has[text->data[text->size - 1]]);
         mpwc_buffer_append(text, block.text.data, block.text.size);
     }
     for (size_t i = 0; i < MPWC_SPLITTERS; i++) {

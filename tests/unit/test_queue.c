@@ -181,7 +181,7 @@ static void check_feeds(MpwcListing *listing, guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(Cluster) cluster = cluster_new(FEEDS, random);
-    const MpwcReaderConfig reader = {{.file.block_bytes = 20}, &mpwc_line_ends};
+    const MpwcReaderConfig reader = {{.file = {MPWC_IO_READ, 20}}}; /* a process can map only one file */
     g_autoptr(MpwcPlan) plan = mpwc_plan_new(listing, FEEDS, &reader.source);
     g_autoptr(MpwcQueue) queue = mpwc_queue_new(plan);
     MpwcFeed *feeds[FEEDS];

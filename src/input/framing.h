@@ -1,0 +1,44 @@
+/* How a file's text is cut into blocks of whole records, and what their parser needs to know. */
+#pragma once
+
+#include "base/text.h"
+#include "input/stream.h"
+
+/* Finds the ends of records where no one byte shows them. It is shown all of a file's text, in
+ * order, so the file cannot be divided. The first member of each kind of framer. */
+typedef struct MpwcFramer MpwcFramer;
+struct MpwcFramer {
+    /* Takes the next padded text, which is not empty. Sets the sizes of its shortest and its
+     * longest prefix that end with a record, or both to 0. What is left at the end of the file is a
+     * block. */
+    void (*scan)(MpwcFramer *framer, MpwcBytes text, size_t *first, size_t *last);
+    void (*free)(MpwcFramer *framer);
+};
+
+typedef struct {
+    /* These two go with each block, to whichever rank parses it. */
+    uint32_t format;    /* its row among the record formats */
+    MpwcBuffer context; /* what the start of the file said, such as the columns of a table */
+
+    const MpwcCharSet *boundaries; /* the bytes that end a unit, if there is no framer */
+    MpwcFramer *framer;            /* owned */
+    const char *unit;              /* "word", "line" or the like, for messages */
+    bool numbers_lines;            /* messages give lines, where the file is not divided */
+} MpwcFraming;
+
+static inline void mpwc_framing_clear(MpwcFraming *framing)
+{
+    if (framing->framer != NULL)
+        framing->framer->free(framing->framer);
+    mpwc_buffer_clear(&framing->context);
+    *framing = (MpwcFraming){0};
+}
+
+/* Chooses a file's framing. It may peek at the text, which is UTF-8 and may start with a byte order
+ * mark, and must come to the same choice however much a peek happens to give beyond what it asks.
+ */
+typedef struct {
+    MPWC_CHECKED bool (*choose)(const void *self, MpwcStream *text, MpwcFraming *framing,
+                                GError **error);
+    const void *self;
+} MpwcFramingChooser;
