@@ -32,19 +32,11 @@ struct MpwcBuckets {
 
     /* The pass: through the buckets, and then through the ordered chains. */
     bool last;
-<<<<<<< HEAD
     size_t position;
     size_t next_entry;    /* if the chain is read through the index */
     const MpwcLink *link; /* if it is read as it stands */
     MpwcBytes unread;     /* of that link */
     MpwcBuffer words;     /* of the last batch, if they have a stem */
-=======
-    size_t next_bucket, next_entry, first_byte;
-    MpwcBytes stem;   /* of the bucket in the index */
-    MpwcBuffer words; /* of the last batch, if they have a stem */
-    const MpwcLink *link;
-    MpwcBytes unread; /* of that link */
->>>>>>> a83361a (Give record formats and tables their interfaces)
 };
 
 MpwcBuckets *mpwc_buckets_new(const MpwcKernel *kernel, MpwcPool *pool, bool presorted)

@@ -107,12 +107,7 @@ static bool is_pooled(const MpwcLink *link)
     return mpwc_record_decode(link->data).word.size <= LINK_ROOM;
 }
 
-<<<<<<< HEAD
 /* Lists a record and returns the next; prefetches the same place in a link that is to come. */
-=======
-/* Lists a record, and returns the next. Fetches the same place in a link that is to come, since the
- * processor cannot foresee the jump. */
->>>>>>> a83361a (Give record formats and tables their interfaces)
 MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *coming,
                             const uint8_t **entry)
 {
