@@ -70,4 +70,4 @@ typedef struct {
 void mpwc_kernels(const MpwcKernel *kernels[MPWC_KERNELS_MAX]);
 
 /* The named kernel, or the fastest if `name` is NULL. NULL if this CPU has no such kernel. */
-const MpwcKernel *mpwc_kernel_choose(const char *name, GError **error);
+MPWC_CHECKED const MpwcKernel *mpwc_kernel_choose(const char *name, GError **error);

@@ -14,7 +14,8 @@ static uint64_t least_count_in(size_t bucket)
     return (uint64_t)(bucket - dropped * PER_OCTAVE) << dropped;
 }
 
-static bool add(void *self, const MpwcRecord *records, size_t n, G_GNUC_UNUSED GError **error)
+static MPWC_CHECKED bool add(void *self, const MpwcRecord *records, size_t n,
+                             G_GNUC_UNUSED GError **error)
 {
     MpwcHistogram *histogram = self;
     for (size_t i = 0; i < n; i++)

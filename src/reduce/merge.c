@@ -43,7 +43,7 @@ MPWC_INLINE bool advance(Cursor *cursor)
 }
 
 /* Moves on in any case, which may overwrite the cursor's earlier records. */
-static bool advance_or_read(Cursor *cursor, GError **error)
+static MPWC_CHECKED bool advance_or_read(Cursor *cursor, GError **error)
 {
     while (!advance(cursor)) {
         bool ended;

@@ -11,4 +11,4 @@ MpwcMerge *mpwc_merge_new(MpwcRun *const *runs, size_t n);
 void mpwc_merge_free(MpwcMerge *merge);
 
 /* Gives the next records, which last until the next call; none at the end. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_merge_next(MpwcMerge *merge, MpwcSorted *batch, GError **error);
+MPWC_CHECKED bool mpwc_merge_next(MpwcMerge *merge, MpwcSorted *batch, GError **error);

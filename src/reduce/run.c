@@ -40,7 +40,7 @@ void mpwc_run_free(MpwcRun *run)
     g_free(run);
 }
 
-static bool flush(MpwcRun *run, GError **error)
+static MPWC_CHECKED bool flush(MpwcRun *run, GError **error)
 {
     if (!mpwc_write_all(run->fd, mpwc_buffer_bytes(&run->unwritten)))
         return fail(run->directory, error);

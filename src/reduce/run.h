@@ -6,14 +6,14 @@
 typedef struct MpwcRun MpwcRun;
 
 /* Borrows the directory's name. */
-MpwcRun *mpwc_run_new(const char *directory, GError **error);
+MPWC_CHECKED MpwcRun *mpwc_run_new(const char *directory, GError **error);
 void mpwc_run_free(MpwcRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcRun, mpwc_run_free)
 
 /* Writing: append the records, then seal the run. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_run_append(MpwcRun *run, const MpwcRecord *records, size_t n,
-                                               GError **error);
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_run_seal(MpwcRun *run, GError **error);
+MPWC_CHECKED bool mpwc_run_append(MpwcRun *run, const MpwcRecord *records, size_t n,
+                                  GError **error);
+MPWC_CHECKED bool mpwc_run_seal(MpwcRun *run, GError **error);
 
 uint64_t mpwc_run_bytes(const MpwcRun *run);
 uint64_t mpwc_run_records(const MpwcRun *run);
@@ -48,5 +48,4 @@ MPWC_INLINE bool mpwc_run_reader_next(MpwcRunReader *reader, MpwcRecord *record)
 
 /* Reads on when the buffer has no whole record, or sets *ended. Fails if the file does not give
  * back as many bytes and records as were written. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_run_reader_fill(MpwcRunReader *reader, bool *ended,
-                                                    GError **error);
+MPWC_CHECKED bool mpwc_run_reader_fill(MpwcRunReader *reader, bool *ended, GError **error);

@@ -104,7 +104,8 @@ static void start_flow(MpwcSorter *sorter, size_t merged, MpwcTagRule rule, bool
 }
 
 /* Gives the flow's next totals, under their keys, and says whether they are its last. */
-static bool pull(MpwcSorter *sorter, MpwcRecord *totals, size_t *n, bool *ended, GError **error)
+static MPWC_CHECKED bool pull(MpwcSorter *sorter, MpwcRecord *totals, size_t *n, bool *ended,
+                              GError **error)
 {
     MpwcSorted batch;
     if (sorter->merge == NULL)
@@ -120,7 +121,7 @@ static bool pull(MpwcSorter *sorter, MpwcRecord *totals, size_t *n, bool *ended,
     return mpwc_fail_overflow(overflowed.word, error);
 }
 
-static bool finish_run(MpwcSorter *sorter, GError **error)
+static MPWC_CHECKED bool finish_run(MpwcSorter *sorter, GError **error)
 {
     if (!mpwc_run_seal(sorter->run, error))
         return false;
@@ -133,7 +134,7 @@ static bool finish_run(MpwcSorter *sorter, GError **error)
     return true;
 }
 
-static bool continue_run(MpwcSorter *sorter, GError **error)
+static MPWC_CHECKED bool continue_run(MpwcSorter *sorter, GError **error)
 {
     const uint64_t enough = mpwc_run_bytes(sorter->run) + STEP_BYTES;
     for (size_t i = 0; i < STEP_BATCHES && mpwc_run_bytes(sorter->run) < enough; i++) {
@@ -150,8 +151,8 @@ static bool continue_run(MpwcSorter *sorter, GError **error)
 }
 
 /* One step of moving the buckets to a run, giving their memory back, and merging what is `due`. */
-static bool spill_step(MpwcSorter *sorter, size_t (*due)(const MpwcRuns *), bool *done,
-                       GError **error)
+static MPWC_CHECKED bool spill_step(MpwcSorter *sorter, size_t (*due)(const MpwcRuns *), bool *done,
+                                    GError **error)
 {
     *done = false;
     if (sorter->run != NULL)
@@ -187,7 +188,7 @@ void mpwc_sorter_rewind(MpwcSorter *sorter, bool last)
 }
 
 /* One step towards a pass: it reads either the buckets alone, or few enough runs. */
-static bool prepare(MpwcSorter *sorter, GError **error)
+static MPWC_CHECKED bool prepare(MpwcSorter *sorter, GError **error)
 {
     bool ready = sorter->runs.all->len == 0 && sorter->run == NULL;
     if (!ready && !spill_step(sorter, mpwc_runs_due_at_end, &ready, error))

@@ -33,7 +33,7 @@ void mpwc_sorter_add(MpwcSorter *sorter, const MpwcRecord *records, size_t n);
 double mpwc_sorter_fullness(const MpwcSorter *sorter);
 
 /* Takes one step of a spill, which may begin at any fullness. Call it until it sets *done. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_sorter_spill(MpwcSorter *sorter, bool *done, GError **error);
+MPWC_CHECKED bool mpwc_sorter_spill(MpwcSorter *sorter, bool *done, GError **error);
 
 /* Ends adding, and starts a pass over the records. Passes may be abandoned and repeated, until the
  * `last`, which releases memory as it goes. */
@@ -41,9 +41,8 @@ void mpwc_sorter_rewind(MpwcSorter *sorter, bool last);
 
 /* Gives the pass's next *n words, each once and with its total, in order. They are padded, and last
  * until the next call. *n may be 0 at any step, and is 0 when *done is set. */
-G_GNUC_WARN_UNUSED_RESULT bool mpwc_sorter_next(MpwcSorter *sorter,
-                                                MpwcRecord records[MPWC_RECORD_BATCH], size_t *n,
-                                                bool *done, GError **error);
+MPWC_CHECKED bool mpwc_sorter_next(MpwcSorter *sorter, MpwcRecord records[MPWC_RECORD_BATCH],
+                                   size_t *n, bool *done, GError **error);
 
 /* After a complete pass: the tagged records that it and the spills dropped as repeats. With a tag
  * taken as 1, the counts added equal the counts read plus this, modulo 2^64. */
