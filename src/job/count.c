@@ -108,9 +108,9 @@ static MpwcReduced *new_reduced(const MpwcContext *context)
     }
     if (context->parts > context->ranks)
         sorter.order.kind = MPWC_BY_PART;
-    MpwcGrouping grouping = {context->ranks, context->parts, MIN(context->ranks, context->parts)};
+    MpwcRoster roster = {context->ranks, context->parts, MIN(context->ranks, context->parts)};
     return mpwc_reduced_new(context, sorter,
-                            mpwc_division_new(&(MpwcDivisionConfig){context->kernel, grouping,
+                            mpwc_division_new(&(MpwcDivisionConfig){context->kernel, roster,
                                                                     .hashed = true, MPWC_BY_WORD}));
 }
 

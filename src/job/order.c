@@ -89,17 +89,16 @@ static MpwcReduced *new_reduced(const MpwcContext *context, const MpwcReduced *s
     const MpwcOptions *options = context->options;
     const MpwcOrderKind order = options->sort == MPWC_SORT_COUNT ? MPWC_BY_COUNT : MPWC_BY_WORD;
     /* Only one writer can tell where the top K end. */
-    const MpwcGrouping grouping = {context->ranks, context->parts,
-                                   options->top > 0 ? 1 : MIN(context->ranks, context->parts)};
+    const MpwcRoster roster = {context->ranks, context->parts,
+                               options->top > 0 ? 1 : MIN(context->ranks, context->parts)};
     /* The combiner is gone, so its memory is free for a second sorter. */
     const MpwcSorterConfig sorter = {.order.kind = order,
                                      .budget = context->budgets.table,
                                      .presorted = mpwc_sums_in_word_order(context),
                                      .donor = summed->sorter};
-    MpwcReduced *reduced =
-        mpwc_reduced_new(context, sorter,
-                         mpwc_division_new(&(MpwcDivisionConfig){context->kernel, grouping,
-                                                                 .hashed = false, order}));
+    MpwcReduced *reduced = mpwc_reduced_new(
+        context, sorter,
+        mpwc_division_new(&(MpwcDivisionConfig){context->kernel, roster, .hashed = false, order}));
     reduced->sifted = true;
     return reduced;
 }

@@ -22,7 +22,7 @@ typedef struct {
     bool done;
 } Producer;
 
-/* A group's first rank: from those to part files. */
+/* A team's first rank: from those to part files. */
 typedef struct {
     MpwcCollector *collector;
     MpwcParts *parts;
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const MpwcContext *context;
     const MpwcDivision *division;
-    MpwcGroup group;
+    MpwcTeam team;
     Producer producer;
     Writer writer;
 } Writing;
@@ -47,7 +47,7 @@ static void send_lines(Writing *writing)
 {
     Producer *producer = &writing->producer;
     if (producer->lines > 0)
-        mpwc_relay_send(writing->context->mail, writing->group, &producer->text, producer->segment,
+        mpwc_relay_send(writing->context->mail, writing->team, &producer->text, producer->segment,
                         producer->lines);
     producer->lines = 0;
 }
@@ -92,7 +92,7 @@ static MPWC_CHECKED bool produce(Writing *writing, MpwcTurn *turn, GError **erro
     Producer *producer = &writing->producer;
     MpwcPass *pass = &producer->pass;
     if (producer->done ||
-        mpwc_mail_unreceived(context->mail, writing->group.first_rank) > producer->window)
+        mpwc_mail_unreceived(context->mail, writing->team.first_rank) > producer->window)
         return true;
     mpwc_figures_switch(context->figures, MPWC_TIME_WRITE);
     turn->moved = true;
@@ -112,7 +112,7 @@ static MPWC_CHECKED bool produce(Writing *writing, MpwcTurn *turn, GError **erro
     producer->done = pass->done || producer->wanted == 0;
     if (producer->done) {
         send_lines(writing);
-        mpwc_relay_end(context->mail, writing->group);
+        mpwc_relay_end(context->mail, writing->team);
     }
     return true;
 }
@@ -138,15 +138,15 @@ static MPWC_CHECKED bool write_lines(Writing *writing, uint32_t part, MpwcRelaye
     return mpwc_parts_write(writing->writer.parts, part, take_lines(lines, n), error);
 }
 
-/* Spreads the group's lines evenly over its parts, and drops those past the end of --top. */
+/* Spreads the team's lines evenly over its parts, and drops those past the end of --top. */
 static MPWC_CHECKED bool write_in_order(Writing *writing, MpwcRelayed *lines, GError **error)
 {
     const Writer *writer = &writing->writer;
-    const MpwcGroup *group = &writing->group;
-    const uint64_t each = (writer->lines - 1) / (group->end_part - group->first_part) + 1;
+    const MpwcTeam *team = &writing->team;
+    const uint64_t each = (writer->lines - 1) / (team->end_part - team->first_part) + 1;
     while (lines->n > 0 && writer->written < writer->lines) {
         uint64_t n = MIN(each - writer->written % each, writer->lines - writer->written);
-        if (!write_lines(writing, group->first_part + (uint32_t)(writer->written / each), lines,
+        if (!write_lines(writing, team->first_part + (uint32_t)(writer->written / each), lines,
                          MIN(n, lines->n), error))
             return false;
     }
@@ -172,7 +172,7 @@ static MPWC_CHECKED bool write_some(Writing *writing, MpwcTurn *turn, GError **e
         return mpwc_parts_finish(writer->parts, error);
     if (!is_hashed(writing))
         return write_in_order(writing, &lines, error);
-    return write_lines(writing, has_own_parts(writing) ? lines.segment : writing->group.first_part,
+    return write_lines(writing, has_own_parts(writing) ? lines.segment : writing->team.first_part,
                        &lines, lines.n, error);
 }
 
@@ -186,25 +186,25 @@ static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
 }
 
 /* Collective. */
-static uint64_t count_group_lines(const Writing *writing, const MpwcSorter *sorter)
+static uint64_t count_team_lines(const Writing *writing, const MpwcSorter *sorter)
 {
-    const uint32_t groups = mpwc_division_config(writing->division)->grouping.groups;
-    g_autofree uint64_t *lines = g_new0(uint64_t, groups);
-    lines[writing->group.index] = mpwc_sorter_records(sorter);
-    mpwc_comm_sum(writing->context->comm, lines, groups);
-    return MIN(lines[writing->group.index], writing->producer.wanted);
+    const uint32_t teams = mpwc_division_config(writing->division)->roster.teams;
+    g_autofree uint64_t *lines = g_new0(uint64_t, teams);
+    lines[writing->team.index] = mpwc_sorter_records(sorter);
+    mpwc_comm_sum(writing->context->comm, lines, teams);
+    return MIN(lines[writing->team.index], writing->producer.wanted);
 }
 
 static void open_writer(Writing *writing, MpwcPartsConfig config)
 {
     const MpwcContext *context = writing->context;
     const bool own = has_own_parts(writing);
-    config.first = own ? context->rank : writing->group.first_part;
-    config.end = own ? context->parts : writing->group.end_part;
+    config.first = own ? context->rank : writing->team.first_part;
+    config.end = own ? context->parts : writing->team.end_part;
     config.step = own ? context->ranks : 1;
     writing->writer.parts = mpwc_parts_new(&config);
-    writing->writer.collector = mpwc_collector_new(context->mail, writing->group,
-                                                   mpwc_division_segments(writing->division));
+    writing->writer.collector =
+        mpwc_collector_new(context->mail, writing->team, mpwc_division_segments(writing->division));
     *mpwc_account(context, MPWC_ACCOUNT_LINES) += writing->writer.lines;
 }
 
@@ -213,23 +213,23 @@ bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
 {
     const MpwcOptions *options = context->options;
     const MpwcPartsConfig parts = mpwc_destination_parts(destination);
-    const MpwcGroup group =
-        mpwc_group_of(mpwc_division_config(reduced->division)->grouping, context->rank);
-    const size_t window = context->budgets.relay / (group.end_rank - group.first_rank);
+    const MpwcTeam team =
+        mpwc_team_of(mpwc_division_config(reduced->division)->roster, context->rank);
+    const size_t window = context->budgets.relay / (team.end_rank - team.first_rank);
     Writing writing = {
         context,
         reduced->division,
-        group,
+        team,
         .producer = {.pass = {reduced, options->min_count, .tallies = !reduced->sifted},
                      .wanted = options->top > 0 ? options->top : UINT64_MAX,
                      .style = parts.style,
                      .window = window,
                      .message_bytes = CLAMP(window / 2, MIN(MESSAGE_LEAST, context->budgets.block),
                                             MESSAGE_MOST)},
-        .writer.done = context->rank != group.first_rank,
+        .writer.done = context->rank != team.first_rank,
     };
     if (!is_hashed(&writing))
-        writing.writer.lines = count_group_lines(&writing, reduced->sorter);
+        writing.writer.lines = count_team_lines(&writing, reduced->sorter);
     if (!writing.writer.done)
         open_writer(&writing, parts);
     /* Lines that go to a terminal would run into a bar. */

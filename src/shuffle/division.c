@@ -3,15 +3,15 @@
 /* Any seed but the one that MPWC_BY_HASH sorts with. */
 #define SPREAD_SEED 1
 
-/* The ranges of a group of several ranks: this many for each, and at least this many in all. */
+/* The ranges of a team of several ranks: this many for each, and at least this many in all. */
 #define RANGES_EACH  8
 #define RANGES_LEAST 128
 
 struct MpwcDivision {
     MpwcDivisionConfig config;
-    uint32_t width;     /* ranges in a group */
-    uint32_t *reducers; /* of each range of each group */
-    MpwcRanges *ranges; /* of one group if hashed, as each part spans the alphabet; else of all */
+    uint32_t width;     /* ranges in a team */
+    uint32_t *reducers; /* of each range of each team */
+    MpwcRanges *ranges; /* of one team if hashed, as each part spans the alphabet; else of all */
 };
 
 static void route_evenly(const void *self, const MpwcRecord *records, size_t n, uint32_t *ranks)
@@ -32,23 +32,22 @@ static bool segments_are_parts(const MpwcDivision *division)
     return division->config.hashed && division->width == 1;
 }
 
-uint32_t mpwc_division_reducer(MpwcGroup group, uint32_t segment)
+uint32_t mpwc_division_reducer(MpwcTeam team, uint32_t segment)
 {
     /* Writing is about a third of the work, so the writer takes only every other turn. */
-    const uint32_t ranks = group.end_rank - group.first_rank;
-    return group.first_rank + (segment % (2 * ranks - 1) + 1) % ranks;
+    const uint32_t ranks = team.end_rank - team.first_rank;
+    return team.first_rank + (segment % (2 * ranks - 1) + 1) % ranks;
 }
 
 MpwcDivision *mpwc_division_new(const MpwcDivisionConfig *config)
 {
-    const MpwcGrouping grouping = config->grouping;
-    const uint32_t most_ranks = (grouping.ranks - 1) / grouping.groups + 1;
+    const MpwcRoster roster = config->roster;
+    const uint32_t most_ranks = (roster.ranks - 1) / roster.teams + 1;
     const uint32_t width = most_ranks > 1 ? MAX(RANGES_EACH * most_ranks, RANGES_LEAST) : 1;
     MpwcDivision *division = g_new(MpwcDivision, 1);
-    *division = (MpwcDivision){*config, width, g_new(uint32_t, (size_t)grouping.groups * width)};
-    for (uint32_t i = 0; i < grouping.groups * width; i++)
-        division->reducers[i] =
-            mpwc_division_reducer(mpwc_group_at(grouping, i / width), i % width);
+    *division = (MpwcDivision){*config, width, g_new(uint32_t, (size_t)roster.teams * width)};
+    for (uint32_t i = 0; i < roster.teams * width; i++)
+        division->reducers[i] = mpwc_division_reducer(mpwc_team_at(roster, i / width), i % width);
     return division;
 }
 
@@ -66,23 +65,22 @@ const MpwcDivisionConfig *mpwc_division_config(const MpwcDivision *division)
 
 bool mpwc_division_needs_splitters(const MpwcDivision *division)
 {
-    return division->config.grouping.ranks > 1 && !segments_are_parts(division) &&
+    return division->config.roster.ranks > 1 && !segments_are_parts(division) &&
            division->ranges == NULL;
 }
 
 void mpwc_division_choose(const MpwcDivision *division, MpwcBytes samples, MpwcBuffer *splitters)
 {
     const uint32_t width = division->width;
-    const MpwcGrouping grouping =
-        division->config.hashed ? (MpwcGrouping){1, 1, 1} : division->config.grouping;
-    const uint32_t ranges = grouping.groups * width;
+    const MpwcRoster roster =
+        division->config.hashed ? (MpwcRoster){1, 1, 1} : division->config.roster;
+    const uint32_t ranges = roster.teams * width;
     g_autofree double *starts = g_new(double, ranges);
-    /* A group's share of the order goes by its parts, for all parts to be equally long. */
+    /* A team's share of the order goes by its parts, for all parts to be equally long. */
     for (uint32_t i = 0; i < ranges; i++) {
-        MpwcGroup group = mpwc_group_at(grouping, i / width);
+        MpwcTeam team = mpwc_team_at(roster, i / width);
         double within = (double)(i % width) / width;
-        starts[i] =
-            (group.first_part + within * (group.end_part - group.first_part)) / grouping.parts;
+        starts[i] = (team.first_part + within * (team.end_part - team.first_part)) / roster.parts;
     }
     mpwc_ranges_choose(division->config.order, samples, starts + 1, ranges - 1, splitters);
 }
@@ -95,9 +93,9 @@ void mpwc_division_adopt(MpwcDivision *division, MpwcBytes splitters)
 static void route_by_part(const void *self, const MpwcRecord *records, size_t n, uint32_t *ranks)
 {
     const MpwcDivisionConfig *config = self;
-    mpwc_partition(config->kernel, config->grouping.parts, records, n, ranks);
-    for (size_t i = 0; config->grouping.parts > config->grouping.ranks && i < n; i++)
-        ranks[i] %= config->grouping.ranks;
+    mpwc_partition(config->kernel, config->roster.parts, records, n, ranks);
+    for (size_t i = 0; config->roster.parts > config->roster.ranks && i < n; i++)
+        ranks[i] %= config->roster.ranks;
 }
 
 static void route_by_range(const void *self, const MpwcRecord *records, size_t n, uint32_t *ranks)
@@ -105,9 +103,9 @@ static void route_by_range(const void *self, const MpwcRecord *records, size_t n
     const MpwcDivision *division = self;
     const MpwcDivisionConfig *config = &division->config;
     mpwc_ranges_find(division->ranges, records, n, ranks);
-    if (config->hashed && config->grouping.parts > 1) {
+    if (config->hashed && config->roster.parts > 1) {
         uint32_t parts[MPWC_RECORD_BATCH];
-        mpwc_partition(config->kernel, config->grouping.parts, records, n, parts);
+        mpwc_partition(config->kernel, config->roster.parts, records, n, parts);
         for (size_t i = 0; i < n; i++)
             ranks[i] += parts[i] * division->width;
     }
@@ -123,7 +121,7 @@ MpwcRouter mpwc_division_router(const MpwcDivision *division)
 
 uint32_t mpwc_division_segments(const MpwcDivision *division)
 {
-    return segments_are_parts(division) ? division->config.grouping.parts : division->width;
+    return segments_are_parts(division) ? division->config.roster.parts : division->width;
 }
 
 void mpwc_division_find(const MpwcDivision *division, const MpwcRecord *records, size_t n,
@@ -131,7 +129,7 @@ void mpwc_division_find(const MpwcDivision *division, const MpwcRecord *records,
 {
     const MpwcDivisionConfig *config = &division->config;
     if (segments_are_parts(division)) {
-        mpwc_partition(config->kernel, config->grouping.parts, records, n, segments);
+        mpwc_partition(config->kernel, config->roster.parts, records, n, segments);
     } else if (division->width == 1) {
         memset(segments, 0, n * sizeof *segments);
     } else {

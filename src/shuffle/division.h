@@ -1,13 +1,13 @@
 /* Which rank reduces each word of the result.
  *
- * A group's lines are a sequence of segments, each reduced by one of its ranks. With at least as
- * many of Hadoop's parts as ranks, a segment is a part. Where a group has several ranks, its
+ * A team's lines are a sequence of segments, each reduced by one of its ranks. With at least as
+ * many of Hadoop's parts as ranks, a segment is a part. Where a team has several ranks, its
  * segments are narrow ranges of its order, dealt in turn. So all ranks sort while one writes, and a
  * poor sample does little harm. */
 #pragma once
 
-#include "shuffle/groups.h"
 #include "shuffle/ranges.h"
+#include "shuffle/teams.h"
 
 /* Gives each of a batch of records its rank. */
 typedef struct {
@@ -20,7 +20,7 @@ MpwcRouter mpwc_route_evenly(const uint32_t *ranks);
 
 typedef struct {
     const MpwcKernel *kernel;
-    MpwcGrouping grouping;
+    MpwcRoster roster;
     bool hashed;         /* into Hadoop's parts; otherwise there is one order across all parts */
     MpwcOrderKind order; /* by word or by count */
 } MpwcDivisionConfig;
@@ -42,10 +42,10 @@ void mpwc_division_adopt(MpwcDivision *division, MpwcBytes splitters);
 /* Borrows the division. */
 MpwcRouter mpwc_division_router(const MpwcDivision *division);
 
-/* How many segments a group has, and which rank reduces one. */
+/* How many segments a team has, and which rank reduces one. */
 uint32_t mpwc_division_segments(const MpwcDivision *division);
-uint32_t mpwc_division_reducer(MpwcGroup group, uint32_t segment);
+uint32_t mpwc_division_reducer(MpwcTeam team, uint32_t segment);
 
-/* Gives each of a batch of records its segment within its group. */
+/* Gives each of a batch of records its segment within its team. */
 void mpwc_division_find(const MpwcDivision *division, const MpwcRecord *records, size_t n,
                         uint32_t *segments);

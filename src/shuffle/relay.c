@@ -15,30 +15,29 @@ typedef struct {
 
 struct MpwcCollector {
     MpwcMail *mail;
-    MpwcGroup group;
+    MpwcTeam team;
     Head *heads;
     /* A segment is complete when its reducer has sent something later. After the segments, each
      * rank has one more turn, for its end. */
     uint32_t turn, segments, ranks;
 };
 
-void mpwc_relay_send(MpwcMail *mail, MpwcGroup group, MpwcBuffer *text, uint32_t segment,
-                     uint64_t n)
+void mpwc_relay_send(MpwcMail *mail, MpwcTeam team, MpwcBuffer *text, uint32_t segment, uint64_t n)
 {
     mpwc_buffer_append(text, &(Label){segment, n}, sizeof(Label));
-    mpwc_mail_send(mail, group.first_rank, MPWC_TAG_LINES, text);
+    mpwc_mail_send(mail, team.first_rank, MPWC_TAG_LINES, text);
 }
 
-void mpwc_relay_end(MpwcMail *mail, MpwcGroup group)
+void mpwc_relay_end(MpwcMail *mail, MpwcTeam team)
 {
-    mpwc_mail_signal(mail, group.first_rank, MPWC_TAG_LINES);
+    mpwc_mail_signal(mail, team.first_rank, MPWC_TAG_LINES);
 }
 
-MpwcCollector *mpwc_collector_new(MpwcMail *mail, MpwcGroup group, uint32_t segments)
+MpwcCollector *mpwc_collector_new(MpwcMail *mail, MpwcTeam team, uint32_t segments)
 {
-    const uint32_t ranks = group.end_rank - group.first_rank;
+    const uint32_t ranks = team.end_rank - team.first_rank;
     MpwcCollector *collector = g_new(MpwcCollector, 1);
-    *collector = (MpwcCollector){mail, group, g_new0(Head, ranks), 0, segments, ranks};
+    *collector = (MpwcCollector){mail, team, g_new0(Head, ranks), 0, segments, ranks};
     return collector;
 }
 
@@ -62,12 +61,12 @@ static bool receive(MpwcMail *mail, uint32_t from, Head *head)
 
 bool mpwc_collector_next(MpwcCollector *collector, MpwcRelayed *lines)
 {
-    const MpwcGroup group = collector->group;
+    const MpwcTeam team = collector->team;
     for (; !mpwc_collector_is_done(collector); collector->turn++) {
         const uint32_t turn = collector->turn;
-        uint32_t from = turn < collector->segments ? mpwc_division_reducer(group, turn)
-                                                   : group.first_rank + turn - collector->segments;
-        Head *head = &collector->heads[from - group.first_rank];
+        uint32_t from = turn < collector->segments ? mpwc_division_reducer(team, turn)
+                                                   : team.first_rank + turn - collector->segments;
+        Head *head = &collector->heads[from - team.first_rank];
         if (!head->waiting && !receive(collector->mail, from, head))
             return false;
         g_assert(head->label.segment >= turn);

@@ -219,28 +219,28 @@ static MpwcDivision *divide(const GArray *records, MpwcDivisionConfig config)
     return division;
 }
 
-static void check_ordered_division(MpwcOrderKind order, MpwcGrouping grouping)
+static void check_ordered_division(MpwcOrderKind order, MpwcRoster roster)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(grouping.ranks);
+    g_autoptr(GRand) random = g_rand_new_with_seed(roster.ranks);
     g_autoptr(GArray) records = sorted_records(random, order);
     g_autoptr(MpwcDivision) division =
-        divide(records, (MpwcDivisionConfig){every_kernel()[0], grouping, false, order});
+        divide(records, (MpwcDivisionConfig){every_kernel()[0], roster, false, order});
     size_t got[MOST_RANKS] = {0};
     uint64_t last = 0;
     for (guint i = 0; i < records->len; i++) {
         const MpwcRecord *record = &g_array_index(records, MpwcRecord, i);
         uint32_t rank = rank_of(mpwc_division_router(division), *record), segment;
-        MpwcGroup group = mpwc_group_of(grouping, rank);
+        MpwcTeam team = mpwc_team_of(roster, rank);
         mpwc_division_find(division, record, 1, &segment);
-        uint64_t place = (uint64_t)group.index << 32 | segment;
-        CU_ASSERT(place >= last && mpwc_division_reducer(group, segment) == rank);
-        CU_ASSERT((i + 1) * grouping.parts >= group.first_part * records->len &&
-                  i * grouping.parts <= group.end_part * records->len);
+        uint64_t place = (uint64_t)team.index << 32 | segment;
+        CU_ASSERT(place >= last && mpwc_division_reducer(team, segment) == rank);
+        CU_ASSERT((i + 1) * roster.parts >= team.first_part * records->len &&
+                  i * roster.parts <= team.end_part * records->len);
         last = place;
         got[rank]++;
     }
-    for (uint32_t rank = 0; rank < grouping.ranks; rank++)
-        CU_ASSERT(got[rank] > records->len / grouping.ranks / 3);
+    for (uint32_t rank = 0; rank < roster.ranks; rank++)
+        CU_ASSERT(got[rank] > records->len / roster.ranks / 3);
 }
 
 static void ranges_are_in_order_and_every_rank_has_some(void)
@@ -248,21 +248,20 @@ static void ranges_are_in_order_and_every_rank_has_some(void)
     for (uint32_t ranks = 2; ranks <= MOST_RANKS; ranks++) {
         for (uint32_t parts = 1; parts < 10; parts += 2)
             check_ordered_division(ranks % 2 ? MPWC_BY_COUNT : MPWC_BY_WORD,
-                                   (MpwcGrouping){ranks, parts, MIN(ranks, parts)});
+                                   (MpwcRoster){ranks, parts, MIN(ranks, parts)});
     }
 }
 
-static void groups_cover_all_ranks_and_parts(void)
+static void teams_cover_all_ranks_and_parts(void)
 {
     for (uint32_t ranks = 1; ranks < 20; ranks++) {
         for (uint32_t parts = 1; parts < 20; parts++) {
-            MpwcGroup last = {0};
+            MpwcTeam last = {0};
             for (uint32_t rank = 0; rank < ranks; rank = last.end_rank) {
-                MpwcGroup group =
-                    mpwc_group_of((MpwcGrouping){ranks, parts, MIN(ranks, parts)}, rank);
-                CU_ASSERT_FATAL(group.first_rank == rank && group.end_rank > rank);
-                CU_ASSERT(group.first_part == last.end_part && group.end_part > group.first_part);
-                last = group;
+                MpwcTeam team = mpwc_team_of((MpwcRoster){ranks, parts, MIN(ranks, parts)}, rank);
+                CU_ASSERT_FATAL(team.first_rank == rank && team.end_rank > rank);
+                CU_ASSERT(team.first_part == last.end_part && team.end_part > team.first_part);
+                last = team;
             }
             CU_ASSERT(last.end_rank == ranks && last.end_part == parts);
         }
@@ -273,7 +272,7 @@ static void the_writer_gets_the_segments_in_order(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(Cluster) cluster = cluster_new(4, random);
-    const MpwcGroup group = {.first_rank = 1, .end_rank = 4};
+    const MpwcTeam team = {.first_rank = 1, .end_rank = 4};
     g_autoptr(GString) due = g_string_new(NULL), got = g_string_new(NULL);
     g_auto(MpwcBuffer) text = {0};
     for (uint32_t segment = 0; segment < 50; segment++) {
@@ -281,13 +280,13 @@ static void the_writer_gets_the_segments_in_order(void)
             g_autofree char *line = g_strdup_printf("%u.%zu\n", segment, messages);
             g_string_append(due, line);
             mpwc_buffer_append(&text, line, strlen(line));
-            mpwc_relay_send(cluster_mail(cluster, mpwc_division_reducer(group, segment)), group,
+            mpwc_relay_send(cluster_mail(cluster, mpwc_division_reducer(team, segment)), team,
                             &text, segment, 1);
         }
     }
     for (uint32_t rank = 1; rank < 4; rank++)
-        mpwc_relay_end(cluster_mail(cluster, rank), group);
-    g_autoptr(MpwcCollector) collector = mpwc_collector_new(cluster_mail(cluster, 1), group, 50);
+        mpwc_relay_end(cluster_mail(cluster, rank), team);
+    g_autoptr(MpwcCollector) collector = mpwc_collector_new(cluster_mail(cluster, 1), team, 50);
     for (size_t turn = 0; turn < MOST_TURNS && !mpwc_collector_is_done(collector); turn++) {
         MpwcRelayed lines;
         if (mpwc_collector_next(collector, &lines))
@@ -303,7 +302,7 @@ CU_TestInfo shuffle_tests[] = {
     TEST(a_word_goes_to_the_owner_of_its_part),
     TEST(words_that_collide_for_hadoop_still_spread_evenly),
     TEST(ranges_are_in_order_and_every_rank_has_some),
-    TEST(groups_cover_all_ranks_and_parts),
+    TEST(teams_cover_all_ranks_and_parts),
     TEST(the_writer_gets_the_segments_in_order),
     CU_TEST_INFO_NULL,
 };
