@@ -25,6 +25,7 @@ typedef struct {
     bool shared;    /* other ranks may count other text of its file */
     bool streamed;  /* it may be handed to another rank */
     bool is_part;   /* of an earlier output, by its name */
+    uint32_t root;  /* as in MpwcPiece */
 } MpwcBlock;
 
 /* Puts the file's name before the error's message, and returns false. */

@@ -17,6 +17,7 @@ typedef struct {
     bool divisible; /* it may be in several pieces */
     bool streamed;  /* it is in one, and its text may be shared out */
     bool slow;      /* reading it may wait without end, as for a pipe */
+    uint32_t root;  /* for --by dir: the bytes of the path that name its INPUT */
 } MpwcPiece;
 
 static inline bool mpwc_piece_is_whole(const MpwcPiece *piece)

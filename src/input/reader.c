@@ -143,6 +143,7 @@ static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, Mpw
     block->format = reader->source.framing.format;
     block->context = mpwc_buffer_bytes(&reader->source.framing.context);
     block->is_part = reader->is_part;
+    block->root = piece->root;
     const size_t mark = strlen(MPWC_UTF8_MARK);
     if (block->at_start && !reader->is_part && mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, mark)) {
         text = mpwc_bytes_after(text, mark);

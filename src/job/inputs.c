@@ -55,6 +55,7 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GE
     }
     MpwcListConfig config = {&options->selection, output,        context->skipped,
                              context->notes,      show_progress, context->progress};
+    config.keeps_roots = options->by == MPWC_GROUP_BY_DIRECTORY;
     g_autoptr(MpwcListing) listing = mpwc_list(inputs, &config, error);
     if (listing == NULL)
         return NULL;
@@ -71,7 +72,8 @@ bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing, 
     const bool to_terminal = mpwc_stdout_is_terminal(mpwc_comm_is_launched(context->comm));
     for (guint i = 0; i < listing->files->len; i++) {
         const MpwcFile *file = mpwc_listing_file(listing, i);
-        g_autofree char *path = mpwc_file_path(file);
+        g_autofree char *listed = mpwc_file_path(file);
+        g_autofree char *path = mpwc_roots_mark(listing->roots, listed);
         if (strpbrk(path, "\r\n") != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: a list cannot hold this name", path);
         g_autofree char *safe = to_terminal ? mpwc_escape(path, strlen(path)) : NULL;

@@ -40,6 +40,7 @@ void mpwc_listing_free(MpwcListing *listing)
     g_array_unref(listing->files);
     g_string_chunk_free(listing->names);
     mpwc_results_free(listing->results);
+    g_clear_pointer(&listing->roots, mpwc_roots_free);
     g_free(listing);
 }
 
@@ -257,6 +258,7 @@ static MPWC_CHECKED bool add_path(Lister *lister, const char *path, bool named, 
                                    "%s: an INPUT cannot be the OUTPUT or lie in it; write the "
                                    "result elsewhere",
                                    path);
+    mpwc_roots_add(lister->listing->roots, path, S_ISDIR(status.st_mode));
     if (S_ISDIR(status.st_mode)) {
         /* A directory that can be read has no real path if one above it cannot be searched. */
         g_autofree char *real = realpath(path, NULL);
@@ -352,6 +354,7 @@ MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GE
     listing->files = g_array_new(FALSE, FALSE, sizeof(MpwcFile));
     listing->names = g_string_chunk_new(64 * MPWC_KIB);
     listing->results = mpwc_results_new();
+    listing->roots = config->keeps_roots ? mpwc_roots_new() : NULL;
     g_autoptr(MpwcGraph) graph = mpwc_graph_new();
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
     Lister lister = {config, config->selection, listing, graph, links, .has_stdin = false};

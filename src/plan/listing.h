@@ -4,6 +4,7 @@
 #include "base/io.h"
 #include "input/skipped.h"
 #include "input/stamp.h"
+#include "plan/roots.h"
 #include "plan/selection.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     /* Passed over or noticed on the way. */
     uint64_t hidden, special, incomplete_results;
     MpwcResults *results; /* see plan/results.h */
+    MpwcRoots *roots;     /* NULL unless the config keeps them */
 } MpwcListing;
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     /* If not NULL, is told after each file how many there are. */
     void (*report)(void *self, uint64_t files);
     void *self;
+    bool keeps_roots;
 } MpwcListConfig;
 
 MPWC_CHECKED MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config,

@@ -171,6 +171,7 @@ void mpwc_plan_append(const MpwcPlan *plan, const MpwcPlanned *planned, uint64_t
     const MpwcFile *file = mpwc_listing_file(plan->listing, planned->file);
     g_autofree char *path = mpwc_file_path(file);
     MpwcPiece piece = whole_piece(file, planned->file, path);
+    piece.root = mpwc_roots_find(plan->listing->roots, path);
     piece.divisible = planned->divisible;
     piece.streamed = planned->streamed;
     piece.begin = scale(file->size, from, planned->cost);
