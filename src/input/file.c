@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <poll.h>
+#include <sys/uio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -114,10 +115,22 @@ static MPWC_CHECKED bool read_directly(File *file, size_t size, MpwcBytes *block
     return true;
 }
 
+/* A page fault waits for the disk, where reading ahead would go on beside the counting. Not
+ * mincore(), which tells nothing of other users' files. */
+static bool is_cached(int fd, uint64_t offset)
+{
+    uint8_t byte;
+    return preadv2(fd, &(struct iovec){&byte, 1}, 1, (off_t)offset, RWF_NOWAIT) >= 0 ||
+           errno != EAGAIN;
+}
+
+/* False if the rest is to be read. */
 static bool slide_window(File *file)
 {
     uint64_t begin = file->position - file->position % MPWC_WINDOW_BYTES;
     size_t size = MIN(MPWC_WINDOW_BYTES, file->piece.end - begin);
+    if (file->config.io == MPWC_IO_AUTO && !is_cached(file->fd, begin + size - 1))
+        return false;
     const uint8_t *window = mpwc_window_map(file->fd, begin, size);
     if (window == NULL)
         return false;

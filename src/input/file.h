@@ -8,7 +8,7 @@
 
 /* Small pieces and pipes are read in any case. */
 typedef enum {
-    MPWC_IO_AUTO, /* map, but for Lustre, GPFS and FUSE */
+    MPWC_IO_AUTO, /* map what is cached, but not on Lustre, GPFS and FUSE */
     MPWC_IO_MMAP,
     MPWC_IO_READ,
     MPWC_IO_PEEK, /* read no further than is asked for */

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shlex
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -17,6 +18,8 @@ import timing
 ROOT = Path(__file__).resolve().parents[2]
 MPIRUN = shlex.split(os.environ.get("MPIRUN", "mpirun"))
 CORPORA = ["kjv.txt", "gcide.txt", "linux.txt"]
+HELD_OUT = ["gcc.txt", "manuals.txt"]
+KERNELS = {"avx2": "AVX2", "avx512": "AVX-512", "neon": "NEON"}
 STOPWORDS = "the of and a to in is or as by".split()
 
 Command = tuple[list[str], Path]
@@ -94,6 +97,11 @@ def mpwc(ranks: int, *args: object, name: str = "") -> Command:
     return [*launcher, str(ROOT / "mpwc"), "-q", *map(str, args), str(output)], output
 
 
+def vector_kernels() -> list[str]:
+    version = subprocess.check_output([ROOT / "mpwc", "--version"], text=True)
+    return [kernel for kernel in KERNELS if kernel in version.split()]
+
+
 def duckdb(path: Path, query: dict[str, str] | None = None) -> Command:
     query, output = dict(query or {}), Path("duckdb")
     source = peers.json_source(path) if "jsonl" in path.name else peers.text_source(path)
@@ -150,23 +158,62 @@ class Bench:
     def headline(self) -> None:
         others = dict(peer.split("=", 1) for peer in self.arguments.peer + self.arguments.inexact_peer)
         exact = [peer.split("=")[0] for peer in self.arguments.peer]
-        table("Input", "Program", "Seconds", "`./mpwc` is", "`mpirun -np 2` is", "Peak MiB a rank")
         results = {}
-        for name in self.arguments.inputs or CORPORA:
+        for name in self.arguments.inputs or CORPORA + HELD_OUT:
             path = inputs.get(name)
-            commands = {"mpwc": mpwc(0, path), "mpwc, 2 ranks": mpwc(2, path), "DuckDB, 2 threads": duckdb(path)}
+            commands = {}
+            for kernel in vector_kernels():
+                for ranks, cores in [(0, "1 core"), (2, "2 ranks")]:
+                    line, output = mpwc(ranks, path, name=kernel)
+                    commands[f"mpwc, {KERNELS[kernel]}, {cores}"] = ["env", f"MPWC_KERNEL={kernel}", *line], output
+            commands["DuckDB, 2 threads"] = duckdb(path)
             agree = (*commands, *exact)
             for i, (peer, line) in enumerate(others.items()):
                 commands[peer] = shlex.split(line.format(input=path, output=f"peer{i}")), Path(f"peer{i}")
-            seconds = results[name] = self.time(path, commands, agree, timing.ANY_ORDER)
-            for ranks, program in [(0, "mpwc"), (2, "mpwc, 2 ranks")]:
-                row(name, program, seconds[program], "", "", peak(ranks, path))
-            for peer in list(commands)[2:]:
-                row(name, peer, seconds[peer], *(ratio(seconds[peer], s) for s in list(seconds.values())[:2]), "")
+            results[name] = self.time(path, commands, agree, timing.ANY_ORDER)
+        table("Seconds", *results)
+        for program in commands:
+            row(program, *(seconds[program] for seconds in results.values()))
+        row("Peak MiB, 1 core", *(peak(0, inputs.get(name)) for name in results))
         if self.arguments.chart:
             import chart
 
             chart.draw(results, {name: inputs.get(name).stat().st_size for name in results}, self.arguments.chart)
+
+    def ranks(self) -> None:
+        """Jobs in which one rank could be left with all the work."""
+        table("Input", "Options", "`./mpwc`", "`mpirun -np 2`", "Speed-up")
+        for name, options in [(f"gcc.{suffix}@1G", "") for suffix in ["gz", "zst", "xz"]] + [("linux.txt", "-r 1")]:
+            if self.arguments.only not in name:
+                continue
+            path = inputs.get(name)
+            commands = {str(ranks): mpwc(ranks, *options.split(), path) for ranks in [0, 2]}
+            one, two = self.time(path, commands, tuple(commands)).values()
+            row(name, options and f"`{options}`", one, two, ratio(one, two))
+        if self.arguments.only in "pipe":
+            os.mkfifo("pipe")
+            path, commands = inputs.get("gcc@100M"), {}
+            for ranks in [0, 2]:
+                line, output = mpwc(ranks, "-n3", "pipe")
+                commands[str(ranks)] = peers.shell(f"cat {path} >pipe & {shlex.join(line)}"), output
+            one, two = self.time(path, commands, tuple(commands)).values()
+            row("gcc@100M through a named pipe", "`-n 3`", one, two, ratio(one, two))
+
+    def uneven(self) -> None:
+        """Three busy loops leave a rank a quarter of its core."""
+        table("4 copies of kjv.txt, 2 ranks", "Seconds", "Against quiet")
+        path = inputs.get("kjv.txt")
+        command = {"mpwc": mpwc(2, *[path] * 4)}
+        quiet = self.time(path, command, ())["mpwc"]
+        row("Quiet", quiet, "")
+        for core in sorted(os.sched_getaffinity(0))[:2]:
+            loops = [subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", "while :; do :; done"]) for _ in range(3)]
+            try:
+                seconds = self.time(path, command, ())["mpwc"]
+            finally:
+                for loop in loops:
+                    loop.kill()
+            row(f"Core {core} busy", seconds, ratio(seconds, quiet))
 
     def memory(self) -> None:
         table("Input, 2 ranks", "Options", "Seconds", "Against the row above", "Peak MiB a rank")
@@ -249,7 +296,7 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling]
+    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling]
 }
 
 

@@ -38,14 +38,16 @@ def cache(path: Path) -> None:
 
 
 def medians(commands: dict[str, tuple[list[str], Path]], runs: int) -> dict[str, float]:
-    """Each command's median. A quick command's first run is a warm-up; of a slow one's, the best
-    counts, which favours the peers."""
+    """Each command's median. A quick command runs twice in each turn, and the second run counts: on a
+    virtual machine, memory that another program has left idle is slow to touch. Of a slow command's
+    runs the best counts, which favours the peers."""
     times: dict[str, list[float]] = {name: [] for name in commands}
-    for turn in range(runs + 1):
+    for turn in range(runs):
         for name, (command, output) in commands.items():
-            if turn < min(runs, 2) or min(times[name]) < SLOW_SECONDS:
-                times[name].append(run_once(command, output))
-    return {name: statistics.median(t[1:]) if len(t) > runs else min(t) for name, t in times.items()}
+            if turn < 2 or min(times[name]) < SLOW_SECONDS:
+                first = run_once(command, output)
+                times[name].append(run_once(command, output) if first < SLOW_SECONDS else first)
+    return {name: statistics.median(t) if min(t) < SLOW_SECONDS else min(t) for name, t in times.items()}
 
 
 # Commands that put the lines of some files in one order.

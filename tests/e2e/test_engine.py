@@ -215,6 +215,19 @@ def test_files_are_read_and_not_mapped_on_lustre_gpfs_and_fuse(kind, args, maps)
     assert (take_fault_log("log")[0]["map", 0] > 0) == maps
 
 
+@pytest.mark.native
+def test_a_file_that_is_not_cached_is_read_ahead():
+    with open(write("input/text", TEXT * 20), "rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    if int(subprocess.check_output(["fincore", "-nbo", "RES", "input/text"])) > 0:
+        pytest.skip("this file system keeps its files in memory")
+    env = fault("read,map", 5, first=100000, log="log")
+    assert counts("input", env=env) == Counter({word: 20 * n for word, n in COUNTS.items()})
+    made = take_fault_log("log")[0]
+    assert made["read", 0] > len(TEXT) * 20 >> 21 and made["map", 0] == 0
+
+
 def test_a_file_in_proc_or_sys():
     for path in ["/proc/version", "/sys/devices/system/cpu/online"]:
         assert counts(path, ranks=2) == model.count([Path(path).read_bytes()])
