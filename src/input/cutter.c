@@ -10,6 +10,11 @@ static MpwcBytes take(MpwcCutter *cutter, size_t n)
     MpwcBytes taken = {cutter->rest.data, n};
     cutter->rest = mpwc_bytes_after(cutter->rest, n);
     cutter->position += n;
+    if (cutter->framing->paragraphs) {
+        cutter->line = mpwc_line_state_after(cutter->line, taken);
+        if (cutter->stream->beyond)
+            cutter->line_for_next = mpwc_line_state_after(cutter->line_for_next, taken);
+    }
     return taken;
 }
 
@@ -27,10 +32,18 @@ static size_t first_end(const MpwcCutter *cutter)
 {
     if (cutter->framing->framer != NULL)
         return cutter->first_framed > 0 ? cutter->first_framed - 1 : cutter->rest.size;
+    if (cutter->framing->paragraphs)
+        return mpwc_find_paragraph_end(cutter->line, cutter->rest, 0);
     size_t size = 0;
     while (size < cutter->rest.size && !cutter->framing->boundaries->has[cutter->rest.data[size]])
         size++;
     return size;
+}
+
+static bool ends_unit(const MpwcCutter *cutter, MpwcLineState line, size_t at)
+{
+    return cutter->framing->boundaries->has[cutter->rest.data[at]] &&
+           (!cutter->framing->paragraphs || mpwc_ends_paragraph(line, cutter->rest, at));
 }
 
 /* How much of `rest` is whole units. */
@@ -39,7 +52,7 @@ static size_t whole_units(const MpwcCutter *cutter)
     if (cutter->framing->framer != NULL)
         return cutter->framed_to - MIN(cutter->position, cutter->framed_to);
     size_t size = cutter->rest.size;
-    while (size > 0 && !cutter->framing->boundaries->has[cutter->rest.data[size - 1]])
+    while (size > 0 && !ends_unit(cutter, cutter->line, size - 1))
         size--;
     return size;
 }
@@ -65,6 +78,9 @@ static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
         return MPWC_CUT_TOO_LONG;
     }
     bool complete = size < cutter->rest.size;
+    /* The next piece cannot see a blank line that starts before it does, and waits for another. */
+    cutter->done =
+        complete && cutter->stream->beyond && ends_unit(cutter, cutter->line_for_next, size);
     MpwcBytes bytes = take(cutter, size + complete);
     if (!unwanted)
         mpwc_buffer_append(&cutter->carry, bytes.data, bytes.size);
@@ -72,7 +88,6 @@ static MpwcCut continue_unit(MpwcCutter *cutter, MpwcBytes *text)
         cutter->owed -= bytes.size;
     if (!complete)
         return MPWC_CUT_MORE;
-    cutter->done = cutter->stream->beyond;
     cutter->leading = cutter->dropping = false;
     if (!unwanted)
         return give(cutter, mpwc_buffer_bytes(&cutter->carry), text);
@@ -113,7 +128,8 @@ MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
             frame(cutter);
     }
     bool beyond = cutter->stream->beyond;
-    if (cutter->rest.size == 0 || (cutter->leading && beyond)) {
+    if (cutter->rest.size == 0 ||
+        (cutter->leading && beyond && cutter->line == cutter->line_for_next)) {
         cutter->done = true;
         cutter->at_end = !cutter->leading;
         return cutter->carry.size > 0 ? give(cutter, mpwc_buffer_bytes(&cutter->carry), text)

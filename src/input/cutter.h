@@ -1,7 +1,9 @@
-/* Cuts a piece's stream into text that starts and ends between units: words, lines or records. Most
- * of it stays where the stream put it; only a unit that spans two blocks is copied. */
+/* Cuts a piece's stream into text that starts and ends between units: words, lines, paragraphs or
+ * records. Most of it stays where the stream put it; only a unit that spans two blocks is copied.
+ */
 #pragma once
 
+#include "base/paragraphs.h"
 #include "input/framing.h"
 
 /* Set the first four members, and zero the rest. */
@@ -23,6 +25,8 @@ typedef struct {
     MpwcBytes rest;
     size_t first_framed; /* what the framer found in the last block */
     uint64_t framed_to;
+    /* For paragraphs, at `rest`: as this piece sees it, and as the next does from its own start. */
+    MpwcLineState line, line_for_next;
     MpwcBuffer carry;
     bool dropping, done, gave;
     uint8_t last_given;

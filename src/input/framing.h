@@ -21,6 +21,7 @@ typedef struct {
     MpwcBuffer context; /* what the start of the file said, such as the columns of a table */
 
     const MpwcCharSet *boundaries; /* the bytes that end a unit, if there is no framer */
+    bool paragraphs;               /* only the line ends of blank lines do */
     MpwcFramer *framer;            /* owned */
     const char *unit;              /* "word", "line" or the like, for messages */
     bool numbers_lines;            /* messages give lines, where the file is not divided */

@@ -25,6 +25,7 @@ static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcW
         .fields = &options->fields,
         .separator = options->selection.merging ? options->separator : NULL,
         .delimiters = mpwc_words_need_lines(words) ? NULL : &options->rules.delimiters,
+        .paragraphs = mpwc_rules_need_paragraphs(&options->rules),
         .singly = mpwc_words_need_lines(words) || options->fields.group != NULL,
         .first_record = options->once_per_line ? mpwc_first_document(context) : 0,
     };

@@ -54,6 +54,9 @@ static MPWC_CHECKED bool open_plain(const MpwcParserConfig *config, G_GNUC_UNUSE
     if (config->delimiters != NULL) {
         framing->boundaries = config->delimiters;
         framing->unit = "word";
+    } else if (config->paragraphs) {
+        framing->paragraphs = true;
+        framing->unit = "paragraph";
     }
     return *takes = true;
 }

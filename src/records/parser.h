@@ -22,6 +22,7 @@ typedef struct {
     const MpwcFields *fields;
     const char *separator;         /* if not NULL, the input is stored counts, with this or a tab */
     const MpwcCharSet *delimiters; /* where plain text may be cut, unless it is wanted in lines */
+    bool paragraphs;               /* or even in paragraphs */
     bool singly;                   /* a chunk is to hold one string of one record at most */
     uint64_t first_record;         /* if not 0, each record is a document, numbered from here */
 } MpwcParserConfig;

@@ -36,6 +36,12 @@ static inline bool mpwc_rules_change_words(const MpwcWordRules *rules)
     return rules->repair || rules->lowercase || rules->unicode;
 }
 
+static inline bool mpwc_rules_need_paragraphs(const MpwcWordRules *rules)
+{
+    return rules->span == MPWC_SPAN_SENTENCE ||
+           (rules->span == MPWC_SPAN_PARAGRAPH && (rules->ngram > 1 || rules->markers));
+}
+
 static inline bool mpwc_rules_need_lines(const MpwcWordRules *rules)
 {
     return rules->ngram > 1 || rules->once == MPWC_ONCE_PER_LINE;
