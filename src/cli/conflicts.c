@@ -1,6 +1,7 @@
 #include "cli/conflicts.h"
 
 #include "base/error.h"
+#include "words/locale.h"
 
 static bool has_letter(const MpwcCharSet *set)
 {
@@ -26,6 +27,7 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
 {
     const MpwcOptions *o = options;
     const bool merge = o->selection.merging, to_stdout = o->output == NULL && !o->list;
+    const bool sentences = o->rules.span == MPWC_SPAN_SENTENCE;
     const char *separator = o->separator != NULL ? o->separator : "\t";
     const bool shapes_result = o->reducers > 0 || o->sort != MPWC_SORT_PARTS || o->top > 0 ||
                                o->min_count > 0 || o->separator != NULL || o->codec != NULL;
@@ -49,6 +51,23 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
          "--merge adds up n-grams as they are; --ngram needs the text they came from"},
         {merge && (o->once_per_line || o->once_per_file),
          "--merge adds up counts as they are; --once-per needs the text they came from"},
+        {merge && (o->rules.markers || o->rules.span != MPWC_SPAN_DEFAULT),
+         "--merge adds up counts as they are; --span and --markers need the text they came from"},
+        {merge && o->only != NULL,
+         "--merge adds up counts as they are; give --only when counting the text"},
+        {o->rules.lines && mpwc_rules_need_spans(&o->rules),
+         "--words lines makes one word of a line, which leaves nothing for --ngram, --markers or "
+         "--span sentence"},
+        {o->rules.lines && o->delimiters != NULL,
+         "--words lines keeps each line whole, so it takes no --delimiters"},
+        {sentences && o->rules.lowercase && o->skip != NULL,
+         "--span sentence needs the capitals that --lowercase removes before --skip; leave one of "
+         "them out, or count and then --merge with --lowercase"},
+        {o->rules.locale != NULL && !mpwc_locale_is_known(o->rules.locale),
+         "--locale needs the tag of a language that ICU knows, such as tr or pt-BR"},
+        {o->rules.locale != NULL && !o->rules.lowercase && !o->rules.unicode && !sentences,
+         "--locale changes only --lowercase, --words unicode and --span sentence; give one of "
+         "them"},
         {merge && o->skip != NULL, "--merge has no lines of text for --skip to work on"},
         {merge && o->delimiters != NULL,
          "--merge keeps words whole; give --delimiters when counting the text"},

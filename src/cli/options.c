@@ -136,9 +136,10 @@ static void fill_defaults(MpwcOptions *options)
         options->reducers = 1;
     if (options->quiet)
         options->progress = MPWC_PROGRESS_NONE;
-    if (options->once_per_file ||
-        (options->once_per_line && mpwc_fields_are_named(&options->fields)))
-        options->rules.once = MPWC_ONCE_PER_CHUNK;
+    if (options->rules.lines)
+        options->rules.delimiters = mpwc_line_ends;
+    if (options->once_per_file)
+        options->rules.once = MPWC_ONCE_PER_FILE;
     else if (options->once_per_line)
         options->rules.once = MPWC_ONCE_PER_LINE;
 }

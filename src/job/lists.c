@@ -40,7 +40,9 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
     const MpwcOptions *options = context->options;
     g_auto(MpwcBuffer) skip = {0};
     g_auto(MpwcBuffer) stopwords = {0};
+    g_auto(MpwcBuffer) only = {0};
     if (!share_list(context, options->skip, &skip, error) ||
+        !share_list(context, options->only, &only, error) ||
         !share_list(context, options->stopwords, &stopwords, error))
         return NULL;
     MpwcWordsConfig config = {
@@ -49,8 +51,11 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
         .skip_name = options->skip,
         .skip_text = mpwc_buffer_bytes(&skip),
         .stopwords_text = mpwc_buffer_bytes(&stopwords),
+        .only_name = options->only,
+        .only_text = mpwc_buffer_bytes(&only),
         .stored = options->selection.merging,
-        .first_line = mpwc_first_document(context),
+        /* Records are numbered in the first half of this rank's range. */
+        .first_line = mpwc_first_document(context) + MPWC_DOCUMENT_TAG / 2 / context->ranks,
         .notes = context->notes,
     };
     MpwcWords *words = mpwc_words_new(&config, error);

@@ -1,23 +1,41 @@
 #include "words/fold.h"
 
+#include "words/locale.h"
 #include "words/utf8.h"
 
 #include <unicode/ucasemap.h>
 
 struct MpwcFolder {
     bool repair;
-    UCaseMap *cases; /* NULL unless lower-casing */
+    UCaseMap *cases;    /* NULL unless lower-casing */
+    bool has_dotless_i; /* the only way in which a language lower-cases ASCII differently */
     MpwcBuffer repaired, lowered;
 };
 
-MpwcFolder *mpwc_folder_new(bool repair, bool lowercase)
+static MpwcBytes lower_by_icu(MpwcFolder *folder, MpwcBytes text)
 {
-    UErrorCode status = U_ZERO_ERROR;
+    /* Enough in the root locale, where at worst two bytes become three. */
+    for (size_t room = text.size + text.size / 2 + 1;;) {
+        uint8_t *lowered = mpwc_buffer_reserve(&folder->lowered, room);
+        UErrorCode status = U_ZERO_ERROR;
+        room = (size_t)ucasemap_utf8ToLower(folder->cases, (char *)lowered, (int32_t)room,
+                                            (const char *)text.data, (int32_t)text.size, &status);
+        if (U_SUCCESS(status))
+            return (MpwcBytes){lowered, room};
+        g_assert(status == U_BUFFER_OVERFLOW_ERROR);
+    }
+}
+
+MpwcFolder *mpwc_folder_new(const MpwcWordRules *rules)
+{
     MpwcFolder *folder = g_new0(MpwcFolder, 1);
-    folder->repair = repair;
-    /* "" is the root locale, not the user's. */
-    folder->cases = lowercase ? ucasemap_open("", 0, &status) : NULL;
-    g_assert(U_SUCCESS(status));
+    folder->repair = rules->repair;
+    if (rules->lowercase) {
+        UErrorCode status = U_ZERO_ERROR;
+        folder->cases = ucasemap_open(mpwc_locale(rules->locale).id, 0, &status);
+        g_assert(U_SUCCESS(status));
+        folder->has_dotless_i = lower_by_icu(folder, (MpwcBytes){(const uint8_t *)"I", 1}).size > 1;
+    }
     return folder;
 }
 
@@ -51,7 +69,8 @@ MpwcBytes mpwc_fold(MpwcFolder *folder, MpwcBytes text, bool *is_ascii)
 {
     uint8_t *lowered =
         folder->cases != NULL ? mpwc_buffer_reserve(&folder->lowered, text.size) : NULL;
-    *is_ascii = lower_ascii(text, lowered);
+    *is_ascii = lower_ascii(text, lowered) &&
+                !(folder->has_dotless_i && memchr(text.data, 'I', text.size) != NULL);
     if (*is_ascii)
         return folder->cases != NULL ? (MpwcBytes){lowered, text.size} : text;
 
@@ -60,14 +79,5 @@ MpwcBytes mpwc_fold(MpwcFolder *folder, MpwcBytes text, bool *is_ascii)
         mpwc_utf8_repair(text, &folder->repaired);
         text = mpwc_buffer_bytes(&folder->repaired);
     }
-    if (folder->cases == NULL)
-        return text;
-    /* At worst two bytes become three. */
-    size_t room = text.size + text.size / 2 + 1;
-    lowered = mpwc_buffer_reserve(&folder->lowered, room);
-    UErrorCode status = U_ZERO_ERROR;
-    int32_t size = ucasemap_utf8ToLower(folder->cases, (char *)lowered, (int32_t)room,
-                                        (const char *)text.data, (int32_t)text.size, &status);
-    g_assert(U_SUCCESS(status));
-    return (MpwcBytes){lowered, (size_t)size};
+    return folder->cases != NULL ? lower_by_icu(folder, text) : text;
 }

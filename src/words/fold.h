@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "words/rules.h"
 
 typedef struct MpwcFolder MpwcFolder;
 
-MpwcFolder *mpwc_folder_new(bool repair, bool lowercase);
+MpwcFolder *mpwc_folder_new(const MpwcWordRules *rules);
 void mpwc_folder_free(MpwcFolder *folder);
 
 /* Takes and returns padded text; the result lasts as long as the argument, and until the next
- * call. Bytes that are not UTF-8 pass through lower-casing as they are. */
+ * call. Bytes that are not UTF-8 pass through lower-casing as they are. *is_ascii is set
+ * only if the result is ASCII. */
 MpwcBytes mpwc_fold(MpwcFolder *folder, MpwcBytes text, bool *is_ascii);

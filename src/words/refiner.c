@@ -13,11 +13,12 @@ struct MpwcRefiner {
 MpwcRefiner *mpwc_refiner_new(const MpwcWordRules *rules, GError **error)
 {
     MpwcSegmenter *segmenter = NULL;
-    if (rules->unicode && (segmenter = mpwc_segmenter_new(&rules->delimiters, error)) == NULL)
+    if (rules->unicode &&
+        (segmenter = mpwc_segmenter_new(&rules->delimiters, rules->locale, error)) == NULL)
         return NULL;
     MpwcRefiner *refiner = g_new0(MpwcRefiner, 1);
     refiner->rules = rules;
-    refiner->folder = mpwc_folder_new(rules->repair, rules->lowercase);
+    refiner->folder = mpwc_folder_new(rules);
     refiner->segmenter = segmenter;
     return refiner;
 }

@@ -1,6 +1,7 @@
 #include "words/segment.h"
 
 #include "base/error.h"
+#include "words/locale.h"
 #include "words/normal.h"
 #include "words/plain.h"
 #include "words/utf8.h"
@@ -30,10 +31,10 @@ struct MpwcSegmenter {
     MpwcPlain plain;
 };
 
-MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, GError **error)
+MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, const char *locale, GError **error)
 {
     UErrorCode status = U_ZERO_ERROR;
-    UBreakIterator *breaks = ubrk_open(UBRK_WORD, "", NULL, 0, &status);
+    UBreakIterator *breaks = ubrk_open(UBRK_WORD, mpwc_locale(locale).id, NULL, 0, &status);
     if (U_FAILURE(status)) {
         mpwc_fail(error, MPWC_ERROR_FAILED, "ICU has no word boundaries: %s", u_errorName(status));
         return NULL;

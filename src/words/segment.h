@@ -5,8 +5,10 @@
 
 typedef struct MpwcSegmenter MpwcSegmenter;
 
-/* Borrows `delimiters`. No word holds one, even if normalising makes it of another character. */
-MPWC_CHECKED MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, GError **error);
+/* Borrows `delimiters`. No word holds one, even if normalising makes it of another character.
+ * `locale` is as for mpwc_locale(). */
+MPWC_CHECKED MpwcSegmenter *mpwc_segmenter_new(const MpwcCharSet *delimiters, const char *locale,
+                                               GError **error);
 void mpwc_segmenter_free(MpwcSegmenter *segmenter);
 
 /* The words of a token that is not empty, good as long as the token and until the next call. They

@@ -1,20 +1,30 @@
-/* The word options that depend on the order of words: n-grams and --once-per. */
+/* Takes a chunk through the stages that see it in order: tokenizer.h, memo.h and ngrams.h. */
 #pragma once
 
+#include "kernel/kernel.h"
 #include "words/refiner.h"
 #include "words/stopwords.h"
 
+/* All is borrowed. */
+typedef struct {
+    const MpwcWordRules *rules;
+    const MpwcKernel *kernel;
+    uint64_t first_line;
+    MpwcRefiner *refiner;           /* NULL to give tokens as they are */
+    const MpwcStopwords *stopwords; /* with a refiner; may be NULL */
+    bool hashed;                    /* whether mpwc_sequence_hash() is wanted */
+} MpwcSequenceConfig;
+
 typedef struct MpwcSequence MpwcSequence;
 
-/* Borrows its arguments. `refiner` is NULL if tokens are words as they are. */
-MpwcSequence *mpwc_sequence_new(const MpwcWordRules *rules, MpwcRefiner *refiner,
-                                const MpwcStopwords *stopwords);
+MPWC_CHECKED MpwcSequence *mpwc_sequence_new(const MpwcSequenceConfig *config, GError **error);
 void mpwc_sequence_free(MpwcSequence *sequence);
 
-/* Starts on the next tokens of the text, which have their lines as values if the rules need lines.
- * They must last as long as mpwc_sequence_next() has more. */
-void mpwc_sequence_begin(MpwcSequence *sequence, MpwcBatch tokens, uint64_t document);
+/* As mpwc_tokenizer_begin(), and only when done with the chunk before. */
+void mpwc_sequence_begin(MpwcSequence *sequence, const MpwcChunk *chunk);
 
-/* Gives what is to be counted, perhaps nothing, good until the next call of either function. Under
- * --once-per the values are documents, which are lines or `document`. */
-MpwcBatch mpwc_sequence_next(MpwcSequence *sequence, bool *more);
+/* As mpwc_words_next(). */
+MpwcBatch mpwc_sequence_next(MpwcSequence *sequence, bool *done);
+
+/* As mpwc_ngrams_hash(), for the last batch. */
+const uint32_t *mpwc_sequence_hash(MpwcSequence *sequence);

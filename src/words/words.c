@@ -2,30 +2,21 @@
 
 #include "base/error.h"
 #include "words/fold.h"
+#include "words/only.h"
 #include "words/refining.h"
 #include "words/sequence.h"
 #include "words/skip.h"
 
 struct MpwcWords {
     const MpwcWordRules *rules;
-    const MpwcKernel *kernel;
     MpwcSkip *skip;
     MpwcFolder *line_folder; /* with `skip` */
     MpwcRefiner *refiner;    /* NULL if tokens are words as they are */
     MpwcStopwords *stopwords;
-    MpwcSequence *sequence; /* NULL unless order matters */
+    MpwcSequence *sequence;
+    MpwcOnly *only;
     MpwcRefining *refining; /* NULL unless tokens are refined after they are counted */
-
-    /* The chunk under way. */
-    MpwcChunk chunk;
-    size_t scanned, edge_count;
-    bool in_sequence; /* whether `sequence` has more to give of the last scan */
-    uint64_t line;
-    union {
-        uint32_t edges[MPWC_SCAN_EDGES];
-        MpwcSpan spans[MPWC_SCAN_EDGES / 2];
-    };
-    uint64_t lines[MPWC_BATCH_WORDS];
+    size_t chunk_size;
 };
 
 void mpwc_words_free(MpwcWords *words)
@@ -35,72 +26,125 @@ void mpwc_words_free(MpwcWords *words)
     g_clear_pointer(&words->refiner, mpwc_refiner_free);
     g_clear_pointer(&words->stopwords, mpwc_stopwords_free);
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
+    g_clear_pointer(&words->only, mpwc_only_free);
     g_clear_pointer(&words->refining, mpwc_refining_free);
     g_free(words);
 }
 
-static MPWC_CHECKED bool add_stopwords(MpwcWords *words, MpwcBytes line, GArray *bad_lines,
-                                       GError **error)
+static MPWC_CHECKED bool pull(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error)
 {
-    mpwc_words_begin(words, &(MpwcChunk){.text = line, .document = 1}, bad_lines);
-    if (bad_lines->len > 0) {
-        g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "in the --stopwords: %s", why);
-    }
-    for (bool done = false; !done;) {
-        MpwcBatch batch = {0};
-        if (!mpwc_words_next(words, &batch, &done, error))
-            return false;
-        mpwc_stopwords_add(words->stopwords, &batch);
+    if (words->chunk_size > UINT32_MAX)
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "a run of text is longer than 4 GiB");
+    *batch = mpwc_sequence_next(words->sequence, done);
+    return true;
+}
+
+typedef MPWC_CHECKED bool (*AddToList)(MpwcWords *words, const MpwcBatch *batch, GError **error);
+
+/* A list goes the same way as the input, one line at a time. Sets *barren to the number of lines
+ * that are not empty and yet give nothing. */
+static MPWC_CHECKED bool read_list(MpwcWords *words, MpwcBytes text, AddToList add, size_t *barren,
+                                   GError **error)
+{
+    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    MpwcLines lines = {.rest = text};
+    *barren = 0;
+    for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
+        mpwc_words_begin(words, &(MpwcChunk){.text = line, .document = 1}, bad_lines);
+        if (bad_lines->len > 0) {
+            g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
+            return mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
+        }
+        size_t given = 0;
+        for (bool done = false; !done;) {
+            MpwcBatch batch = {0};
+            if (!pull(words, &batch, &done, error) || !add(words, &batch, error))
+                return false;
+            given += batch.n;
+        }
+        *barren += given == 0 && line.size > 0;
     }
     return true;
 }
 
-/* The stop words go the same way as the input, one by one. */
-static MPWC_CHECKED bool load_stopwords(MpwcWords *words, MpwcBytes text, GError **error)
+static MPWC_CHECKED bool add_stopwords(MpwcWords *words, const MpwcBatch *batch,
+                                       G_GNUC_UNUSED GError **error)
 {
-    const MpwcWordRules singly = {.ngram = 1};
-    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    mpwc_stopwords_add(words->stopwords, batch);
+    return true;
+}
+
+static MPWC_CHECKED bool load_stopwords(MpwcWords *words, const MpwcWordsConfig *config,
+                                        GError **error)
+{
+    const MpwcWordRules singly = {config->rules->delimiters, .ngram = 1, .least_ngram = 1};
     words->stopwords = mpwc_stopwords_new();
-    words->sequence = mpwc_sequence_new(&singly, words->refiner, NULL);
-    bool loaded = true;
-    MpwcLines lines = {.rest = text};
-    for (MpwcBytes line; loaded && mpwc_lines_next(&lines, &line);)
-        loaded = add_stopwords(words, line, bad_lines, error);
+    words->sequence = mpwc_sequence_new(
+        &(MpwcSequenceConfig){&singly, config->kernel, .refiner = words->refiner}, error);
+    size_t barren;
+    const bool loaded = words->sequence != NULL &&
+                        read_list(words, config->stopwords_text, add_stopwords, &barren, error);
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
+    if (!loaded)
+        g_prefix_error(error, "in the --stopwords: ");
     return loaded;
+}
+
+static MPWC_CHECKED bool add_only(MpwcWords *words, const MpwcBatch *batch, GError **error)
+{
+    return mpwc_only_add(words->only, batch, mpwc_sequence_hash(words->sequence), error);
+}
+
+static MPWC_CHECKED bool load_only(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
+{
+    words->only = mpwc_only_new();
+    size_t barren;
+    if (!read_list(words, config->only_text, add_only, &barren, error)) {
+        g_prefix_error(error, "in the --only list: ");
+        return false;
+    }
+    if (barren > 0 && config->notes != NULL)
+        g_ptr_array_add(
+            config->notes,
+            g_strdup_printf("%zu of the lines in %s can match nothing, for want of %u %s", barren,
+                            config->only_name, config->rules->least_ngram,
+                            config->rules->least_ngram > 1 ? "words in a row to count; see --ngram"
+                                                           : "word to count"));
+    return true;
 }
 
 static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
 {
     const MpwcWordRules *rules = config->rules;
     if (config->skip_name != NULL) {
-        words->line_folder = mpwc_folder_new(rules->repair, rules->lowercase);
+        words->line_folder = mpwc_folder_new(rules);
         words->skip = mpwc_skip_new(config->skip_name, config->skip_text, config->notes, error);
         if (words->skip == NULL)
             return false;
     }
-    bool stops = config->stopwords_text.size > 0, in_order = mpwc_rules_need_order(rules);
-    if (mpwc_rules_change_words(rules) || (stops && !in_order)) {
-        words->refiner = mpwc_refiner_new(rules, error);
-        if (words->refiner == NULL)
-            return false;
-    }
-    if (stops && !load_stopwords(words, config->stopwords_text, error))
+    const bool stops = config->stopwords_text.size > 0, selects = config->only_name != NULL;
+    if ((mpwc_rules_change_words(rules) || stops) &&
+        (words->refiner = mpwc_refiner_new(rules, error)) == NULL)
         return false;
-    if (in_order)
-        words->sequence = mpwc_sequence_new(rules, words->refiner, words->stopwords);
-    else if (words->refiner != NULL)
-        words->refining = mpwc_refining_new(words->refiner, words->stopwords, config->stored);
-    return true;
+    if (stops && !load_stopwords(words, config, error))
+        return false;
+
+    MpwcSequenceConfig sequence = {rules, config->kernel, config->first_line, .hashed = selects};
+    if (mpwc_rules_need_order(rules) || selects) {
+        sequence.refiner = words->refiner;
+        sequence.stopwords = words->stopwords;
+    } else if (words->refiner != NULL) {
+        words->refining =
+            mpwc_refining_new(words->refiner, words->stopwords, config->stored && !rules->lines);
+    }
+    words->sequence = mpwc_sequence_new(&sequence, error);
+    return words->sequence != NULL && (!selects || load_only(words, config, error));
 }
 
 MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error)
 {
     MpwcWords *words = g_new0(MpwcWords, 1);
     words->rules = config->rules;
-    words->kernel = config->kernel;
-    words->line = config->first_line;
     if (!prepare(words, config, error))
         g_clear_pointer(&words, mpwc_words_free);
     return words;
@@ -113,51 +157,22 @@ bool mpwc_words_need_lines(const MpwcWords *words)
 
 void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_lines)
 {
-    words->chunk = *chunk;
+    MpwcChunk kept = *chunk;
     if (words->skip != NULL) {
         bool is_ascii;
-        words->chunk.text = mpwc_fold(words->line_folder, chunk->text, &is_ascii);
-        mpwc_skip_apply(words->skip, &words->chunk.text, bad_lines);
+        kept.text = mpwc_fold(words->line_folder, chunk->text, &is_ascii);
+        mpwc_skip_apply(words->skip, &kept.text, bad_lines);
     }
-    words->scanned = words->edge_count = 0;
-    words->in_sequence = false;
-    words->line++; /* the last line of the chunk before may have had no end */
-}
-
-/* The tokens that end in the next MPWC_SCAN_BYTES, with their lines if the rules need them. */
-static MpwcBatch scan(MpwcWords *words)
-{
-    const MpwcBytes text = words->chunk.text;
-    const size_t from = words->scanned, to = MIN(from + MPWC_SCAN_BYTES, text.size);
-    /* A token that was still open comes first. */
-    size_t n = words->edge_count % 2;
-    words->edges[0] = words->edges[words->edge_count - n];
-    n = words->kernel->scan(text.data, from, to, &words->rules->delimiters, words->edges, n);
-    if (to == text.size && n % 2 == 1)
-        words->edges[n++] = (uint32_t)to;
-    words->scanned = to;
-    words->edge_count = n;
-
-    MpwcBatch tokens = {text.data, words->spans, NULL, n / 2};
-    if (mpwc_rules_need_lines(words->rules) && from < to) {
-        words->line = words->kernel->number_lines(&tokens, from, to, words->line, words->lines);
-        tokens.values = words->lines;
-    }
-    return tokens;
+    words->chunk_size = kept.text.size;
+    mpwc_sequence_begin(words->sequence, &kept);
 }
 
 bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error)
 {
-    if (words->chunk.text.size > UINT32_MAX)
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "a run of text is longer than 4 GiB");
-    if (words->sequence == NULL) {
-        *batch = scan(words);
-    } else {
-        if (!words->in_sequence)
-            mpwc_sequence_begin(words->sequence, scan(words), words->chunk.document);
-        *batch = mpwc_sequence_next(words->sequence, &words->in_sequence);
-    }
-    *done = !words->in_sequence && words->scanned == words->chunk.text.size;
+    if (!pull(words, batch, done, error))
+        return false;
+    if (words->only != NULL)
+        *batch = mpwc_only_select(words->only, batch, mpwc_sequence_hash(words->sequence));
     return true;
 }
 

@@ -1,8 +1,9 @@
 /* From text to what is counted, under all the word options.
  *
  * Text is folded and has its --skip matches deleted if there are patterns, and is scanned for
- * tokens. If order matters, each token is then refined and the n-grams made. Otherwise the tokens
- * are counted as they are, and refined when the table is drained.
+ * tokens. If order matters, or --only is to keep words out of the table, the tokens are then
+ * refined and the n-grams made. Otherwise they are counted as they are, and refined when the table
+ * is drained. What a chunk gives does not depend on those before it, so input may be read again.
  *
  * The caller pulls, and one pull takes about MPWC_SCAN_BYTES of text however long the line is, so
  * the table can be drained between any two. */
@@ -17,8 +18,10 @@ typedef struct {
     const char *skip_name; /* NULL without --skip */
     MpwcBytes skip_text;
     MpwcBytes stopwords_text; /* padded */
+    const char *only_name;    /* NULL without --only */
+    MpwcBytes only_text;      /* padded */
     bool stored;              /* the tokens come from --merge */
-    uint64_t first_line;      /* lines are numbered from here, as documents; not 0 */
+    uint64_t first_line;      /* lines are documents from here on, which no record may be */
     GPtrArray *notes;         /* takes what the user should know of the lists */
 } MpwcWordsConfig;
 
@@ -28,7 +31,7 @@ MPWC_CHECKED MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **e
 void mpwc_words_free(MpwcWords *words);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcWords, mpwc_words_free)
 
-/* Whether chunks must be whole lines. */
+/* Whether chunks must be whole lines, and each string of a record a chunk. */
 bool mpwc_words_need_lines(const MpwcWords *words);
 
 /* Starts on a chunk, which must last until mpwc_words_next() is done with it. The lines that --skip

@@ -87,7 +87,7 @@ def parts(directory="out"):
 def counts(*args, **options):
     """Runs with OUTPUT -, and returns the words and their counts."""
     lines = run(*args, "-", **options).stdout.split(b"\n")[:-1]
-    return {word: int(n) for word, n in (line.split(b"\t") for line in lines)}
+    return {word: int(n) for word, n in (line.rsplit(b"\t", 1) for line in lines)}
 
 
 def prose(seed, words, vocabulary=5000):

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import icu
 
@@ -17,10 +18,15 @@ SEQUENCE = re.compile(
     rb"|\xed[\x80-\xbf]{1,2}|\xe0[\xa0-\xbf]|[\xe1-\xef][\x80-\xbf]"
     rb"|(?:\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3][\x80-\xbf])[\x80-\xbf]?|[\x80-\xff]"
 )
-BREAKS = icu.BreakIterator.createWordInstance(icu.Locale.getRoot())
-# The rule is ICU's with all of its dictionaries, and ICU loads each when it first needs it.
-BREAKS.setText("漢字 ภาษา ລາວ ខ្មែរ မြန်မာ")
-list(BREAKS)
+
+
+@cache
+def breaks(kind, locale):
+    iterator = getattr(icu.BreakIterator, f"create{kind}Instance")(icu.Locale.forLanguageTag(locale or "und"))
+    # The rule is ICU's with all of its dictionaries, and ICU loads each when it first needs it.
+    iterator.setText("漢字 ภาษา ລາວ ខ្មែរ မြန်မာ")
+    list(iterator)
+    return iterator
 
 
 def members(pattern):
@@ -44,7 +50,13 @@ class Rules:
     delimiters: str = ""
     unicode: bool = False
     stopwords: bytes = b""
+    lines: bool = False
+    locale: str = ""
     ngram: int = 1
+    least_ngram: int = 0  # if it is not `ngram`
+    span: str = ""
+    markers: bool = False
+    only: bytes | None = None
     once_per: str = ""
     replace: bool = False
     json_field: str = ""
@@ -81,39 +93,59 @@ def without_invisibles(token):
     return "".join(kept)
 
 
-def unicode_words(token, delimiters):
+def unicode_words(token, delimiters, locale=""):
     gaps = re.escape(" " + delimiters + "\u2019" * ("'" in delimiters))
     parts = re.findall(f"[^{gaps}]+", unicodedata.normalize("NFC", without_invisibles(token)))
-    return [word for part in parts for word in segments(part)]
+    return [word for part in parts for word in segments(part, locale)]
 
 
-def segments(token):
-    # ICU counts UTF-16 units, so it gets a text of the same kinds of character, one unit each.
+def pieces(kind, locale, text):
+    """The (start, end) of each. ICU counts UTF-16 units, and Python characters."""
+    iterator = breaks(kind, locale)
+    iterator.setText(icu.UnicodeString(text))
+    index = [i for i, c in enumerate(text) for _ in range(1 + (c > "\uffff"))] + [len(text)]
+    edges = [0] + [index[edge] for edge in iterator]
+    return zip(edges, edges[1:])
+
+
+def segments(token, locale):
     visible = re.sub("[\udc80-\udcff]", "x", token)
-    BREAKS.setText(icu.UnicodeString(visible))
-    index = [i for i, c in enumerate(visible) for _ in range(1 + (c > "\uffff"))] + [len(visible)]
-    edges = [0] + [index[edge] for edge in BREAKS]
     return [
         token[start:end].replace("\u2019", "'")
-        for start, end in zip(edges, edges[1:])
+        for start, end in pieces("Word", locale, visible)
         if any(re.match("[LN]|C[on]", unicodedata.category(c)) for c in visible[start:end])
     ]
 
 
-def words_of(line, rules):
+def lower(text, locale):
+    if locale == "tr":
+        text = text.replace("\u0130", "i").replace("I", "\u0131")
+    return text.lower()
+
+
+def cleaned(line, rules):
+    """A line's text, as it is when it comes to be split."""
     if rules.replace:
         line = SEQUENCE.sub(lambda match: match[1] or b"\xef\xbf\xbd", line)
     text = decode(line)
     if rules.lowercase and rules.skip:
-        text = text.lower()
+        text = lower(text, rules.locale)
     for pattern in rules.skip:
         text = re.sub(pattern, "", text)
-    tokens = re.findall(f"[^ \t\f{re.escape(rules.delimiters)}]+", text)
+    return text
+
+
+def split(text, rules):
+    tokens = re.findall(".+" if rules.lines else f"[^ \t\f{re.escape(rules.delimiters)}]+", text)
     if rules.lowercase:
-        tokens = [token.lower() for token in tokens]
+        tokens = [lower(token, rules.locale) for token in tokens]
     if rules.unicode:
-        tokens = [word for token in tokens for word in unicode_words(token, rules.delimiters)]
+        tokens = [word for token in tokens for word in unicode_words(token, rules.delimiters, rules.locale)]
     return [encode(token) for token in tokens]
+
+
+def words_of(line, rules):
+    return split(cleaned(line, rules), rules)
 
 
 def records_of(data, rules):
@@ -126,20 +158,62 @@ def records_of(data, rules):
     return [encode(value) for value in values if value is not None]
 
 
+def paragraphs_of(lines):
+    paragraphs = [[]]
+    for number, text in lines:
+        paragraphs[-1].append((number, text))
+        if not text.strip(" \t\f"):
+            paragraphs.append([])
+    return paragraphs
+
+
+def sentences_of(paragraph, locale):
+    text = "".join(line + " " for _, line in paragraph)
+    numbers = [number for number, line in paragraph for _ in line + " "]
+    return [
+        [(numbers[word.start()], word[0]) for word in re.compile("[^ ]+").finditer(text, start, end)]
+        for start, end in pieces("Sentence", locale, re.sub("[\udc80-\udcff]", "\ufffd", text))
+    ]
+
+
+def spans_of(text, rules):
+    """Each span of a plain file or a record's string, as (line number, text) pairs."""
+    lines = list(enumerate(cleaned(line, rules) for line in lines_of(text)))
+    if rules.span == "sentence":
+        return [s for paragraph in paragraphs_of(lines) for s in sentences_of(paragraph, rules.locale)]
+    if rules.span == "paragraph":
+        return paragraphs_of(lines)
+    return [lines] if rules.json_field and rules.span != "line" else [[line] for line in lines]
+
+
+def ngrams_of(text, rules, stop):
+    """Yields each n-gram, after the number of the line on which it ends."""
+    for span in spans_of(text, rules):
+        words = [(number, None if word in stop else word) for number, part in span for word in split(part, rules)]
+        if rules.markers and words:
+            words = [(words[0][0], b"<s>")] * (words[0][1] != b"<s>") + words
+            words += [(words[-1][0], b"</s>")] * (words[-1][1] != b"</s>")
+        for order in range(rules.least_ngram or rules.ngram, rules.ngram + 1):
+            for end in range(order, len(words) + 1):
+                run = [word for _, word in words[end - order : end]]
+                if None not in run:
+                    yield words[end - 1][0], b" ".join(run)
+
+
 def count(files, rules=Rules()):
     stop = {word for line in lines_of(rules.stopwords) for word in words_of(line, rules)}
     counts = Counter()
     for data in files:
-        in_file = []
-        for record in records_of(data, rules):
-            found = []
-            for line in lines_of(record):
-                words = words_of(line, rules)
-                runs = zip(*(words[i:] for i in range(rules.ngram)))
-                found += [b" ".join(run) for run in runs if not stop.intersection(run)]
-            in_file += set(found) if rules.once_per == "line" else found
-        counts.update(set(in_file) if rules.once_per == "file" else in_file)
-    return counts
+        found = []
+        texts = records_of(data, rules) if rules.json_field else [data.removeprefix(BOM)]
+        for record, text in enumerate(texts):
+            found += [(record if rules.json_field else line, ngram) for line, ngram in ngrams_of(text, rules, stop)]
+        ngrams = [ngram for _, ngram in (set(found) if rules.once_per == "line" else found)]
+        counts.update(set(ngrams) if rules.once_per == "file" else ngrams)
+    if rules.only is None:
+        return counts
+    listed = {ngram for line in lines_of(rules.only) for _, ngram in ngrams_of(line, rules, stop)}
+    return Counter({ngram: n for ngram, n in counts.items() if ngram in listed})
 
 
 def part_of(word, parts):

@@ -14,6 +14,7 @@ SEEDS = int(os.environ.get("SEEDS", 120))
 ATOMS = [
     *"a b the The THE whale Whale, it's it\u2019s 3.14 1,000 a.b _ __a -- , . ;".split(),
     *"\xe9 e\u0301 \xc9T\xc9 \u039f\u0394\u039f\u03a3 \u0130 \u1e9e \u041c\u0438\u0440".split(),
+    *"End. Why? no! Mr. I\u015eIK I <s> </s> \u3002 a-b-c-d-e-f a-b-c \u2029".split(" "),
     *["soft\xadhy", "\xad", "\xa0", "\0", "\v", "\ufeff", "\U0001f600", "\U00010400"],
     *"\u202f \u3000 \u200b \u200e \u2060 \ufe0f \u200c \u200d \u037e \u0323 \uff9e".split(" "),
     *"\u0645\u06cc \u0631 \u064e \u0d28\u0d4d \u30fc\u30b8\u30e7\u30f3 \u305f\u3063".split(),
@@ -21,6 +22,7 @@ ATOMS = [
 ]
 BAD = [b"\xe9", b"\xe8", b"\x80", b"\xed\xa0\x80", b"\xf0\x90", b"\xc0\x80"]
 GAPS = [b" "] * 8 + [b""] * 4 + [b"\n"] * 3 + [b"\r\n", b"\r", b"\t", b"\f", b"  ", b"\n\n"]
+GAPS += [b"\n \t\n", b"\r\n\r\n", b" ", b" "]
 PATTERNS = [r"\.", ",", "the", r"^a", r"[0-9]+", r"(?<=l)e\b", r"b$", r"x{3}", " b"]
 
 
@@ -51,11 +53,25 @@ def draw_rules(rng):
         delimiters=maybe(rng.choice([",", "\v;", "_'"]), ""),
         unicode=maybe(True, False),
         stopwords=maybe("The\r\nwhale, a\n\xc9t\xe9".encode(), b""),
-        ngram=maybe(rng.choice([2, 2, 3, 16]), 1),
+        ngram=maybe(rng.choice([2, 2, 3, 5, 16]), 1, 0.55),
         once_per=maybe(rng.choice(["line", "file"]), "", 0.4),
         replace=maybe(True, False),
         json_field=maybe("meta.text", "", 0.2),
+        span=maybe(rng.choice(["sentence", "line", "paragraph", "record"]), "", 0.5),
+        markers=maybe(True, False, 0.2),
+        only=maybe(text(rng, 3000).removeprefix(model.BOM), None, 0.2),
+        lines=maybe(True, False, 0.1),
     )
+    rules.least_ngram = maybe(rng.randint(1, rules.ngram), rules.ngram, 0.5)
+    if rules.lines:
+        rules.delimiters = rules.span = ""
+        rules.unicode = rules.markers = False
+        rules.ngram = rules.least_ngram = 1
+    if rules.span == "sentence" and rules.lowercase:
+        rules.skip = ()
+    if rules.lowercase or rules.unicode or rules.span == "sentence":
+        rules.locale = maybe(rng.choice(["tr", "el", "en-US"]), "")
+    write("only", model.BOM + (rules.only or b""))
     write("patterns", "\n".join(rules.skip).encode())
     write("stop", rules.stopwords)
     options = {
@@ -64,7 +80,13 @@ def draw_rules(rng):
         f"--delimiters={rules.delimiters}": rules.delimiters,
         "--words=unicode": rules.unicode,
         "--stopwords=stop": rules.stopwords,
-        f"-n{rules.ngram}": rules.ngram > 1,
+        "--words=lines": rules.lines,
+        f"--locale={rules.locale}": rules.locale,
+        f"-n{rules.ngram}": 1 < rules.ngram == rules.least_ngram,
+        f"-n{rules.least_ngram}-{rules.ngram}": rules.least_ngram < rules.ngram,
+        f"--span={rules.span}": rules.span,
+        "--markers": rules.markers,
+        "--only=only": rules.only is not None,
         f"--once-per={rules.once_per}": rules.once_per,
         "--invalid-utf8=replace": rules.replace,
         f"--json-field={rules.json_field}": rules.json_field,

@@ -35,7 +35,7 @@ static void text(MpwcBytes data)
 {
     static MpwcSegmenter *segmenter;
     if (segmenter == NULL)
-        segmenter = mpwc_segmenter_new(&mpwc_line_ends, NULL);
+        segmenter = mpwc_segmenter_new(&mpwc_line_ends, NULL, NULL);
     g_auto(MpwcBuffer) out = {0};
     mpwc_utf8_repair(data, &out);
     uint64_t traits[MPWC_TRAITS] = {0};

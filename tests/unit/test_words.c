@@ -24,7 +24,7 @@ static char *all_words(MpwcSegmenter *segmenter, const GString *text, bool by_ic
 static void the_short_cut_agrees_with_icu(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    MpwcSegmenter *segmenter = mpwc_segmenter_new(&mpwc_line_ends, NULL);
+    MpwcSegmenter *segmenter = mpwc_segmenter_new(&mpwc_line_ends, NULL, NULL);
     for (int i = 0; i < 100000; i++) {
         /* One character of one or two bytes, among those that have a say in boundaries. */
         gunichar own = (gunichar)(i % 2 == 0 ? i / 2 % 0x80 : i / 2 % 0x800);
@@ -62,7 +62,8 @@ static const char *const one_word[] = {"a ", "a,", "\u6211\u3002"};
 
 static void a_long_line_comes_in_small_batches(void)
 {
-    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .ngram = 3};
+    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .ngram = 3,
+                           .least_ngram = 3};
     MpwcWords *words = new_words(&rules);
     for (size_t i = 0; i < G_N_ELEMENTS(one_word); i++) {
         mpwc_words_begin(words, &(MpwcChunk){.text = repeated(one_word[i], TIMES)}, NULL);
@@ -80,7 +81,8 @@ static void a_long_line_comes_in_small_batches(void)
 
 static void refining_leaves_a_chunk_under_way_alone(void)
 {
-    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .ngram = 1};
+    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .ngram = 1,
+                           .least_ngram = 1};
     MpwcWords *words = new_words(&rules);
     const MpwcRecord tokens[] = {{repeated(one_word[1], TIMES), 2},
                                  {repeated(one_word[2], TIMES), 3}};

@@ -1,0 +1,217 @@
+#include "words/memo.h"
+
+#include "base/buffer.h"
+#include "base/pages.h"
+
+#define SLOT_BITS  16
+#define SLOT_BYTES 28 /* 14 letters of Greek or Cyrillic */
+#define SLOT_WORDS 5
+
+/* Slots are fetched this many tokens ahead. */
+#define STEP_TOKENS 256
+
+/* One cache line. A token has one slot, and takes it from whichever token had it. */
+typedef struct {
+    uint8_t token[SLOT_BYTES];
+    uint8_t token_size; /* 0 if the slot is free */
+    uint8_t n, size;    /* of the words, which have nothing between them */
+    uint8_t ends[SLOT_WORDS];
+    uint8_t words[SLOT_BYTES];
+} Slot;
+_Static_assert(sizeof(Slot) == 64, "a slot is a cache line");
+
+struct MpwcMemo {
+    MpwcRefiner *refiner;
+    const MpwcStopwords *stopwords;
+    bool marks_stopwords;
+    MpwcPages slots;
+
+    MpwcPassage tokens;
+    size_t next_token;
+    /* What the refiner has yet to give of the token before that. */
+    MpwcBatch part;
+    size_t next_word;
+    bool more_parts;
+
+    /* The words to give. */
+    MpwcBuffer text;
+    size_t n;
+    MpwcSpan places[MPWC_BATCH_WORDS];
+    uint16_t origins[MPWC_BATCH_WORDS]; /* each one's token */
+    uint64_t span_numbers[MPWC_BATCH_WORDS];
+    uint64_t documents[MPWC_BATCH_WORDS];
+};
+
+MpwcMemo *mpwc_memo_new(MpwcRefiner *refiner, const MpwcStopwords *stopwords, bool marks_stopwords)
+{
+    MpwcMemo *memo = g_new0(MpwcMemo, 1);
+    memo->refiner = refiner;
+    memo->stopwords = stopwords;
+    memo->marks_stopwords = marks_stopwords;
+    mpwc_pages_reserve(&memo->slots, sizeof(Slot) << SLOT_BITS);
+    return memo;
+}
+
+void mpwc_memo_free(MpwcMemo *memo)
+{
+    mpwc_pages_clear(&memo->slots);
+    mpwc_buffer_clear(&memo->text);
+    g_free(memo);
+}
+
+void mpwc_memo_begin(MpwcMemo *memo, const MpwcPassage *tokens)
+{
+    memo->tokens = *tokens;
+    memo->next_token = 0;
+}
+
+static bool is_within_token(const MpwcMemo *memo)
+{
+    return memo->next_word < memo->part.n || memo->more_parts;
+}
+
+bool mpwc_memo_is_done(const MpwcMemo *memo)
+{
+    return memo->next_token == memo->tokens.batch.n && !is_within_token(memo);
+}
+
+/* A collision costs only a miss, so the hash needs no seed. */
+MPWC_INLINE Slot *find_slot(Slot *slots, MpwcBytes token)
+{
+    const uint64_t golden = 0x9E3779B97F4A7C15U;
+    MpwcLaneHalves key = (MpwcLaneHalves)(mpwc_lane_load(token.data) & mpwc_lane_mask(token.size));
+    return slots +
+           (((key[0] + token.size) * golden + key[1] * (golden * golden)) >> (64 - SLOT_BITS));
+}
+
+MPWC_INLINE bool holds(const Slot *slot, MpwcBytes token)
+{
+    const uint8_t *mask = mpwc_mask_ramp + MPWC_PADDING - slot->token_size;
+    MpwcLane difference = {0};
+    for (size_t at = 0; at < SLOT_BYTES; at += sizeof(MpwcLane))
+        difference |=
+            (mpwc_lane_load((const uint8_t *)slot + at) ^ mpwc_lane_load(token.data + at)) &
+            mpwc_lane_load(mask + at);
+    return !mpwc_lane_any(difference) && slot->token_size == token.size;
+}
+
+/* Gives the words of the next tokens as far as their slots hold them, and returns how many tokens
+ * that is. There must be room for all the words. */
+static size_t recall(MpwcMemo *memo, Slot *const *slots, size_t most)
+{
+    const MpwcBatch tokens = memo->tokens.batch;
+    const size_t first = memo->next_token;
+    uint8_t *text = mpwc_buffer_reserve(&memo->text, most * SLOT_BYTES) - memo->text.size;
+    uint32_t size = (uint32_t)memo->text.size;
+    size_t n = memo->n, i = 0;
+    for (; i < most && G_LIKELY(holds(slots[i], mpwc_batch_word(&tokens, first + i))); i++) {
+        const Slot *slot = slots[i];
+        /* Nearly all tokens have at most two words, so two are written whatever their number. */
+        memo->places[n] = (MpwcSpan){size, size + slot->ends[0]};
+        memo->origins[n] = (uint16_t)(first + i);
+        size_t word = 1;
+        do {
+            memo->places[n + word] =
+                (MpwcSpan){size + slot->ends[word - 1], size + slot->ends[word]};
+            memo->origins[n + word] = (uint16_t)(first + i);
+        } while (G_UNLIKELY(++word < slot->n));
+        memcpy(text + size, slot->words, SLOT_BYTES);
+        size += slot->size;
+        n += slot->n;
+    }
+    memo->text.size = size;
+    memo->n = n;
+    memo->next_token += i;
+    return i;
+}
+
+/* Gives as many of the part's words as there is room for. */
+static void take_part(MpwcMemo *memo)
+{
+    static const uint8_t stopped[1 + MPWC_PADDING] = {MPWC_STOPPED};
+    while (memo->next_word < memo->part.n && memo->n < MPWC_BATCH_WORDS) {
+        MpwcBytes word = mpwc_batch_word(&memo->part, memo->next_word++);
+        if (mpwc_is_stopword(memo->stopwords, word)) {
+            if (!memo->marks_stopwords)
+                continue;
+            word = (MpwcBytes){stopped, 1};
+        }
+        const size_t start = memo->text.size;
+        mpwc_buffer_append_padded(&memo->text, word);
+        memo->places[memo->n] = (MpwcSpan){(uint32_t)start, (uint32_t)memo->text.size};
+        memo->origins[memo->n++] = (uint16_t)(memo->next_token - 1);
+    }
+}
+
+/* Refines the next token, and leaves its words in the slot if they fit. */
+static void learn(MpwcMemo *memo, Slot *slot)
+{
+    const MpwcBytes token = mpwc_batch_word(&memo->tokens.batch, memo->next_token++);
+    const size_t first = memo->n, start = memo->text.size;
+    memo->part = mpwc_refine(memo->refiner, token, &memo->more_parts);
+    memo->next_word = 0;
+    take_part(memo);
+
+    const size_t n = memo->n - first, size = memo->text.size - start;
+    if (token.size > SLOT_BYTES || size > SLOT_BYTES || n > SLOT_WORDS || is_within_token(memo))
+        return;
+    memcpy(slot->token, token.data, SLOT_BYTES);
+    memcpy(slot->words, memo->text.data + start, SLOT_BYTES);
+    slot->token_size = (uint8_t)token.size;
+    slot->n = (uint8_t)n;
+    slot->size = (uint8_t)size;
+    for (size_t i = 0; i < n; i++)
+        slot->ends[i] = (uint8_t)(memo->places[first + i].end - start);
+}
+
+/* How many more tokens are sure to fit, if their slots hold them. */
+static size_t room(const MpwcMemo *memo)
+{
+    return is_within_token(memo) ? 0 : (MPWC_BATCH_WORDS - memo->n) / SLOT_WORDS;
+}
+
+/* Takes up to STEP_TOKENS tokens. Returns whether there may be room for more. */
+static bool step(MpwcMemo *memo)
+{
+    const MpwcBatch tokens = memo->tokens.batch;
+    const size_t first = memo->next_token, n = MIN(tokens.n - first, STEP_TOKENS);
+    Slot *all = (Slot *)(void *)memo->slots.data, *slots[STEP_TOKENS];
+    for (size_t i = 0; i < n; i++) {
+        slots[i] = find_slot(all, mpwc_batch_word(&tokens, first + i));
+        __builtin_prefetch(slots[i]);
+    }
+    for (size_t i = 0; i < n;) {
+        if (room(memo) < n - i)
+            return false;
+        i += recall(memo, slots + i, n - i);
+        if (i < n)
+            learn(memo, slots[i++]);
+    }
+    return true;
+}
+
+static const uint64_t *gather(const MpwcMemo *memo, const uint64_t *of_tokens, uint64_t *of_words)
+{
+    if (of_tokens == NULL)
+        return NULL;
+    for (size_t i = 0, n = memo->n; i < n; i++)
+        of_words[i] = of_tokens[memo->origins[i]];
+    return of_words;
+}
+
+MpwcPassage mpwc_memo_next(MpwcMemo *memo)
+{
+    memo->text.size = memo->n = 0;
+    if (memo->next_word == memo->part.n && memo->more_parts) {
+        memo->part = mpwc_refine_more(memo->refiner, &memo->more_parts);
+        memo->next_word = 0;
+    }
+    take_part(memo);
+    while (memo->next_token < memo->tokens.batch.n && step(memo))
+        ;
+    g_assert(memo->text.size <= UINT32_MAX);
+    return (MpwcPassage){{memo->text.data, memo->places,
+                          gather(memo, memo->tokens.batch.values, memo->documents), memo->n},
+                         gather(memo, memo->tokens.span_numbers, memo->span_numbers),
+                         memo->tokens.last && mpwc_memo_is_done(memo)};
+}
