@@ -241,5 +241,7 @@ MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
         .had_name = !is_deleted(fd),
         .maps = is_large(piece, config) &&
                 (config->io == MPWC_IO_MMAP || (config->io == MPWC_IO_AUTO && suits_mapping(fd)))};
+    if (piece->node != 0 && piece->node != mpwc_stamp_node())
+        mpwc_stamp_adopt_copy(fd, piece->size, &file->piece.stamp);
     return &file->stream;
 }

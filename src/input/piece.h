@@ -13,6 +13,7 @@ typedef struct {
     uint64_t begin, end; /* the piece owns the text after the first boundary from `begin` on, */
                          /* through the first boundary from `end` on */
     MpwcStamp stamp;
+    uint32_t node; /* where that was taken; 0 for this one */
     /* These hold for the file, however it happens to be dealt. */
     bool divisible; /* it may be in several pieces */
     bool streamed;  /* it is in one, and its text may be shared out */

@@ -28,3 +28,10 @@ void mpwc_stamp_deepen(const char *path, uint64_t *size, MpwcStamp *stamp);
 
 /* Fails unless the first `size` bytes of an open file are still those that were stamped. */
 MPWC_CHECKED bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp, GError **error);
+
+/* Tells this node from others. Never 0. */
+uint32_t mpwc_stamp_node(void);
+
+/* For a file that was stamped on another node. On a disk of this node's own it is a copy, as sbcast
+ * makes: if its size and digest are right, the stamp becomes the copy's. */
+void mpwc_stamp_adopt_copy(int fd, uint64_t size, MpwcStamp *stamp);

@@ -15,10 +15,11 @@
 /* What a rank needs beside its budget: MPI, the libraries, the window and the decoders. */
 #define OVERHEAD (48 * MPWC_MIB)
 
-#define OUTBOX_LEAST MPWC_KIB
-#define OUTBOX_MOST  MPWC_MIB
-#define SHARING_MOST (16 * MPWC_MIB)
-#define RELAY_MOST   (64 * MPWC_MIB)
+#define OUTBOX_LEAST  MPWC_KIB
+#define OUTBOX_MOST   MPWC_MIB
+#define EXCHANGE_MOST (1024 * MPWC_MIB) /* MPI's offsets are int */
+#define SHARING_MOST  (16 * MPWC_MIB)
+#define RELAY_MOST    (64 * MPWC_MIB)
 
 /* Slurm puts the limit on a parent of the task's own group. */
 static uint64_t least_upwards(const char *root, const char *mount, const char *group,
@@ -92,7 +93,8 @@ bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, size_t least_memory,
     /* The table and the sorter leave a sixteenth for outboxes and shared text. Where very many
      * ranks need more than that, it comes out of theirs. */
     const size_t outbox =
-        CLAMP(least_memory / 32 / MPWC_EXCHANGE_COPIES / ranks, OUTBOX_LEAST, OUTBOX_MOST);
+        CLAMP(MIN(least_memory / 32, EXCHANGE_MOST) / MPWC_EXCHANGE_COPIES / ranks, OUTBOX_LEAST,
+              OUTBOX_MOST);
     const size_t sharing = MIN(memory / 32, SHARING_MOST);
     const size_t traffic = MPWC_EXCHANGE_COPIES * outbox * ranks + sharing;
     const size_t rest = memory - CLAMP(traffic, memory / 16, memory / 2);

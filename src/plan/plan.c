@@ -76,13 +76,9 @@ static uint64_t cost_of(const MpwcListing *listing, const MpwcFile *file, const 
 
 static MpwcPiece whole_piece(const MpwcFile *file, uint64_t index, const char *path)
 {
-    return (MpwcPiece){path,
-                       index,
-                       file->size,
-                       0,
-                       file->size,
-                       file->stamp,
-                       .slow = file->local && file->size == 0};
+    return (MpwcPiece){
+        path,       index,       file->size,        0,
+        file->size, file->stamp, mpwc_stamp_node(), .slow = file->local && file->size == 0};
 }
 
 /* A wrong guess costs time, and no more: each piece looks at its file for itself. */

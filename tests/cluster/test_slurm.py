@@ -94,3 +94,21 @@ def test_a_job_that_is_ended_while_it_writes(ending):
 def test_a_killed_rank_ends_the_job():
     assert sbatch("-N4", "-n8", SCRIPT, "input", "out", env=with_fault("shuffle", "kill", 3)) != 0
     assert not Path("out").exists() and not leftovers()
+
+
+@pytest.mark.parametrize("text, status", [(TEXTS[0], 0), (TEXTS[0].upper(), 1)], ids=["same", "other"])
+def test_each_node_has_its_own_copy_of_the_input(text, status):
+    write("copy", text)
+    write("local/text", TEXTS[0])
+    copy = '[ "$(hostname)" = n1 ] || { mount -t tmpfs none local; cp copy local/text; }; exec "$@"'
+    result = srun("unshare", "--mount", "sh", "-c", copy, "sh", *MPWC, "local", "out")
+    assert result.returncode == status
+    assert b"local/text: it was" in result.stderr if status else parts() == model.hadoop_parts(model.count(TEXTS[:1]), 8)
+
+
+def test_tasks_are_claimed_and_a_stream_shared_across_hosts():
+    write("stream.gz", gzip.compress(b"".join(TEXTS) * 4, 1))
+    env = {"MPWC_SIZES": "block=2000,table=100000,outbox=3000"}
+    assert srun(*MPWC, "-r2", "--stats=stats", "input", "stream.gz", "out", env=env).returncode == 0
+    assert parts() == model.hadoop_parts({word: 5 * n for word, n in COUNTS.items()}, 2)
+    assert json.loads(Path("stats").read_text())["shared_bytes"] > 0
