@@ -2,9 +2,6 @@
 #include "kernel/flat.h"
 #include "kernel/x86.h"
 
-/* With fewer words than this, their slots are in cache anyway. */
-#define CACHED_WORDS 32768
-
 typedef __m512i Classifier;
 
 MPWC_INLINE __m512i repeat_lane(MpwcLane lane)
@@ -45,6 +42,11 @@ MPWC_INLINE void write_offsets(uint32_t *to, uint64_t mask, uint32_t base)
     }
 }
 
+MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane seed[2])
+{
+    return hash_by_aes(key, lanes, seed);
+}
+
 /* Makes and stores the keys of four words, and returns hash_key() of each in its lane. Byte 0 of
  * 64-bit element `first` + i of `sizes` is the size of word i. */
 MPWC_INLINE __m512i hash_4(const uint8_t *text, const MpwcSpan *spans, __m512i sizes, int first,
@@ -72,30 +74,22 @@ MPWC_INLINE __m512i hash_4(const uint8_t *text, const MpwcSpan *spans, __m512i s
     return _mm512_aesenc_epi128(_mm512_aesenc_epi128(state, seed[1]), seed[1]);
 }
 
-MPWC_INLINE size_t locate_by_8(const MpwcFlat *table, const uint8_t *text, const MpwcSpan *spans,
-                               size_t n, MpwcLane *keys, uint8_t **homes)
+MPWC_INLINE void locate_8(const MpwcFlat *table, const uint8_t *text, const MpwcSpan *spans,
+                          MpwcLane *keys, uint8_t **homes)
 {
     const __m512i seed[2] = {repeat_lane(table->seed[0]), repeat_lane(table->seed[1])};
     const __m512i slots = _mm512_set1_epi64((intptr_t)table->slots);
     const __m512i mask = _mm512_set1_epi64(((long long)table->capacity - 1) * 32);
-    size_t i = 0;
-    for (; i + 8 <= n; i += 8) {
-        __m512i edges = _mm512_loadu_si512(spans + i);
-        __m512i sizes = _mm512_sub_epi32(_mm512_srli_epi64(edges, 32), edges);
-        sizes = _mm512_mask_mov_epi32(sizes, _mm512_cmpgt_epu32_mask(sizes, _mm512_set1_epi32(16)),
-                                      _mm512_set1_epi32(-1));
-        __m512i hashes =
-            _mm512_permutex2var_epi64(hash_4(text, spans + i, sizes, 0, seed, keys + i),
-                                      _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14),
-                                      hash_4(text, spans + i + 4, sizes, 4, seed, keys + i + 4));
-        _mm512_store_si512(homes + i, _mm512_add_epi64(slots, hashes & mask));
-        /* Two turns behind, so as not to wait for the store above. */
-        for (size_t j = i - 16; table->used > CACHED_WORDS && i >= 16 && j < i - 8; j++)
-            __builtin_prefetch(homes[j], 0, 2);
-    }
-    return i;
+    __m512i edges = _mm512_loadu_si512(spans);
+    __m512i sizes = _mm512_sub_epi32(_mm512_srli_epi64(edges, 32), edges);
+    sizes = _mm512_mask_mov_epi32(sizes, _mm512_cmpgt_epu32_mask(sizes, _mm512_set1_epi32(16)),
+                                  _mm512_set1_epi32(-1));
+    __m512i hashes = _mm512_permutex2var_epi64(hash_4(text, spans, sizes, 0, seed, keys),
+                                               _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14),
+                                               hash_4(text, spans + 4, sizes, 4, seed, keys + 4));
+    _mm512_store_si512(homes, _mm512_add_epi64(slots, hashes & mask));
 }
-#define LOCATE_NARROW locate_by_8
+#define NARROW_BY_8
 
 #define VECTOR_BYTES ((size_t)64)
 

@@ -2,6 +2,7 @@
  * includes this one, and ends with MPWC_KERNEL(name). */
 #pragma once
 
+#include "kernel/count_body.h"
 #include "kernel/flat_body.h"
 #include "kernel/partition_body.h"
 #include "kernel/scan_body.h"

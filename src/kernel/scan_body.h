@@ -22,16 +22,21 @@ static size_t scan(const uint8_t *text, size_t from, size_t to, const MpwcCharSe
 {
     const Classifier gaps = classifier(delimiters);
     uint64_t gap_before = n % 2 == 0;
-    for (size_t at = from; at < to; at += 64) {
+    uint64_t changes[MPWC_SCAN_BYTES / 64];
+    const size_t blocks = (to - from + 63) / 64;
+    for (size_t b = 0; b < blocks; b++) {
         /* The hardware does not prefetch across pages, nor while the other loops run. */
-        __builtin_prefetch(text + at + 4096, 0, 2);
-        uint64_t gap = classify(gaps, text + at);
-        uint64_t changes = gap ^ (gap << 1 | gap_before);
-        if (G_UNLIKELY(to - at < 64))
-            changes &= low_bits(to - at);
+        __builtin_prefetch(text + from + 64 * b + 4096, 0, 2);
+        uint64_t gap = classify(gaps, text + from + 64 * b);
+        changes[b] = gap ^ (gap << 1 | gap_before);
         gap_before = gap >> 63;
-        write_offsets(edges + n, changes, (uint32_t)at);
-        n += count_bits(changes);
+    }
+    if (blocks > 0)
+        changes[blocks - 1] &= low_bits(to - from - 64 * (blocks - 1));
+    /* In a loop of its own, the stores' addresses do not wait for the text. */
+    for (size_t b = 0; b < blocks; b++) {
+        write_offsets(edges + n, changes[b], (uint32_t)(from + 64 * b));
+        n += count_bits(changes[b]);
     }
     return n;
 }

@@ -10,7 +10,7 @@
 
 /* Three AES rounds follow the last lane. After only two, keys that differ in four chosen bytes
  * would share 256 slots, whatever the seed. */
-MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane seed[2])
+MPWC_INLINE uint64_t hash_by_aes(const MpwcLane *key, size_t lanes, const MpwcLane seed[2])
 {
     __m128i state = (__m128i)seed[0], round_key = (__m128i)seed[1];
     for (size_t j = 0; j < lanes; j++)
@@ -21,6 +21,22 @@ MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane 
 MPWC_INLINE bool is_zero(MpwcLane lane)
 {
     return _mm_testz_si128((__m128i)lane, (__m128i)lane);
+}
+
+/* Which halves of two slots' keys equal those of two one-lane keys. */
+MPWC_INLINE __m256i match_2(uint8_t *const *slots, const MpwcLane *keys)
+{
+    return _mm256_cmpeq_epi64(_mm256_loadu2_m128i((const void *)slots[1], (const void *)slots[0]),
+                              _mm256_load_si256((const void *)keys));
+}
+
+MPWC_INLINE uint8_t match_8(uint8_t *const *slots, const MpwcLane *keys)
+{
+    __m256i halves = _mm256_packs_epi16(
+        _mm256_packs_epi32(match_2(slots, keys), match_2(slots + 2, keys + 2)),
+        _mm256_packs_epi32(match_2(slots + 4, keys + 4), match_2(slots + 6, keys + 6)));
+    halves = _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return (uint8_t)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(halves, _mm256_set1_epi32(-1)));
 }
 
 MPWC_INLINE size_t zero_bytes(MpwcLane lane)

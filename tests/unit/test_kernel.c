@@ -1,5 +1,7 @@
 #include "unit.h"
 
+#include "base/pages.h"
+
 static void check_scan(const MpwcKernel *kernel, MpwcBytes text, const MpwcCharSet *set, size_t cut)
 {
     uint32_t edges[MPWC_SCAN_EDGES];
@@ -88,10 +90,57 @@ static void the_hash_is_hadoops(void)
     }
 }
 
+/* The longest run of full slots, once 2^16 keys that differ in four bytes fill half a table. */
+static size_t longest_run(const MpwcKernel *kernel, GRand *random, size_t first, size_t stride)
+{
+    enum {
+        WIDTH = 16,
+        SLOT = 32,
+        BATCH = 4096
+    };
+    g_auto(MpwcBuffer) text = {0};
+    MpwcPages pages = {0};
+    MpwcFlat table = {.capacity = 1 << 17, .width = WIDTH};
+    mpwc_pages_reserve(&pages, table.capacity * SLOT);
+    table.slots = pages.data;
+    for (size_t i = 0; i < sizeof table.seed; i++)
+        ((uint8_t *)table.seed)[i] = (uint8_t)g_rand_int(random);
+    g_autofree MpwcWordList *lists = g_new(MpwcWordList, 2);
+    for (size_t number = 0; number < 1 << 16; text.size = 0) {
+        for (uint32_t i = 0; i < BATCH; i++, number++) {
+            uint8_t word[WIDTH];
+            memset(word, '0', WIDTH);
+            for (size_t digit = 0; digit < 4; digit++)
+                word[first + digit * stride] += (uint8_t)(number >> 4 * digit & 15);
+            mpwc_buffer_append(&text, word, WIDTH);
+            lists->spans[i] = (MpwcSpan){i * WIDTH, (i + 1) * WIDTH};
+        }
+        kernel->flat_add(&table, &(MpwcBatch){text.data, lists->spans, NULL, BATCH}, lists + 1);
+    }
+    CU_ASSERT_EQUAL(table.used, 1 << 16);
+    size_t longest = 0;
+    for (size_t slot = 0, run = 0; slot < table.capacity; slot++) {
+        run = table.slots[slot * SLOT] != 0 ? run + 1 : 0;
+        longest = MAX(longest, run);
+    }
+    mpwc_pages_clear(&pages);
+    return longest;
+}
+
+/* With a random hash, a run of 120 would be met in fewer than one table in a million. */
+static void keys_in_a_pattern_are_scattered(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (const MpwcKernel *const *kernel = every_kernel(); *kernel != NULL; kernel++) {
+        for (size_t stride = 1; stride <= 5; stride++) {
+            for (size_t first = 0; first + 3 * stride < 16; first++)
+                CU_ASSERT(longest_run(*kernel, random, first, stride) < 120);
+        }
+    }
+}
+
 CU_TestInfo kernel_tests[] = {
-    TEST(scan_finds_every_edge),
-    TEST(any_ascii_byte_can_delimit),
-    TEST(lines_are_counted_and_numbered),
-    TEST(the_hash_is_hadoops),
-    CU_TEST_INFO_NULL,
+    TEST(scan_finds_every_edge),           TEST(any_ascii_byte_can_delimit),
+    TEST(lines_are_counted_and_numbered),  TEST(the_hash_is_hadoops),
+    TEST(keys_in_a_pattern_are_scattered), CU_TEST_INFO_NULL,
 };
