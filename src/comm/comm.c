@@ -25,9 +25,14 @@ uint32_t mpwc_comm_node_size(const MpwcComm *comm)
     return comm->node_size;
 }
 
+const MpwcLaunch *mpwc_comm_launch(const MpwcComm *comm)
+{
+    return &comm->launch;
+}
+
 bool mpwc_comm_is_launched(const MpwcComm *comm)
 {
-    return comm->launched;
+    return comm->launch.launched;
 }
 
 void mpwc_comm_pause(int64_t since)

@@ -5,6 +5,7 @@
  * the job. */
 #pragma once
 
+#include "comm/launch.h"
 #include "comm/transport.h"
 
 typedef struct MpwcComm MpwcComm;
@@ -23,6 +24,8 @@ uint32_t mpwc_comm_rank(const MpwcComm *comm);
 uint32_t mpwc_comm_size(const MpwcComm *comm);
 /* How many ranks share this node. */
 uint32_t mpwc_comm_node_size(const MpwcComm *comm);
+/* As it was before MPI started. */
+const MpwcLaunch *mpwc_comm_launch(const MpwcComm *comm);
 /* Whether a launcher, even of one rank, stands between this process and the user's terminal. */
 bool mpwc_comm_is_launched(const MpwcComm *comm);
 

@@ -6,7 +6,9 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -57,6 +59,49 @@ static bool is_stdin_forwarded(void)
     return fstatfs(STDIN_FILENO, &status) == 0 && status.f_type == PIPEFS_MAGIC;
 }
 
+/* A launcher's daemon is not a rank, so the variable that names one is not in its environment. */
+static bool is_of_a_rank(const char *process)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
+    const char *const *name = variables;
+    while (name < variables + G_N_ELEMENTS(variables) - 1 && g_getenv(*name) == NULL)
+        name++;
+    g_autofree char *path = g_strconcat(process, "/environ", NULL), *environment = NULL;
+    g_autofree char *setting = g_strconcat(*name, "=", NULL);
+    gsize size;
+    return g_file_get_contents(path, &environment, &size, NULL) &&
+           memmem(environment, size, setting, strlen(setting)) != NULL;
+}
+
+/* 0 if it cannot be told. */
+static long parent_of(const char *process)
+{
+    g_autofree char *path = g_strconcat(process, "/status", NULL), *status = NULL;
+    const char *line =
+        g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, "\nPPid:") : NULL;
+    return line != NULL ? strtol(line + strlen("\nPPid:"), NULL, 10) : 0;
+}
+
+bool mpwc_launch_has_own_pipe(const MpwcLaunch *launch)
+{
+    struct stat own, above;
+    if (fstat(STDIN_FILENO, &own) != 0 || !is_stdin_forwarded())
+        return false;
+    if (launch->feeds_one_rank)
+        return true;
+    /* A script between the launcher and mpwc still has the pipe that the launcher gave. */
+    for (long id = getppid(); id > 0;) {
+        g_autofree char *process = g_strdup_printf("/proc/%ld", id);
+        g_autofree char *input = g_strconcat(process, "/fd/0", NULL);
+        if (!is_of_a_rank(process))
+            break;
+        if (stat(input, &above) == 0 && above.st_ino != own.st_ino)
+            return true;
+        id = parent_of(process);
+    }
+    return false;
+}
+
 /* Reads nothing. A pipe is full when all its pages are in use, and any two in a row hold more than
  * a page: one that is closed while under half full has never made its writer wait. */
 static bool stdin_ends_before_filling(void)
@@ -93,8 +138,8 @@ static MPWC_CHECKED bool check_passed_on(const MpwcLaunch *launch, const char *n
                fcntl(descriptor, F_GETFD) >= 0;
     return descriptor < 0 || own ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
-                     "%s: a launcher does not pass on open descriptors, such as those of <(...); "
-                     "give a file or a named pipe (mkfifo)",
+                     "%s: under a launcher a descriptor, such as that of <(...), is lost or is not "
+                     "the same for every rank; give a file or a named pipe (mkfifo)",
                      name);
 }
 

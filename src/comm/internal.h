@@ -8,8 +8,9 @@
 struct MpwcComm {
     MpwcTransport transport; /* first, so that its functions can find the rest */
     GError *failure;
+    MpwcLaunch launch;
     uint32_t rank, size, node_size;
-    bool launched, started;
+    bool started;
     MPI_Comm world;
     MPI_Comm background; /* the transport's */
     int *offsets;        /* of the round in flight, for each rank */

@@ -12,16 +12,18 @@ typedef struct {
     const char *marker, *rank, *size, *node_size;
     bool implies_pmi;
     bool may_be_srun;
-    bool closes_descriptors;
+    bool closes_descriptors, feeds_one_rank;
 } Launcher;
 
 /* Variables are inherited, so the launchers that run inside others come first: under mpirun in a
  * Slurm job, Slurm's variables describe mpirun's daemons. */
 static const Launcher launchers[] = {
     {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
-     "OMPI_COMM_WORLD_LOCAL_SIZE", .implies_pmi = true, .closes_descriptors = true},
+     "OMPI_COMM_WORLD_LOCAL_SIZE", .implies_pmi = true, .closes_descriptors = true,
+     .feeds_one_rank = true},
     /* PRRTE's own prterun and prun. */
-    {"PRTE_LAUNCHED", "PMIX_RANK", .implies_pmi = true, .closes_descriptors = true},
+    {"PRTE_LAUNCHED", "PMIX_RANK", .implies_pmi = true, .closes_descriptors = true,
+     .feeds_one_rank = true},
     /* MVAPICH's mpirun_rsh. */
     {"MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE",
      "MV2_COMM_WORLD_LOCAL_SIZE", .implies_pmi = true},
@@ -134,6 +136,7 @@ MpwcLaunch mpwc_launch_detect(void)
         .launched = true,
         .has_pmi = launcher->implies_pmi || has_pmi_server() || has_pmix_server(),
         .closes_descriptors = launcher->closes_descriptors,
+        .feeds_one_rank = launcher->feeds_one_rank,
         .forwarding = judge_forwarding(),
     };
     return launcher->may_be_srun && is_typed_into_srun_shell(&launch) ? bare : launch;

@@ -18,6 +18,7 @@ typedef struct {
     bool launched;
     bool has_pmi;            /* whether the launcher offers MPI any way to find the other ranks */
     bool closes_descriptors; /* known to pass on none but the standard three */
+    bool feeds_one_rank;     /* known to give the others no pipe as standard input */
     MpwcStdinForwarding forwarding;
 } MpwcLaunch;
 

@@ -69,7 +69,7 @@ MpwcComm *mpwc_comm_new(GError **error)
 {
     MpwcLaunch launch = mpwc_launch_detect();
     MpwcComm *comm = g_new(MpwcComm, 1);
-    *comm = (MpwcComm){.size = 1, .node_size = 1, .launched = launch.has_pmi};
+    *comm = (MpwcComm){.size = 1, .node_size = 1, .launch = launch};
     /* Without a PMI, some libraries abort before they could be asked. */
     if (launch.size != 1 && launch.has_pmi)
         start_mpi(comm, &launch);

@@ -31,6 +31,7 @@ typedef struct {
     MpwcPiece piece;
     int fd;
     uint64_t position;
+    bool reads_to_end; /* whatever its size was */
     bool at_end;
     bool had_name; /* not so for a deleted file behind /dev/fd, nor on some file systems */
     bool maps, has_window;
@@ -60,7 +61,7 @@ static bool is_deleted(int fd)
 bool mpwc_file_check(const MpwcStream *stream, GError **error)
 {
     const File *file = file_of(stream);
-    if (file->piece.size == 0)
+    if (file->reads_to_end)
         return true;
     if (!mpwc_stamp_check(file->fd, file->piece.size, &file->piece.stamp, error))
         return false;
@@ -186,7 +187,7 @@ static bool may_end_early(const File *file)
 static MPWC_CHECKED bool read_file(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     File *file = (File *)stream;
-    if (!(file->piece.size == 0 ? read_pipe : read_range)(file, block, error))
+    if (!(file->reads_to_end ? read_pipe : read_range)(file, block, error))
         return false;
     if (block->size == 0 && file->position < file->piece.size && !may_end_early(file))
         return mpwc_file_check(stream, error) &&
@@ -215,6 +216,14 @@ static bool suits_mapping(int fd)
             status.f_type != FUSE_MAGIC);
 }
 
+/* As for a pipe, a list, or a file in /proc; and not for a file that was empty and is no longer. */
+static bool has_no_size(int fd, const MpwcPiece *piece)
+{
+    struct stat status;
+    return piece->size == 0 && (piece->slow || piece->stamp.inode == 0 || fstat(fd, &status) != 0 ||
+                                status.st_size == 0);
+}
+
 MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config, GError **error)
 {
     /* O_NONBLOCK: opening a named pipe would wait for its writer, and could not be cancelled. */
@@ -238,6 +247,7 @@ MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileConfig *config,
         *piece,
         fd,
         .position = piece->begin,
+        .reads_to_end = has_no_size(fd, piece),
         .had_name = !is_deleted(fd),
         .maps = is_large(piece, config) &&
                 (config->io == MPWC_IO_MMAP || (config->io == MPWC_IO_AUTO && suits_mapping(fd)))};

@@ -88,8 +88,10 @@ bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp, GError **er
         return fail_changed("was replaced", error);
     if ((uint64_t)status.st_size < size)
         return fail_changed("shrank", error);
-    if (is_touched(&status, size, stamp) || (grew && stamp->digest == 0))
-        return fail_changed("was written to", error);
+    if (is_touched(&status, size, stamp))
+        return fail_changed("was written to, or touched,", error);
+    if (grew && size > 0 && stamp->digest == 0)
+        return fail_changed("grew, as only the most recently modified inputs may,", error);
     /* It has grown, or only its owner, mode or links have changed, or so it is made to look. */
     uint64_t digest = 0;
     if (stamp->digest != 0 && !take_digest(fd, size, &digest))

@@ -18,20 +18,19 @@ static char *name_on(MpwcBytes line, GStringChunk *names)
     return padded && lstat(name, &(struct stat){0}) != 0 ? g_strstrip(name) : name;
 }
 
-static MPWC_CHECKED bool add_named_inputs(const char *list, GPtrArray *inputs, GStringChunk *names,
-                                          GError **error)
+static MPWC_CHECKED bool add_named_inputs(const MpwcLaunch *launch, const char *list,
+                                          GPtrArray *inputs, GStringChunk *names, GError **error)
 {
     g_auto(MpwcBuffer) text = {0};
     if (!mpwc_read_text(list, NULL, &text, error))
         return false;
-    const MpwcLaunch launch = mpwc_launch_detect();
     MpwcLines lines = {.rest = mpwc_buffer_bytes(&text)};
     for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
         if (memchr(line.data, '\0', line.size) != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED,
                              "%s: it holds NUL bytes; --files-from takes one name a line", list);
         char *name = name_on(line, names);
-        if (!mpwc_launch_check_read(&launch, name, error))
+        if (!mpwc_launch_check_read(launch, name, error))
             return false;
         if (*name != '\0')
             g_ptr_array_add(inputs, name);
@@ -50,7 +49,8 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GE
     g_autoptr(GPtrArray) inputs = g_ptr_array_copy(options->inputs, NULL, NULL);
     g_autoptr(GStringChunk) names = g_string_chunk_new(64 * MPWC_KIB);
     for (guint i = 0; i < options->files_from->len; i++) {
-        if (!add_named_inputs(options->files_from->pdata[i], inputs, names, error))
+        if (!add_named_inputs(mpwc_comm_launch(context->comm), options->files_from->pdata[i],
+                              inputs, names, error))
             return NULL;
     }
     MpwcListConfig config = {&options->selection, output,        context->skipped,

@@ -22,6 +22,7 @@ enum {
     STDIN_FILE,
     OWN_STDIN_FILES, /* not a hash: how many ranks other than 0 have one */
     WRONG_LINES,     /* nor this: how many ranks have a wrong command line */
+    OWN_STDIN_PIPES, /* nor this: how many ranks other than 0 have one */
     SLOTS = 16,
 };
 
@@ -91,17 +92,19 @@ static void describe_directory(const MpwcOptions *options, uint64_t *slots)
     slots[DIRECTORY_INODE] = stat(".", &status) == 0 ? hash_inode(&status) : slots[DIRECTORY_PATH];
 }
 
-/* Only rank 0 reads standard input, so a different file on another rank would go uncounted. */
-static void describe_stdin(const GArray *arguments, const MpwcOptions *options, uint32_t rank,
-                           uint64_t *slots)
+/* Only rank 0 reads standard input, so a different one on another rank would go uncounted. */
+static void describe_stdin(const GArray *arguments, const MpwcOptions *options,
+                           const MpwcComm *comm, uint64_t *slots)
 {
-    struct stat status;
-    if (fstat(STDIN_FILENO, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
+    const bool other = mpwc_comm_rank(comm) != 0;
     g_autoptr(GPtrArray) names = mpwc_arguments_to_read(arguments, options);
-    if (g_ptr_array_find_with_equal_func(names, NULL, is_stdin, NULL)) {
+    struct stat status;
+    if (!g_ptr_array_find_with_equal_func(names, NULL, is_stdin, NULL))
+        return;
+    slots[OWN_STDIN_PIPES] = other && mpwc_launch_has_own_pipe(mpwc_comm_launch(comm));
+    if (fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode)) {
         slots[STDIN_FILE] = hash_inode(&status);
-        slots[OWN_STDIN_FILES] = rank != 0;
+        slots[OWN_STDIN_FILES] = other;
     }
 }
 
@@ -133,6 +136,11 @@ static MPWC_CHECKED bool judge(const bool *differs, const uint64_t *sums, GError
             error, MPWC_ERROR_FAILED,
             "the ranks have different working directories, so relative paths would name "
             "different files; start them all in one directory that every node sees");
+    if (sums[OWN_STDIN_PIPES] > 0)
+        return mpwc_fail(
+            error, MPWC_ERROR_FAILED,
+            "each rank has a pipe of its own as standard input, and only the first would "
+            "be counted; pipe into the launcher, or give files or a named pipe as INPUTs");
     return !differs[STDIN_FILE] || sums[OWN_STDIN_FILES] == 0 ||
            mpwc_fail(
                error, MPWC_ERROR_FAILED,
@@ -157,7 +165,7 @@ bool mpwc_check_uniform(const GArray *arguments, const MpwcOptions *options, Mpw
     };
     if (options != NULL && !options->help && !options->version) {
         describe_directory(options, mine);
-        describe_stdin(arguments, options, mpwc_comm_rank(comm), mine);
+        describe_stdin(arguments, options, comm, mine);
     }
 
     /* Unless all hashes are equal, none is their mean, so every rank reaches the same verdict. */

@@ -15,7 +15,7 @@ struct MpwcOutFile {
     bool is_stdout;
     const MpwcCodec *codec;
     void *encoder;
-    MpwcBuffer encoded;
+    MpwcBuffer pending, encoded;
 };
 
 static bool fail(const MpwcOutFile *file, GError **error)
@@ -53,6 +53,7 @@ void mpwc_out_file_free(MpwcOutFile *file)
         file->codec->encoder.close(file->encoder);
     if (file->fd >= 0)
         close(file->fd);
+    mpwc_buffer_clear(&file->pending);
     mpwc_buffer_clear(&file->encoded);
     g_free(file->shown);
     g_free(file);
@@ -74,17 +75,37 @@ static MPWC_CHECKED bool encode(MpwcOutFile *file, MpwcFlow flow, GError **error
     return true;
 }
 
+static MPWC_CHECKED bool encode_pending(MpwcOutFile *file, GError **error)
+{
+    MpwcFlow flow = {.in = mpwc_buffer_bytes(&file->pending)};
+    file->pending.size = 0;
+    return encode(file, flow, error);
+}
+
+/* ISA-L's output depends on where its input is cut, and a result must not depend on the ranks. */
+static MPWC_CHECKED bool encode_in_blocks(MpwcOutFile *file, MpwcBytes bytes, GError **error)
+{
+    while (bytes.size > 0) {
+        size_t size = MIN(bytes.size, ENCODED_BYTES - file->pending.size);
+        mpwc_buffer_append(&file->pending, bytes.data, size);
+        bytes = mpwc_bytes_after(bytes, size);
+        if (file->pending.size == ENCODED_BYTES && !encode_pending(file, error))
+            return false;
+    }
+    return true;
+}
+
 bool mpwc_out_file_write(MpwcOutFile *file, MpwcBytes bytes, GError **error)
 {
     if (file->encoder != NULL)
-        return encode(file, (MpwcFlow){.in = bytes}, error);
+        return encode_in_blocks(file, bytes, error);
     return mpwc_write_all(file->fd, bytes) || fail(file, error);
 }
 
 bool mpwc_out_file_finish(MpwcOutFile *file, GError **error)
 {
     MpwcFlow last = {.in.data = (const uint8_t *)"", .last = true};
-    if (file->encoder != NULL && !encode(file, last, error))
+    if (file->encoder != NULL && (!encode_pending(file, error) || !encode(file, last, error)))
         return false;
     int fd = file->fd;
     file->fd = -1;

@@ -18,7 +18,7 @@
 
 /* This many files, the last to be modified, may grow while the job runs. Each costs rank 0 an open.
  */
-#define LIVE_FILES 1024
+#define LIVE_FILES 4096
 
 static MpwcFile *file_at(MpwcListing *listing, guint i)
 {

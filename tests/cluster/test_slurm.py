@@ -112,3 +112,9 @@ def test_tasks_are_claimed_and_a_stream_shared_across_hosts():
     assert srun(*MPWC, "-r2", "--stats=stats", "input", "stream.gz", "out", env=env).returncode == 0
     assert parts() == model.hadoop_parts({word: 5 * n for word, n in COUNTS.items()}, 2)
     assert json.loads(Path("stats").read_text())["shared_bytes"] > 0
+
+
+def test_a_script_may_pass_standard_input_on_but_not_replace_it():
+    assert srun("bash", "-c", '"$@" - -; true', "bash", *MPWC, input=b"a").stdout == b"a\t1\n"
+    result = srun("bash", "-c", 'echo $SLURM_PROCID | "$@" - -', "bash", *MPWC)
+    assert result.stdout == b"" and b"a pipe of its own" in result.stderr

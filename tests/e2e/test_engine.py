@@ -142,6 +142,16 @@ def test_parts_are_cut_alike_whoever_counts_what(order):
     assert results[0] == results[1] == results[2] and all(results[0])
 
 
+@pytest.mark.parametrize("codec", ["gzip", "zstd"])
+def test_compressed_parts_are_the_same_bytes_at_any_ranks(codec):
+    write("in", prose(2, 200000, 100000))
+    results = set()
+    for ranks, sizes in [(0, ""), (3, ""), (2, "block=500,table=100000,relay=9000")]:
+        run("-f", "-r1", "--compress", codec, "in", "out", ranks=ranks, env={"MPWC_SIZES": sizes})
+        results.add(next(Path("out").glob("part-*")).read_bytes())
+    assert len(results) == 1
+
+
 def test_a_silent_pipe_holds_up_neither_claims_nor_a_failure():
     os.mkfifo("pipe")
     write("text", TEXT)
@@ -178,13 +188,19 @@ def test_a_file_that_changes_after_listing_is_refused(change, data):
     assert said.startswith("mpwc: b: it ") and "after it was listed" in said
 
 
+def test_an_empty_file_that_is_replaced_is_refused():
+    write("b", b"")
+    job, stdout, stderr = count_after(lambda: replace(b"new words"))
+    assert (job.returncode, stdout) == (1, b"") and b"b: it was replaced" in stderr
+
+
 def append():
     with open("b", "ab") as log:
         log.write(b"later\n")
 
 
 @pytest.mark.parametrize("change", [append, lambda: os.chmod("b", 0o600), lambda: os.link("b", "c")])
-@pytest.mark.parametrize("text", [b"old old\n", TEXT], ids=["small", "large"])
+@pytest.mark.parametrize("text", [b"", b"old old\n", TEXT], ids=["empty", "small", "large"])
 def test_a_log_that_only_grows_is_read_as_far_as_it_was(change, text):
     write("b", text)
     job, stdout, stderr = count_after(change)

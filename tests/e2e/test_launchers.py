@@ -204,3 +204,11 @@ def test_the_shared_memory_shortcut_yields_to_parameter_files(variable, file, se
 
 def test_a_descriptor_in_a_list_of_inputs_is_refused():
     fails("--files-from", write("list", b"/dev/fd/3"), ranks=2, saying="named pipe")
+
+
+@pytest.mark.parametrize("args", ["- out", "--files-from - out"])
+def test_a_pipe_of_its_own_on_each_rank_is_refused(args):
+    write("in", b"a")
+    script = f'echo in | "$@" {args}'
+    result = subprocess.run([*MPIRUN, "-np", "2", "bash", "-c", script, "bash", *MPWC], capture_output=True, stdin=subprocess.DEVNULL)
+    assert result.returncode == 1 and b"a pipe of its own" in result.stderr and not Path("out").exists()
