@@ -1,6 +1,7 @@
 # make            build ./mpwc
 # make example    count data/ on 4 ranks
 # make test       run the tests; tests/tests.mk has more targets
+# make parquet    add Parquet support, with Arrow from conda-forge if pkg-config knows of none
 # make install    honours PREFIX and DESTDIR; so does make uninstall
 # make dist       a source tarball
 #
@@ -105,5 +106,5 @@ dist:
 clean:
 	rm -rf $(BUILD) $(PROGRAM)
 
-include tests/tests.mk
+include tests/tests.mk src/parquet/rules.mk
 -include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/*/*.d)

@@ -3,6 +3,7 @@ name: mpwc
 channels: [conda-forge]
 dependencies:
   - c-compiler
+  - cxx-compiler
   - make
   - pkg-config
   - openmpi
@@ -14,5 +15,6 @@ dependencies:
   - zstd
   - bzip2
   - xz
+  - libparquet
   - expat # pkg-config follows GLib's own dependencies
   - zlib

@@ -13,6 +13,10 @@ SUBMAKE = $(MAKE) --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PYTEST = PYTHONDONTWRITEBYTECODE=1 MPWC_COMMAND='$(RUNNER) $(abspath $(PROGRAM))' \
 	MPWC_FAULTS=$(abspath $(BUILD)/faults.so) $(PYTHON) -m pytest
+# install-deps puts libparquet here, with pyarrow to write the tests' files.
+ifneq ($(filter test-e2e lint tidy/%.cc,$(MAKECMDGOALS)),)
+ARROW ?= $(if $(RUNNER),,$(wildcard $(HOME)/.cache/mpwc/pyarrow))
+endif
 SELECT ?= not slow
 FUZZ ?= -max_total_time=60
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -69,7 +73,7 @@ fuzz:
 	cd $(BUILD)/fuzzing && ./fuzz $(FUZZ) -max_len=2000 -verbosity=0 -rss_limit_mb=0 \
 		-print_final_stats=1 corpus
 
-C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard src/*.c src/*/*.cc src/*/*.[ch] tests/*/*.[ch])
 SCRIPTS = $(shell grep -rlE '^$(shell printf '\043')(!/bin/(ba)?sh| shellcheck shell)' .ci slurm src tests)
 TIDY_FILES = $(SOURCES) $(wildcard tests/*/*.c)
 
@@ -77,7 +81,8 @@ lint: $(TIDY_FILES:%=tidy/%)
 	clang-format --dry-run --Werror $(C_FILES)
 	tests/check-results $(wildcard src/*.c src/*/*.[ch])
 	shellcheck $(SCRIPTS)
-	+@$(SUBMAKE) all BUILD=$(BUILD)/strict PROGRAM=$(BUILD)/strict/mpwc WARNINGS='$(WARNINGS) $(STRICT)'
+	+@$(SUBMAKE) all BUILD=$(BUILD)/strict PROGRAM=$(BUILD)/strict/mpwc WARNINGS='$(WARNINGS) $(STRICT)' \
+		ARROW='$(ARROW)'
 
 tidy/%.c: FORCE
 	clang-tidy --quiet $*.c -- $(DEFINES) $(ISA_$(*F)) $(call system_headers,mpi-c) 2>&1 | \

@@ -58,7 +58,8 @@ static const struct {
     {MPWC_SIGNATURE("Salted__"), WEAK, "encrypted by OpenSSL"},
     {MPWC_SIGNATURE("age-encryption.org/v1\n-> "), SURE, "encrypted by age"},
 
-    {MPWC_SIGNATURE("PAR1\x15"), SURE, "a Parquet file"},
+    {MPWC_SIGNATURE("PAR1\x15"), SURE, "a packed Parquet file (--column reads it once unpacked)"},
+    {MPWC_SIGNATURE("PARE"), WEAK, "an encrypted Parquet file"},
     {MPWC_SIGNATURE("ORC"), WEAK, "an ORC file"},
     {MPWC_SIGNATURE("ARROW1\0\0"), SURE, "an Arrow file"},
     {MPWC_SIGNATURE("FEA1"), WEAK, "a Feather file"},
@@ -94,7 +95,7 @@ static const struct {
     {".zz", WEAK, "zlib data without the suffix .deflate"},
     {".zlib", WEAK, "zlib data without the suffix .deflate"},
     {".gpg", WEAK, "OpenPGP data"},
-    {".parquet", SURE, "a Parquet file"},
+    {".parquet", SURE, "a Parquet file by name, but damaged or packed"},
     {".arrow", WEAK, "an Arrow file"},
     {".tfrecord", WEAK, "a TFRecord file"},
     {".tfrecords", WEAK, "a TFRecord file"},

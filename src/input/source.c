@@ -114,7 +114,8 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
     if (stream == NULL || !peek_whole_head(stream, &head, error))
         return false;
     if ((shape->splitter = table_of(head, config)) != NULL)
-        return shape->splitter->applies(piece, &shape->divisible, error);
+        return !config->splits_compressed ||
+               shape->splitter->applies(piece, &shape->divisible, error);
     if (!identify(piece->path, head, config, &shape->codec, NULL))
         return true;
     if (shape->codec != NULL) {

@@ -1,9 +1,9 @@
 #include "input/splitter.h"
 
-extern const MpwcSplitter mpwc_bzip2_splitter, mpwc_xz_splitter;
+extern const MpwcSplitter mpwc_bzip2_splitter, mpwc_xz_splitter, mpwc_parquet_splitter;
 
-const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS] = {&mpwc_bzip2_splitter,
-                                                            &mpwc_xz_splitter};
+const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS] = {
+    &mpwc_bzip2_splitter, &mpwc_xz_splitter, &mpwc_parquet_splitter};
 
 void mpwc_source_clear(MpwcSource *source)
 {

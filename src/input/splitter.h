@@ -13,7 +13,7 @@ typedef struct {
     bool replace_invalid;
     /* The file's first word may look like anything, as in a part file. Only the name counts. */
     bool trust_name;
-    bool splits_compressed;     /* whether compressed files may be divided */
+    bool splits_compressed;     /* whether compressed files and tables may be divided */
     MpwcFramingChooser chooser; /* if it is zeroed, all text is lines */
     const MpwcFields *fields;   /* for tables, of which only those are read; may be NULL */
     size_t memory;              /* that a library may use for one file */
@@ -58,7 +58,7 @@ typedef struct {
     MpwcStream *(*decode)(MpwcStream *below, size_t block_bytes);
 } MpwcSplitter;
 
-#define MPWC_SPLITTERS 2
+#define MPWC_SPLITTERS 3
 extern const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS];
 
 /* Each returns NULL if there is none. */

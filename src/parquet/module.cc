@@ -1,0 +1,259 @@
+/* Arrow's column readers, unlike its table reader, hold one page at a time and use no threads. */
+#include "module.h"
+
+#include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
+#include <arrow/scalar.h>
+#include <arrow/util/decimal.h>
+#include <parquet/api/reader.h>
+#include <parquet/arrow/schema.h>
+
+#include <array>
+#include <charconv>
+#include <deque>
+
+struct MpwcParquetChunk {
+    virtual ~MpwcParquetChunk() = default;
+    virtual size_t read(MpwcParquetCell *cells) = 0;
+};
+
+namespace
+{
+
+/* Parallel file systems are slow for smaller reads. */
+constexpr int64_t read_bytes = 1 << 20;
+
+using Steps = std::vector<const char *>;
+using TypePointer = std::shared_ptr<arrow::DataType>;
+
+struct File : MpwcParquetFile {
+    std::unique_ptr<parquet::ParquetFileReader> reader;
+    parquet::arrow::SchemaManifest manifest;
+    std::deque<Steps> paths;
+    std::vector<MpwcParquetColumn> column_list;
+    std::vector<const parquet::arrow::SchemaField *> leaves; /* one for each of those */
+    std::vector<MpwcParquetRowGroup> row_group_list;
+};
+
+template <typename Action> const char *attempt(Action action) noexcept
+{
+    static std::string why;
+    try {
+        action();
+        return nullptr;
+    } catch (const std::exception &exception) {
+        why = exception.what();
+        return why.c_str();
+    }
+}
+
+MpwcParquetKind kind_of(const arrow::DataType &type, parquet::Type::type stored)
+{
+    const arrow::Type::type id = type.id();
+    if (arrow::is_base_binary_like(id))
+        return arrow::is_string(id) ? MPWC_PARQUET_STRING : MPWC_PARQUET_BINARY;
+    if (id == arrow::Type::NA)
+        return MPWC_PARQUET_NULL;
+    const bool is_bytes = stored == parquet::Type::FIXED_LEN_BYTE_ARRAY;
+    return stored == parquet::Type::INT96 || (is_bytes && !arrow::is_decimal(id))
+               ? MPWC_PARQUET_OPAQUE
+               : MPWC_PARQUET_SCALAR;
+}
+
+/* The manifest has already told lists from structures, in all the ways that writers spell them. */
+void add_columns(File &file, const parquet::arrow::SchemaField &node, Steps steps, bool is_element)
+{
+    const arrow::DataType &type = *node.field->type();
+    steps.push_back(is_element ? nullptr : node.field->name().c_str());
+    for (const auto &child : node.children)
+        add_columns(file, child, steps, type.id() != arrow::Type::STRUCT);
+    if (!node.is_leaf())
+        return;
+    const Steps &path = file.paths.emplace_back(std::move(steps));
+    const auto stored = file.manifest.descr->Column(node.column_index)->physical_type();
+    file.column_list.push_back({path.data(), path.size(), kind_of(type, stored)});
+    file.leaves.push_back(&node);
+}
+
+void add_row_groups(File &file, const parquet::FileMetaData &footer)
+{
+    int64_t unseen = footer.num_rows();
+    for (int i = 0; i < footer.num_row_groups(); i++) {
+        const auto group = footer.RowGroup(i);
+        if (group->num_rows() < 0)
+            throw parquet::ParquetException("a row group has a negative number of rows");
+        unseen -= std::min(unseen, group->num_rows());
+        file.row_group_list.push_back(
+            {static_cast<uint64_t>(group->num_rows()),
+             static_cast<uint64_t>(std::max<int64_t>(group->total_byte_size(), 1))});
+    }
+    /* Some writers leave the total at 0, so only a shortfall tells of damage. */
+    if (unseen > 0)
+        throw parquet::ParquetException("its row groups have fewer rows than its footer says");
+}
+
+std::unique_ptr<File> read_footer(const char *path)
+{
+    /* Arrow's own allocators keep what is freed. */
+    arrow::MemoryPool *pool = arrow::system_memory_pool();
+    parquet::ReaderProperties reading(pool);
+    reading.enable_buffered_stream();
+    reading.set_buffer_size(read_bytes);
+    reading.set_page_checksum_verification(true);
+    PARQUET_ASSIGN_OR_THROW(const auto source, arrow::io::ReadableFile::Open(path, pool));
+
+    auto file = std::make_unique<File>();
+    file->reader = parquet::ParquetFileReader::Open(source, reading);
+    const parquet::FileMetaData &footer = *file->reader->metadata();
+    parquet::ArrowReaderProperties typing;
+    typing.set_arrow_extensions_enabled(false);
+    PARQUET_THROW_NOT_OK(
+        parquet::arrow::SchemaManifest::Make(footer.schema(), nullptr, typing, &file->manifest));
+    for (const auto &field : file->manifest.schema_fields)
+        add_columns(*file, field, {}, false);
+    add_row_groups(*file, footer);
+    static_cast<MpwcParquetFile &>(*file) = {file->column_list.data(), file->column_list.size(),
+                                             file->row_group_list.data(),
+                                             file->row_group_list.size()};
+    return file;
+}
+
+template <std::floating_point Value> std::string spell(Value value)
+{
+    std::array<char, 32> digits{};
+    const std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+    return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+}
+
+std::string spell(const arrow::Decimal256 &value, const parquet::ColumnDescriptor &column)
+{
+    return value.ToString(column.type_scale());
+}
+
+template <typename Value>
+std::string spell(Value value, const TypePointer &type, const parquet::ColumnDescriptor &column)
+{
+    if constexpr (std::is_same_v<Value, bool>) {
+        return value ? "true" : "false";
+    } else if constexpr (std::is_floating_point_v<Value>) {
+        return spell(value);
+    } else if constexpr (std::is_integral_v<Value>) {
+        if (arrow::is_decimal(type->id()))
+            return spell(arrow::Decimal256(value), column);
+        if (arrow::is_unsigned_integer(type->id()))
+            return std::to_string(static_cast<std::make_unsigned_t<Value>>(value));
+        if (arrow::is_signed_integer(type->id()))
+            return std::to_string(value);
+        PARQUET_ASSIGN_OR_THROW(const auto time, arrow::MakeScalar(type, value));
+        return time->ToString();
+    } else {
+        int32_t size = column.type_length();
+        if constexpr (std::is_same_v<Value, parquet::ByteArray>)
+            size = static_cast<int32_t>(value.len);
+        PARQUET_ASSIGN_OR_THROW(const auto decimal,
+                                arrow::Decimal256::FromBigEndian(value.ptr, size));
+        return spell(decimal, column);
+    }
+}
+
+template <typename Stored> class Chunk final : public MpwcParquetChunk
+{
+    using Value = typename Stored::c_type;
+    using Reader = parquet::TypedColumnReader<Stored>;
+
+    std::shared_ptr<Reader> reader;
+    TypePointer type;
+    const bool is_text = arrow::is_base_binary_like(type->id());
+    /* A column that is never null, or in no list, leaves its levels at 0. */
+    std::array<int16_t, MPWC_PARQUET_BATCH> definition{}, repetition{};
+    std::array<Value, MPWC_PARQUET_BATCH> values{};
+    std::array<std::string, MPWC_PARQUET_BATCH> spelt;
+
+    parquet::ByteArray text_of(size_t i)
+    {
+        if constexpr (std::is_same_v<Value, parquet::ByteArray>) {
+            if (is_text)
+                return values[i];
+        }
+        spelt[i] = spell(values[i], type, *reader->descr());
+        return std::string_view(spelt[i]);
+    }
+
+  public:
+    Chunk(const std::shared_ptr<parquet::ColumnReader> &reader, TypePointer type)
+        : reader(std::static_pointer_cast<Reader>(reader)), type(std::move(type))
+    {
+    }
+
+    size_t read(MpwcParquetCell *cells) override
+    {
+        int64_t n_values = 0;
+        const auto n = static_cast<size_t>(reader->ReadBatch(
+            MPWC_PARQUET_BATCH, definition.data(), repetition.data(), values.data(), &n_values));
+        const int16_t defined = reader->descr()->max_definition_level();
+        if (std::count(definition.begin(), definition.begin() + n, defined) != n_values)
+            throw parquet::ParquetException("a page has fewer values than its levels say");
+        for (size_t i = 0, value = 0; i < n; i++) {
+            const auto text = definition[i] == defined ? text_of(value++) : parquet::ByteArray();
+            cells[i] = {text.ptr, text.len, repetition[i] == 0};
+        }
+        return n;
+    }
+};
+
+MpwcParquetChunk *new_chunk(const File &file, size_t row_group, size_t column)
+{
+    const parquet::arrow::SchemaField &leaf = *file.leaves[column];
+    const auto reader =
+        file.reader->RowGroup(static_cast<int>(row_group))->Column(leaf.column_index);
+    const TypePointer &type = leaf.field->type();
+    switch (reader->type()) {
+    case parquet::Type::BOOLEAN:
+        return new Chunk<parquet::BooleanType>(reader, type);
+    case parquet::Type::INT32:
+        return new Chunk<parquet::Int32Type>(reader, type);
+    case parquet::Type::INT64:
+        return new Chunk<parquet::Int64Type>(reader, type);
+    case parquet::Type::FLOAT:
+        return new Chunk<parquet::FloatType>(reader, type);
+    case parquet::Type::DOUBLE:
+        return new Chunk<parquet::DoubleType>(reader, type);
+    case parquet::Type::BYTE_ARRAY:
+        return new Chunk<parquet::ByteArrayType>(reader, type);
+    case parquet::Type::FIXED_LEN_BYTE_ARRAY:
+        return new Chunk<parquet::FLBAType>(reader, type);
+    default:
+        throw parquet::ParquetException("a column's type cannot be read as text");
+    }
+}
+
+const char *open_file(const char *path, MpwcParquetFile **file)
+{
+    return attempt([&] { *file = read_footer(path).release(); });
+}
+
+void close_file(MpwcParquetFile *file)
+{
+    delete static_cast<File *>(file);
+}
+
+const char *open_chunk(MpwcParquetFile *file, size_t row_group, size_t column,
+                       MpwcParquetChunk **chunk)
+{
+    return attempt([&] { *chunk = new_chunk(*static_cast<File *>(file), row_group, column); });
+}
+
+void close_chunk(MpwcParquetChunk *chunk)
+{
+    delete chunk;
+}
+
+const char *read_cells(MpwcParquetChunk *chunk, MpwcParquetCell *cells, size_t *n)
+{
+    return attempt([&] { *n = chunk->read(cells); });
+}
+
+} // namespace
+
+extern "C" const MpwcParquetModule MPWC_PARQUET_MODULE = {open_file, close_file, open_chunk,
+                                                          close_chunk, read_cells};

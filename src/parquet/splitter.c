@@ -1,0 +1,166 @@
+/* Parquet files, divided among the ranks by row group. */
+#include "input/splitter.h"
+
+#include "parquet/columns.h"
+#include "parquet/loader.h"
+#include "parquet/rows.h"
+#include "parquet/scanner.h"
+
+/* If one row group is more of its file than this, sharing out the text is faster than dividing. */
+#define LARGEST_SHARE (2.0 / 3)
+
+typedef struct {
+    const MpwcParquetModule *module;
+    MpwcParquetFile *file;
+} Table;
+
+static void clear_table(Table *table)
+{
+    if (table->file != NULL)
+        table->module->close(g_steal_pointer(&table->file));
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, clear_table)
+
+typedef struct {
+    MpwcStream stream;
+    Table table;
+    MpwcRowScanner *scanner;
+    size_t next, end;      /* the row groups that are not yet started */
+    double bytes_a_row;    /* of the piece, for its progress */
+    double bytes_unpassed; /* that rows already read stand for */
+    size_t block_bytes;
+    MpwcBuffer block;
+} Rows;
+
+/* What follows the magic number is a Thrift structure, which starts with a 32-bit field 1. */
+static bool is_parquet(MpwcBytes head)
+{
+    return mpwc_bytes_have_prefix(head, "PAR1\x15", 5);
+}
+
+static MPWC_CHECKED bool check(const char *why, GError **error)
+{
+    return why == NULL ||
+           mpwc_fail(error, MPWC_ERROR_INPUT,
+                     "it is damaged, truncated or encrypted Parquet (%s); get a sound copy", why);
+}
+
+static MPWC_CHECKED bool open_table(const MpwcPiece *piece, Table *table, GError **error)
+{
+    if (piece->size == 0)
+        return mpwc_fail(error, MPWC_ERROR_INPUT,
+                         "it is a Parquet file, which is read from its end and so cannot come "
+                         "through a pipe; give the path of the file itself");
+    return (table->module = mpwc_parquet_load(error)) != NULL &&
+           check(table->module->open(piece->path, &table->file), error);
+}
+
+static double total_bytes(const MpwcParquetFile *file)
+{
+    double total = 0;
+    for (size_t i = 0; i < file->n_row_groups; i++)
+        total += (double)file->row_groups[i].bytes;
+    return total;
+}
+
+static MPWC_CHECKED bool applies(const MpwcPiece *piece, bool *splits, GError **error)
+{
+    g_auto(Table) table = {0};
+    if (!open_table(piece, &table, error))
+        return false;
+    const double most = LARGEST_SHARE * total_bytes(table.file);
+    *splits = true;
+    for (size_t i = 0; i < table.file->n_row_groups; i++)
+        *splits &= (double)table.file->row_groups[i].bytes <= most;
+    return true;
+}
+
+/* The number of row groups whose middles lie before an offset, if they are laid over the file in
+ * proportion to their sizes. Whatever a footer says, pieces that meet then agree where. */
+static size_t groups_before(const MpwcParquetFile *file, uint64_t offset, uint64_t size)
+{
+    if (offset == size)
+        return file->n_row_groups;
+    double rest = total_bytes(file) * ((double)offset / (double)size);
+    size_t n = 0;
+    while (n < file->n_row_groups && (double)file->row_groups[n].bytes / 2 < rest)
+        rest -= (double)file->row_groups[n++].bytes;
+    return n;
+}
+
+static MPWC_CHECKED bool read_rows(MpwcStream *stream, MpwcBytes *block, GError **error)
+{
+    Rows *rows = (Rows *)stream;
+    if (mpwc_row_scanner_rows_left(rows->scanner) == 0) {
+        if (rows->next == rows->end) {
+            mpwc_file_pass(stream->below, UINT64_MAX);
+            return true;
+        }
+        if (!check(mpwc_row_scanner_start(rows->scanner, rows->next++), error))
+            return false;
+    }
+    const uint64_t before = mpwc_row_scanner_rows_left(rows->scanner);
+    rows->block.size = 0;
+    const char *why = mpwc_row_scanner_fill(rows->scanner, &rows->block, rows->block_bytes);
+    if (rows->block.size > 0)
+        *block = mpwc_buffer_bytes(&rows->block);
+
+    const uint64_t read = before - mpwc_row_scanner_rows_left(rows->scanner);
+    rows->bytes_unpassed += rows->bytes_a_row * (double)read;
+    const uint64_t bytes = (uint64_t)rows->bytes_unpassed;
+    rows->bytes_unpassed -= (double)bytes;
+    mpwc_file_pass(stream->below, bytes);
+    return check(why, error);
+}
+
+static void close_rows(MpwcStream *stream)
+{
+    Rows *rows = (Rows *)stream;
+    g_clear_pointer(&rows->scanner, mpwc_row_scanner_free);
+    clear_table(&rows->table);
+    mpwc_buffer_clear(&rows->block);
+}
+
+static void claim_groups(Rows *rows, const MpwcPiece *piece)
+{
+    const MpwcParquetFile *file = rows->table.file;
+    rows->next = groups_before(file, piece->begin, piece->size);
+    rows->end = groups_before(file, piece->end, piece->size);
+    double n_rows = 0;
+    for (size_t i = rows->next; i < rows->end; i++)
+        n_rows += (double)file->row_groups[i].rows;
+    rows->bytes_a_row = (double)(piece->end - piece->begin) / MAX(n_rows, 1);
+}
+
+static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                    G_GNUC_UNUSED MpwcBuffer *seams, MpwcSource *source,
+                                    GError **error)
+{
+    const MpwcFields *fields = config->fields;
+    Rows *rows = g_new(Rows, 1);
+    *rows =
+        (Rows){{.read = read_rows, .close = close_rows}, .block_bytes = config->file.block_bytes};
+    g_autoptr(MpwcStream) stream = &rows->stream;
+    if (!open_table(piece, &rows->table, error)) {
+        /* Without --column the file would be refused in any case, so it may be passed over. */
+        if (error != NULL && (fields == NULL || fields->columns->len == 0))
+            (*error)->code = MPWC_ERROR_INPUT;
+        return false;
+    }
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(size_t));
+    const MpwcFileConfig unread = {MPWC_IO_PEEK, rows->block_bytes};
+    if (!mpwc_parquet_choose(rows->table.file, fields, columns, error) ||
+        (stream->below = mpwc_file_open(piece, &unread, error)) == NULL)
+        return false;
+    rows->scanner =
+        mpwc_row_scanner_new(rows->table.module, rows->table.file, columns, fields->group != NULL);
+    claim_groups(rows, piece);
+    source->stream = g_steal_pointer(&stream);
+    source->framing = mpwc_parquet_framing();
+    source->aligned = true;
+    return true;
+}
+
+/* Each piece reads the footer, which may be megabytes long. */
+const MpwcSplitter mpwc_parquet_splitter = {
+    .is_table = is_parquet, .cost = 4, .least_blocks = 8, .applies = applies, .open = open_piece};
