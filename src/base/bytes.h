@@ -99,6 +99,15 @@ static inline bool mpwc_bytes_have_prefix(MpwcBytes bytes, const char *prefix, s
     return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
 }
 
+/* How many bytes they start with alike. */
+static inline size_t mpwc_bytes_shared(MpwcBytes a, MpwcBytes b)
+{
+    size_t shared = 0;
+    while (shared < MIN(a.size, b.size) && a.data[shared] == b.data[shared])
+        shared++;
+    return shared;
+}
+
 static inline MpwcBytes mpwc_bytes_after(MpwcBytes bytes, size_t n)
 {
     return (MpwcBytes){bytes.data + n, bytes.size - n};

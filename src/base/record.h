@@ -8,7 +8,7 @@
 #include "base/buffer.h"
 
 typedef struct {
-    MpwcBytes word; /* padded, never empty, and without CR or LF */
+    MpwcBytes word; /* its key (base/key.h): padded, never empty, and without CR or LF */
     uint64_t count;
 } MpwcRecord;
 
@@ -25,6 +25,13 @@ typedef struct {
     MPWC_CHECKED bool (*take)(void *self, const MpwcRecord *records, size_t n, GError **error);
     void *self;
 } MpwcRecordSink;
+
+/* Moves those of 1 to MPWC_RECORD_BATCH records that it keeps to the front, and returns how many.
+ */
+typedef struct {
+    size_t (*sift)(void *self, MpwcRecord *records, size_t n);
+    void *self;
+} MpwcSieve;
 
 #define MPWC_HEADER_SHORT ((size_t)2)
 #define MPWC_HEADER_LONG  ((size_t)13)

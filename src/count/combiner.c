@@ -1,26 +1,40 @@
 #include "count/combiner.h"
 
 #include "count/documents.h"
+#include "count/groups.h"
+#include "count/refinery.h"
 
-/* Words drain from `table`, through the refiner if they have to, and through `refined` if that may
- * find the same word in many tokens. A later stage is always emptied before an earlier one. */
+/* The share of the budget that is for the names of groups. */
+#define NAMES_SHARE 8
+
+/* Words drain from `table` into `taken`, have their groups spelt out, go through the refinery if
+ * they have to, and through `refined` if that may find the same word in many tokens. A later stage
+ * is always emptied before an earlier one. */
 struct MpwcCombiner {
     MpwcCombinerConfig config;
     MpwcTable *table, *refined;
     MpwcDocuments documents;
-    MpwcRecord tokens[MPWC_RECORD_BATCH];
-    bool refining;  /* those tokens */
+    MpwcGroups *groups; /* NULL unless words are labelled */
+    bool has_drained;   /* since a group was last entered */
+    MpwcRecord taken[MPWC_RECORD_BATCH];
+    size_t n_taken, n_spelt;
+    MpwcRefinery refinery;
     bool finishing; /* `refined` is still to be drained for the last time */
 };
 
 MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config)
 {
     const bool twice = config->splits_tokens && mpwc_words_refine_later(config->words);
-    const size_t budget = twice ? config->budget / 2 : config->budget;
+    const bool labels = config->grouped && config->mode != MPWC_COUNT_WEIGHTED;
+    const size_t tables = config->budget - (labels ? config->budget / NAMES_SHARE : 0);
+    const size_t budget = twice ? tables / 2 : tables;
     MpwcCombiner *combiner = g_new0(MpwcCombiner, 1);
     combiner->config = *config;
     combiner->table = mpwc_table_new(config->kernel, config->mode, budget);
     combiner->refined = twice ? mpwc_table_new(config->kernel, MPWC_COUNT_WEIGHTED, budget) : NULL;
+    combiner->groups = labels ? mpwc_groups_new() : NULL;
+    combiner->refinery.words = config->words;
+    combiner->refinery.grouped = config->grouped;
     return combiner;
 }
 
@@ -28,7 +42,9 @@ void mpwc_combiner_free(MpwcCombiner *combiner)
 {
     mpwc_table_free(combiner->table);
     g_clear_pointer(&combiner->refined, mpwc_table_free);
+    g_clear_pointer(&combiner->groups, mpwc_groups_free);
     mpwc_documents_clear(&combiner->documents);
+    mpwc_refinery_clear(&combiner->refinery);
     g_free(combiner);
 }
 
@@ -47,13 +63,52 @@ void mpwc_combiner_share(MpwcCombiner *combiner, uint64_t document)
     mpwc_documents_share(&combiner->documents, document);
 }
 
+bool mpwc_combiner_enter(MpwcCombiner *combiner, MpwcBytes group, GError **error)
+{
+    if (combiner->has_drained)
+        mpwc_groups_forget(combiner->groups);
+    combiner->has_drained = false;
+    return mpwc_groups_enter(combiner->groups, group, error);
+}
+
+static MPWC_CHECKED bool add(MpwcCombiner *combiner, const MpwcBatch *words, GError **error)
+{
+    return counts_documents(combiner)
+               ? mpwc_documents_add(&combiner->documents, combiner->table, words, error)
+               : mpwc_table_add(combiner->table, words, error);
+}
+
+static MPWC_CHECKED bool add_labelled(MpwcCombiner *combiner, GError **error)
+{
+    const MpwcBatch labelled = mpwc_groups_take_labelled(combiner->groups);
+    return add(combiner, &labelled, error);
+}
+
+static MPWC_CHECKED bool start_drain(MpwcCombiner *combiner, GError **error)
+{
+    combiner->has_drained = true;
+    return (combiner->groups == NULL || add_labelled(combiner, error)) &&
+           mpwc_table_start_drain(combiner->table, error);
+}
+
+static MPWC_CHECKED bool add_to_group(MpwcCombiner *combiner, MpwcBatch words, GError **error)
+{
+    while (words.n > 0) {
+        /* Words of documents cannot wait, as the next document may be shared. */
+        if ((mpwc_groups_label(combiner->groups, &words) || counts_documents(combiner)) &&
+            !add_labelled(combiner, error))
+            return false;
+    }
+    const bool full = mpwc_table_is_full(combiner->table) ||
+                      mpwc_groups_bytes(combiner->groups) > combiner->config.budget / NAMES_SHARE;
+    return !full || start_drain(combiner, error);
+}
+
 bool mpwc_combiner_add(MpwcCombiner *combiner, const MpwcBatch *words, GError **error)
 {
-    MpwcTable *table = combiner->table;
-    return (counts_documents(combiner)
-                ? mpwc_documents_add(&combiner->documents, table, words, error)
-                : mpwc_table_add(table, words, error)) &&
-           drain_if_full(table, error);
+    if (combiner->groups != NULL)
+        return add_to_group(combiner, *words, error);
+    return add(combiner, words, error) && drain_if_full(combiner->table, error);
 }
 
 bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records, size_t n,
@@ -66,7 +121,7 @@ bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records
 bool mpwc_combiner_finish(MpwcCombiner *combiner, GError **error)
 {
     combiner->finishing = combiner->refined != NULL;
-    return mpwc_table_start_drain(combiner->table, error);
+    return start_drain(combiner, error);
 }
 
 static bool drains_refined(const MpwcCombiner *combiner)
@@ -74,73 +129,104 @@ static bool drains_refined(const MpwcCombiner *combiner)
     return combiner->refined != NULL && mpwc_table_is_draining(combiner->refined);
 }
 
+static bool drains_table(const MpwcCombiner *combiner)
+{
+    return mpwc_table_is_draining(combiner->table) || combiner->n_spelt < combiner->n_taken;
+}
+
 bool mpwc_combiner_is_draining(const MpwcCombiner *combiner)
 {
-    return mpwc_table_is_draining(combiner->table) || combiner->refining || combiner->finishing ||
+    return drains_table(combiner) || combiner->refinery.busy || combiner->finishing ||
            drains_refined(combiner);
 }
 
-static MPWC_CHECKED bool refine(MpwcCombiner *combiner, MpwcRecord *words, size_t *n,
-                                GError **error)
+static size_t take_stored(MpwcCombiner *combiner, MpwcRecord *records)
 {
-    bool done = false;
-    bool refined = mpwc_words_next_refined(combiner->config.words, words, n, &done, error);
-    combiner->refining = !done;
-    return refined;
+    return counts_documents(combiner)
+               ? mpwc_documents_take(&combiner->documents, combiner->table, records)
+               : mpwc_table_take(combiner->table, records, NULL, MPWC_RECORD_BATCH);
+}
+
+static size_t take_keys(MpwcCombiner *combiner, MpwcRecord *records)
+{
+    if (combiner->groups == NULL)
+        return take_stored(combiner, records);
+    if (combiner->n_spelt == combiner->n_taken) {
+        combiner->n_taken = take_stored(combiner, combiner->taken);
+        combiner->n_spelt = 0;
+    }
+    const size_t n = mpwc_groups_spell(combiner->groups, combiner->taken + combiner->n_spelt,
+                                       combiner->n_taken - combiner->n_spelt, records);
+    combiner->n_spelt += n;
+    return n;
 }
 
 bool mpwc_combiner_take(MpwcCombiner *combiner, MpwcRecord records[MPWC_RECORD_BATCH], size_t *n,
                         GError **error)
 {
-    MpwcTable *table = combiner->table, *refined = combiner->refined;
+    MpwcTable *refined = combiner->refined;
     *n = 0;
     if (drains_refined(combiner)) {
         *n = mpwc_table_take(refined, records, NULL, MPWC_RECORD_BATCH);
-    } else if (combiner->refining) {
+    } else if (combiner->refinery.busy) {
         size_t words = 0;
-        return refine(combiner, records, refined != NULL ? &words : n, error) &&
+        return mpwc_refinery_next(&combiner->refinery, records, refined != NULL ? &words : n,
+                                  error) &&
                (words == 0 || (mpwc_table_add_records(refined, records, words, error) &&
                                drain_if_full(refined, error)));
-    } else if (!mpwc_table_is_draining(table)) {
+    } else if (!drains_table(combiner)) {
         combiner->finishing = false;
         return mpwc_table_start_drain(refined, error);
-    } else if (counts_documents(combiner)) {
-        *n = mpwc_documents_take(&combiner->documents, table, records);
     } else if (mpwc_words_refine_later(combiner->config.words)) {
-        size_t tokens = mpwc_table_take(table, combiner->tokens, NULL, MPWC_RECORD_BATCH);
-        mpwc_words_begin_refining(combiner->config.words, combiner->tokens, tokens);
-        combiner->refining = true;
+        mpwc_refinery_begin(&combiner->refinery, records, take_keys(combiner, records));
     } else {
-        *n = mpwc_table_take(table, records, NULL, MPWC_RECORD_BATCH);
+        *n = take_keys(combiner, records);
     }
     return true;
 }
 
+/* A stage on a sample's way to its sink. */
 typedef struct {
     MpwcCombiner *combiner;
     MpwcRecordSink sink;
 } Sampler;
 
+static MPWC_CHECKED bool spell_sample(void *self, const MpwcRecord *labelled, size_t n,
+                                      GError **error)
+{
+    const Sampler *sampler = self;
+    for (size_t first = 0, some; first < n; first += some) {
+        MpwcRecord spelt[MPWC_RECORD_BATCH];
+        some = mpwc_groups_spell(sampler->combiner->groups, labelled + first, n - first, spelt);
+        if (!sampler->sink.take(sampler->sink.self, spelt, some, error))
+            return false;
+    }
+    return true;
+}
+
 static MPWC_CHECKED bool refine_sample(void *self, const MpwcRecord *tokens, size_t n,
                                        GError **error)
 {
     const Sampler *sampler = self;
-    mpwc_words_begin_refining(sampler->combiner->config.words, tokens, n);
-    do {
+    MpwcRefinery *refinery = &sampler->combiner->refinery;
+    for (mpwc_refinery_begin(refinery, tokens, n); refinery->busy;) {
         MpwcRecord words[MPWC_RECORD_BATCH];
-        if (!refine(sampler->combiner, words, &n, error) ||
+        if (!mpwc_refinery_next(refinery, words, &n, error) ||
             (n > 0 && !sampler->sink.take(sampler->sink.self, words, n, error)))
             return false;
-    } while (sampler->combiner->refining);
+    }
     return true;
 }
 
 bool mpwc_combiner_sample(MpwcCombiner *combiner, size_t wanted, MpwcRecordSink sink,
                           GError **error)
 {
-    Sampler sampler = {combiner, sink};
+    Sampler refining = {combiner, sink};
     if (mpwc_words_refine_later(combiner->config.words))
-        sink = (MpwcRecordSink){refine_sample, &sampler};
+        sink = (MpwcRecordSink){refine_sample, &refining};
+    Sampler spelling = {combiner, sink};
+    if (combiner->groups != NULL)
+        sink = (MpwcRecordSink){spell_sample, &spelling};
     return mpwc_table_sample(combiner->table, wanted, sink, error);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     MpwcCountMode mode;
     bool splits_tokens; /* refining may make several words of one */
     size_t budget;
+    bool grouped; /* keys have groups, as those of added records do already */
 } MpwcCombinerConfig;
 
 typedef struct MpwcCombiner MpwcCombiner;
@@ -23,6 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcCombiner, mpwc_combiner_free)
 
 /* Says that the words to come are of a document that other ranks may count parts of. */
 void mpwc_combiner_share(MpwcCombiner *combiner, uint64_t document);
+/* Names the group of the next batch of words, if the combiner is grouped. */
+MPWC_CHECKED bool mpwc_combiner_enter(MpwcCombiner *combiner, MpwcBytes group, GError **error);
 /* As for a table. Either may start a drain. */
 MPWC_CHECKED bool mpwc_combiner_add(MpwcCombiner *combiner, const MpwcBatch *words, GError **error);
 MPWC_CHECKED bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records,

@@ -1,9 +1,9 @@
 #include "count/documents.h"
 
-/* A shared document's key is the word, a CR, and the document's number, most significant first, in
- * digits of seven bits. Each digit has its top bit set, so it is neither CR nor LF. */
-#define DIGIT_BITS 7
-#define DIGIT_MARK 0x80
+#include "count/label.h"
+
+/* In the table, a shared document's label follows the word and this, which no word holds. */
+#define BEFORE_LABEL '\r'
 
 void mpwc_documents_clear(MpwcDocuments *documents)
 {
@@ -18,10 +18,8 @@ void mpwc_documents_share(MpwcDocuments *documents, uint64_t document)
 static MPWC_CHECKED bool add_shared(MpwcDocuments *documents, MpwcTable *table,
                                     const MpwcBatch *words, GError **error)
 {
-    uint8_t suffix[sizeof(MpwcLane)] = {'\r'};
-    size_t suffix_size = 1;
-    for (size_t digits = g_bit_storage(documents->shared) / DIGIT_BITS + 1; digits-- > 0;)
-        suffix[suffix_size++] = (uint8_t)(documents->shared >> digits * DIGIT_BITS | DIGIT_MARK);
+    uint8_t suffix[sizeof(MpwcLane)] = {BEFORE_LABEL};
+    const size_t suffix_size = 1 + mpwc_label_write(documents->shared, suffix + 1);
 
     MpwcSpan spans[MPWC_BATCH_WORDS];
     MpwcBuffer *keys = &documents->keys;
@@ -53,15 +51,12 @@ bool mpwc_documents_add(MpwcDocuments *documents, MpwcTable *table, const MpwcBa
 static MpwcRecord tag_if_shared(MpwcRecord record)
 {
     const MpwcBytes key = record.word;
-    const uint8_t *digit = memchr(key.data, '\r', key.size);
-    if (digit == NULL)
+    const uint8_t *end = memchr(key.data, BEFORE_LABEL, key.size);
+    if (end == NULL)
         return record;
-    record.word.size = (size_t)(digit - key.data);
-    uint64_t document = 0;
-    while (++digit < key.data + key.size)
-        document = document << DIGIT_BITS | (uint64_t)(*digit ^ DIGIT_MARK);
-    record.count = MPWC_DOCUMENT_TAG | document;
-    return record;
+    const MpwcBytes word = {key.data, (size_t)(end - key.data)};
+    MpwcBytes label = mpwc_bytes_after(key, word.size + 1);
+    return (MpwcRecord){word, MPWC_DOCUMENT_TAG | mpwc_label_take(&label)};
 }
 
 size_t mpwc_documents_take(MpwcDocuments *documents, MpwcTable *table,

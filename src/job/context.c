@@ -29,7 +29,10 @@ MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_
         .figures = g_new(MpwcFigures, 1),
         .progress = g_new(MpwcProgress, 1),
         .notes = g_ptr_array_new_with_free_func(g_free),
+        .keys = g_new(MpwcKeyShape, 1),
+        .only = g_checksum_new(G_CHECKSUM_SHA256),
     };
+    *context->keys = (MpwcKeyShape){options->by != MPWC_GROUP_BY_NOTHING, options->rules.lines};
     *context->figures = (MpwcFigures){.budget_bytes = memory, .started = started};
     *context->progress = (MpwcProgress){options->progress, started};
     bool chosen = choose_resources(context, mpwc_comm_least(comm, memory), error);
@@ -42,6 +45,8 @@ void mpwc_context_free(MpwcContext *context)
     g_clear_pointer(&context->skipped, mpwc_skipped_free);
     mpwc_mail_free(context->mail);
     g_ptr_array_unref(context->notes);
+    g_checksum_free(context->only);
+    g_free(context->keys);
     g_free(context->progress);
     g_free(context->figures);
     g_free(context->temp_dir);

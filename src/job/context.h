@@ -1,6 +1,7 @@
 /* What every phase of a job is given. It does not change, but for what it points to. */
 #pragma once
 
+#include "base/key.h"
 #include "cli/progress.h"
 #include "comm/mail.h"
 #include "input/layout.h"
@@ -19,6 +20,8 @@ typedef struct {
     MpwcFigures *figures;
     MpwcProgress *progress;
     GPtrArray *notes; /* owns its strings; rank 0 prints its own after the summary */
+    MpwcKeyShape *keys; /* --merge learns it from its inputs, in mpwc_destination_try() */
+    GChecksum *only;    /* of the --only list, once that is loaded */
 } MpwcContext;
 
 /* Collective; NULL on all ranks or on none. Borrows the options and the comm. */
@@ -34,10 +37,11 @@ static inline uint64_t *mpwc_account(const MpwcContext *context, MpwcAccount acc
 }
 
 /* Where totals are put in order afterwards: whether they are summed in word order, which is most of
- * that work. Several ranks need hash order, for a fair sample; for --top it is cheaper. */
+ * that work. Several ranks need hash order, for a fair sample; for --top it is cheaper, unless
+ * that must see one group after another. */
 static inline bool mpwc_sums_in_word_order(const MpwcContext *context)
 {
-    return context->ranks == 1 && context->options->top == 0;
+    return context->options->top > 0 ? context->keys->grouped : context->ranks == 1;
 }
 
 /* Numbers for this rank's lines and records start here, as documents. */

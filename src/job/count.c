@@ -1,6 +1,7 @@
 #include "job/count.h"
 
 #include "count/combiner.h"
+#include "job/by.h"
 #include "job/intake.h"
 #include "job/loop.h"
 
@@ -58,7 +59,8 @@ static MPWC_CHECKED bool combine(Counting *counting, const MpwcYield *yield, GEr
         return true;
     if (yield->chunk->shared && counting->context->options->once_per_file)
         mpwc_combiner_share(combiner, yield->chunk->document);
-    return mpwc_combiner_add(combiner, &yield->words, error);
+    return mpwc_enter_group(counting->context, yield, combiner, error) &&
+           mpwc_combiner_add(combiner, &yield->words, error);
 }
 
 static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
@@ -101,7 +103,7 @@ static MpwcReduced *new_reduced(const MpwcContext *context)
     const MpwcOptions *options = context->options;
     MpwcSorterConfig sorter = {.order.kind = MPWC_BY_WORD, .budget = context->budgets.sorter};
     /* One part in word order is also Hadoop's one part. Any other order needs the totals first. */
-    if (options->sort == MPWC_SORT_COUNT ||
+    if (options->sort == MPWC_SORT_COUNT || mpwc_groups_need_totals(context) ||
         (options->sort == MPWC_SORT_WORD && context->parts > 1)) {
         sorter.order.kind = mpwc_sums_in_word_order(context) ? MPWC_BY_WORD : MPWC_BY_HASH;
         return mpwc_reduced_new(context, sorter, NULL);
@@ -121,7 +123,7 @@ static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words)
                          : options->rules.once != MPWC_ONCE_NEVER ? MPWC_COUNT_ONCE
                                                                   : MPWC_COUNT_EACH;
     return mpwc_combiner_new(&(MpwcCombinerConfig){context->kernel, words, mode,
-                                                   options->rules.unicode, context->budgets.table});
+                                                   options->rules.unicode, context->budgets.table, context->keys->grouped});
 }
 
 static uint64_t stored_bytes(const MpwcListing *listing)

@@ -198,7 +198,8 @@ MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination)
 {
     const MpwcOptions *options = destination->context->options;
     MpwcPlace place = {destination->staging, options->output, options->single_file};
-    return (MpwcPartsConfig){place, {options->separator, destination->to_terminal}, options->codec};
+    MpwcLineStyle style = {options->separator, destination->to_terminal, destination->context->keys->grouped};
+    return (MpwcPartsConfig){place, style, options->codec};
 }
 
 bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals, GError **error)

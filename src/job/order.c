@@ -1,6 +1,7 @@
 #include "job/order.h"
 
 #include "job/loop.h"
+#include "reduce/contenders.h"
 #include "reduce/histogram.h"
 
 #define BATCHES_A_STEP 16
@@ -47,18 +48,41 @@ static MPWC_CHECKED bool find_floor(MpwcReduced *summed, uint64_t *least, GError
     return true;
 }
 
-/* The totals are in hash order, so a rank's first are a fair sample. It is also the same sample
- * whoever counted what, and so the parts are cut in the same places. */
+/* The K of --top, if that holds within groups; else 0. */
+static uint64_t top_of_groups(const MpwcContext *context)
+{
+    return context->keys->grouped ? context->options->top : 0;
+}
+
+/* In hash order, a rank's first totals are a fair sample; in word order, it takes a whole pass.
+ * Either is the same whoever counted what, and so the parts are cut in the same places. */
 static MPWC_CHECKED bool choose_splitters(MpwcReduced *summed, uint64_t least,
                                           MpwcDivision *division, GError **error)
 {
     const MpwcContext *context = summed->context;
-    g_auto(MpwcBuffer) sample = {0};
-    Survey survey = {
-        {summed, least}, mpwc_ranges_sampler(&sample), mpwc_ranges_sample_size(context->ranks)};
-    if (!run_survey("sampling:records", &survey, error))
+    g_auto(MpwcContenders) contenders = {top_of_groups(context)};
+    MpwcThinning thinning = {mpwc_ranges_sample_size(context->ranks)};
+    Survey survey = {{summed, least, .sieve = mpwc_contenders_sieve(&contenders)},
+                     mpwc_ranges_thinner(&thinning),
+                     mpwc_sums_in_word_order(context) ? UINT64_MAX : thinning.wanted};
+    const bool sampled = run_survey("sampling:records", &survey, error);
+    if (sampled)
+        mpwc_agree_on_splitters(context, division, mpwc_buffer_bytes(&thinning.sample));
+    mpwc_buffer_clear(&thinning.sample);
+    return sampled;
+}
+
+/* Finds where the top K of each group end. */
+static MPWC_CHECKED bool set_quota(MpwcReduced *ordered, GError **error)
+{
+    const MpwcContext *context = ordered->context;
+    MpwcQuota *quota = ordered->quota = mpwc_quota_new(ordered->division, top_of_groups(context));
+    Survey survey = {{ordered}, mpwc_quota_surveyor(quota), UINT64_MAX};
+    if (!run_survey("ranking:records", &survey, error))
         return false;
-    mpwc_agree_on_splitters(context, division, mpwc_buffer_bytes(&sample));
+    mpwc_comm_sum(context->comm, mpwc_quota_tails(quota),
+                  mpwc_division_segments(ordered->division));
+    ordered->lines = mpwc_quota_settle(quota);
     return true;
 }
 
@@ -87,7 +111,8 @@ static MPWC_CHECKED bool order_step(void *self, MpwcTurn *turn, GError **error)
 static MpwcReduced *new_reduced(const MpwcContext *context, const MpwcReduced *summed)
 {
     const MpwcOptions *options = context->options;
-    const MpwcOrderKind order = options->sort == MPWC_SORT_COUNT ? MPWC_BY_COUNT : MPWC_BY_WORD;
+    const MpwcOrderKind order = options->sort != MPWC_SORT_COUNT ? MPWC_BY_WORD : context->keys->grouped ? MPWC_BY_GROUP_COUNT : MPWC_BY_COUNT;
+    const bool hashed = options->sort == MPWC_SORT_PARTS;
     /* Only one writer can tell where the top K end. */
     const MpwcRoster roster = {context->ranks, context->parts,
                                options->top > 0 ? 1 : MIN(context->ranks, context->parts)};
@@ -98,29 +123,31 @@ static MpwcReduced *new_reduced(const MpwcContext *context, const MpwcReduced *s
                                      .donor = summed->sorter};
     MpwcReduced *reduced = mpwc_reduced_new(
         context, sorter,
-        mpwc_division_new(&(MpwcDivisionConfig){context->kernel, roster, .hashed = false, order}));
+        mpwc_division_new(&(MpwcDivisionConfig){context->kernel, roster, hashed, order}));
     reduced->sifted = true;
     return reduced;
 }
 
 MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError **error)
 {
-    const bool top = context->options->top > 0;
+    g_auto(MpwcContenders) contenders = {top_of_groups(context)};
+    const bool has_floor = context->options->top > 0 && contenders.top == 0;
     uint64_t least = context->options->min_count;
     g_autoptr(MpwcReduced) ordered = new_reduced(context, summed);
-    if ((top && !find_floor(summed, &least, error)) ||
+    if ((has_floor && !find_floor(summed, &least, error)) ||
         (mpwc_division_needs_splitters(ordered->division) &&
          !choose_splitters(summed, least, ordered->division, error)))
         return NULL;
 
     g_autoptr(MpwcShuffle) shuffle =
         mpwc_shuffle_new(context, mpwc_division_router(ordered->division), ordered->sorter);
-    Ordering ordering = {{summed, least, .tallies = !top}, shuffle};
+    Ordering ordering = {{summed, least, .tallies = !has_floor, mpwc_contenders_sieve(&contenders)}, shuffle};
     MpwcPhase phase = {"ordering:records", mpwc_sorter_records(summed->sorter), order_step,
                        &ordering, shuffle};
     mpwc_sorter_rewind(summed->sorter, true);
     if (!mpwc_run_phase(context, &phase, error))
         return NULL;
-    *mpwc_account(context, MPWC_ACCOUNT_SORTED) -= mpwc_sorter_records(ordered->sorter);
-    return g_steal_pointer(&ordered);
+    ordered->lines = mpwc_sorter_records(ordered->sorter);
+    *mpwc_account(context, MPWC_ACCOUNT_SORTED) -= ordered->lines;
+    return contenders.top == 0 || set_quota(ordered, error) ? g_steal_pointer(&ordered) : NULL;
 }

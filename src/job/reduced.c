@@ -16,6 +16,7 @@ void mpwc_reduced_free(MpwcReduced *reduced)
 {
     reduced->context->figures->totals.spilled_bytes += mpwc_sorter_spilled_bytes(reduced->sorter);
     mpwc_sorter_free(reduced->sorter);
+    g_clear_pointer(&reduced->quota, mpwc_quota_free);
     g_clear_pointer(&reduced->division, mpwc_division_free);
     g_free(reduced);
 }
@@ -35,7 +36,11 @@ static void tally(const MpwcPass *pass)
     totals->words_low = (uint32_t)low;
     totals->words_high += high + (low >> 32);
     totals->distinct_words += pass->n;
-    context->kernel->count_traits(pass->records, pass->n, totals->traits);
+    MpwcRecord words[MPWC_RECORD_BATCH];
+    const bool grouped = context->keys->grouped;
+    for (size_t i = 0; grouped && i < pass->n; i++)
+        words[i].word = mpwc_key_word(pass->records[i].word);
+    context->kernel->count_traits(grouped ? words : pass->records, pass->n, totals->traits);
 }
 
 bool mpwc_pass_next(MpwcPass *pass, GError **error)
@@ -53,5 +58,7 @@ bool mpwc_pass_next(MpwcPass *pass, GError **error)
         }
         pass->n = kept;
     }
+    if (pass->sieve.sift != NULL && pass->n > 0)
+        pass->n = pass->sieve.sift(pass->sieve.self, pass->records, pass->n);
     return true;
 }

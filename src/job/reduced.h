@@ -3,13 +3,15 @@
 
 #include "job/context.h"
 #include "reduce/sorter.h"
-#include "shuffle/division.h"
+#include "shuffle/quota.h"
 
 typedef struct {
     MpwcSorter *sorter;
     MpwcDivision *division; /* NULL if the words were only spread evenly, to be summed */
     bool sifted;            /* the figures have its totals, and those too rare are gone */
     const MpwcContext *context;
+    MpwcQuota *quota; /* for --top within groups; else NULL */
+    uint64_t lines;   /* if it is sifted: how many of its records may be in the result */
 } MpwcReduced;
 
 /* With an empty sorter, whose config need only have its order's kind and its budget. Takes over the
@@ -20,12 +22,13 @@ MpwcReduced *mpwc_reduced_new(const MpwcContext *context, MpwcSorterConfig sorte
 void mpwc_reduced_free(MpwcReduced *reduced);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcReduced, mpwc_reduced_free)
 
-/* One pass over the totals. Set the first three members, and zero the rest. */
+/* One pass over the totals. Set the first four members, and zero the rest. */
 typedef struct {
     MpwcReduced *reduced;
     uint64_t least; /* rarer words are passed over */
     bool tallies; /* adds the totals to the figures and the ledger, as one whole pass of a job must
                    */
+    MpwcSieve sieve; /* for those that are not rare; may be zeroed */
 
     MpwcRecord records[MPWC_RECORD_BATCH];
     size_t n;      /* in `records` */

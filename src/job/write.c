@@ -186,11 +186,11 @@ static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
 }
 
 /* Collective. */
-static uint64_t count_team_lines(const Writing *writing, const MpwcSorter *sorter)
+static uint64_t count_team_lines(const Writing *writing, const MpwcReduced *reduced)
 {
     const uint32_t teams = mpwc_division_config(writing->division)->roster.teams;
     g_autofree uint64_t *lines = g_new0(uint64_t, teams);
-    lines[writing->team.index] = mpwc_sorter_records(sorter);
+    lines[writing->team.index] = reduced->lines;
     mpwc_comm_sum(writing->context->comm, lines, teams);
     return MIN(lines[writing->team.index], writing->producer.wanted);
 }
@@ -221,15 +221,17 @@ bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
         reduced->division,
         team,
         .producer = {.pass = {reduced, options->min_count, .tallies = !reduced->sifted},
-                     .wanted = options->top > 0 ? options->top : UINT64_MAX,
+                     .wanted = options->top > 0 && reduced->quota == NULL ? options->top : UINT64_MAX,
                      .style = parts.style,
                      .window = window,
                      .message_bytes = CLAMP(window / 2, MIN(MESSAGE_LEAST, context->budgets.block),
                                             MESSAGE_MOST)},
         .writer.done = context->rank != team.first_rank,
     };
+    if (reduced->quota != NULL)
+        writing.producer.pass.sieve = mpwc_quota_sieve(reduced->quota);
     if (!is_hashed(&writing))
-        writing.writer.lines = count_team_lines(&writing, reduced->sorter);
+        writing.writer.lines = count_team_lines(&writing, reduced);
     if (!writing.writer.done)
         open_writer(&writing, parts);
     /* Lines that go to a terminal would run into a bar. */

@@ -1,5 +1,6 @@
 #include "output/lines.h"
 
+#include "base/key.h"
 #include "base/message.h"
 
 #define COUNT_DIGITS 20
@@ -38,11 +39,21 @@ static void format(MpwcBytes separator, const MpwcRecord *records, size_t n, siz
     lines->size = (size_t)(to - lines->data);
 }
 
-static void format_escaped(MpwcBytes separator, MpwcRecord record, MpwcBuffer *lines)
+static void append_escaped(MpwcBuffer *to, const uint8_t *text, size_t size)
 {
-    g_autofree char *safe = mpwc_escape((const char *)record.word.data, record.word.size);
+    g_autofree char *safe = mpwc_escape((const char *)text, size);
+    mpwc_buffer_append(to, safe, strlen(safe));
+}
+
+static void format_escaped(MpwcBytes separator, bool grouped, MpwcRecord record, MpwcBuffer *lines)
+{
     g_auto(MpwcBuffer) padded = {0};
-    mpwc_buffer_append(&padded, safe, strlen(safe));
+    const MpwcBytes word = grouped ? mpwc_key_word(record.word) : record.word;
+    if (grouped) {
+        append_escaped(&padded, record.word.data, record.word.size - word.size - 1);
+        mpwc_buffer_append_byte(&padded, '\t');
+    }
+    append_escaped(&padded, word.data, word.size);
     format(separator, &(MpwcRecord){mpwc_buffer_bytes(&padded), record.count}, 1, padded.size,
            lines);
 }
@@ -59,6 +70,6 @@ size_t mpwc_format_lines(const MpwcLineStyle *style, const MpwcRecord *records, 
     if (!style->escape)
         format(separator, records, n, word_bytes, lines);
     for (size_t i = 0; style->escape && i < n; i++)
-        format_escaped(separator, records[i], lines);
+        format_escaped(separator, style->grouped, records[i], lines);
     return n;
 }

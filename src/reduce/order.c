@@ -1,5 +1,7 @@
 #include "reduce/order.h"
 
+#include "base/key.h"
+
 #define LARGE_COUNT_BYTES (1 + sizeof(uint64_t))
 
 void mpwc_partition(const MpwcKernel *kernel, uint32_t parts, const MpwcRecord *records, size_t n,
@@ -28,6 +30,7 @@ void mpwc_order_majors(const MpwcOrder *order, const MpwcRecord *records, size_t
             majors[i] = parts[i];
         break;
     case MPWC_BY_COUNT:
+    case MPWC_BY_GROUP_COUNT:
         for (size_t i = 0; i < n; i++)
             majors[i] = ~records[i].count;
         break;
@@ -53,20 +56,32 @@ MPWC_INLINE uint8_t *store_number(uint8_t *to, uint64_t number, size_t size)
     return to + size;
 }
 
+static size_t key_bytes(const MpwcRecord *records, size_t n)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < n; i++)
+        bytes += records[i].word.size;
+    return bytes;
+}
+
 void mpwc_order_make_keys(const MpwcOrder *order, const MpwcRecord *records, size_t n,
                           MpwcBuffer *text, MpwcRecord *keyed)
 {
     uint64_t majors[MPWC_RECORD_BATCH];
     mpwc_order_majors(order, records, n, majors);
-    size_t room = n * LARGE_COUNT_BYTES;
-    for (size_t i = 0; i < n; i++)
-        room += records[i].word.size;
-    uint8_t *to = mpwc_buffer_reserve(text, room);
-    const bool by_count = order->kind == MPWC_BY_COUNT;
+    uint8_t *to = mpwc_buffer_reserve(text, key_bytes(records, n) + n * LARGE_COUNT_BYTES);
+    const bool grouped = order->kind == MPWC_BY_GROUP_COUNT;
+    const bool by_count = grouped || order->kind == MPWC_BY_COUNT;
     const size_t size = by_count ? 1 : major_bytes(order);
     for (size_t i = 0; i < n; i++) {
-        const MpwcRecord record = records[i];
+        MpwcRecord record = records[i];
         uint8_t *key = to;
+        if (grouped) {
+            const MpwcBytes group = mpwc_key_group(record.word);
+            mpwc_copy_padded(to, group.data, group.size);
+            to += group.size;
+            record.word = mpwc_bytes_after(record.word, group.size);
+        }
         if (by_count && G_UNLIKELY(record.count >= UINT8_MAX)) {
             *to = MPWC_LARGE_COUNT;
             to = store_number(to + 1, majors[i], sizeof *majors);
@@ -79,14 +94,27 @@ void mpwc_order_make_keys(const MpwcOrder *order, const MpwcRecord *records, siz
     }
 }
 
-void mpwc_order_strip_keys(const MpwcOrder *order, MpwcRecord *records, size_t n)
+MPWC_INLINE MpwcBytes after_count(MpwcBytes key)
 {
+    return mpwc_bytes_after(key, key.data[0] == MPWC_LARGE_COUNT ? LARGE_COUNT_BYTES : 1);
+}
+
+void mpwc_order_strip_keys(const MpwcOrder *order, MpwcRecord *records, size_t n, MpwcBuffer *text)
+{
+    if (order->kind == MPWC_BY_GROUP_COUNT) {
+        uint8_t *to = mpwc_buffer_reserve(text, key_bytes(records, n));
+        for (size_t i = 0; i < n; i++) {
+            const MpwcBytes key = records[i].word, group = mpwc_key_group(key);
+            records[i].word =
+                mpwc_key_join(group, after_count(mpwc_bytes_after(key, group.size)), to);
+            to += records[i].word.size;
+        }
+        return;
+    }
     const size_t fixed = major_bytes(order);
     for (size_t i = 0; order->kind != MPWC_BY_WORD && i < n; i++) {
-        MpwcBytes key = records[i].word;
-        size_t size = order->kind != MPWC_BY_COUNT      ? fixed
-                      : key.data[0] == MPWC_LARGE_COUNT ? LARGE_COUNT_BYTES
-                                                        : 1;
-        records[i].word = mpwc_bytes_after(key, size);
+        const MpwcBytes key = records[i].word;
+        records[i].word =
+            order->kind == MPWC_BY_COUNT ? after_count(key) : mpwc_bytes_after(key, fixed);
     }
 }

@@ -117,7 +117,7 @@ static MPWC_CHECKED bool pull(MpwcSorter *sorter, MpwcRecord *totals, size_t *n,
     MpwcRecord overflowed = {sorter->sum.overflowed};
     if (overflowed.word.size == 0)
         return true;
-    mpwc_order_strip_keys(&sorter->config.order, &overflowed, 1);
+    mpwc_order_strip_keys(&sorter->config.order, &overflowed, 1, &sorter->keys);
     return mpwc_fail_overflow(overflowed.word, error);
 }
 
@@ -211,7 +211,7 @@ bool mpwc_sorter_next(MpwcSorter *sorter, MpwcRecord records[MPWC_RECORD_BATCH],
     bool ended;
     if (!pull(sorter, records, n, &ended, error))
         return false;
-    mpwc_order_strip_keys(&sorter->config.order, records, *n);
+    mpwc_order_strip_keys(&sorter->config.order, records, *n, &sorter->keys);
     if (ended) {
         g_clear_pointer(&sorter->merge, mpwc_merge_free);
         sorter->state = ENDED;

@@ -41,21 +41,13 @@ static MpwcBytes word_at(const MpwcSplitters *splitters, size_t i)
     return (MpwcBytes){splitters->text.data + splitter->offset, splitter->size};
 }
 
-static size_t shared_bytes(MpwcBytes a, MpwcBytes b)
-{
-    size_t shared = 0;
-    while (shared < MIN(a.size, b.size) && a.data[shared] == b.data[shared])
-        shared++;
-    return shared;
-}
-
 MpwcBytes mpwc_splitters_stem(const MpwcSplitters *splitters, size_t bucket)
 {
     if (bucket == 0 || bucket == splitters->all->len)
         return (MpwcBytes){mpwc_mask_ramp, 0};
     MpwcBytes stem = word_at(splitters, bucket - 1);
     stem.size--;
-    stem.size = shared_bytes(stem, word_at(splitters, bucket));
+    stem.size = mpwc_bytes_shared(stem, word_at(splitters, bucket));
     return stem;
 }
 
@@ -75,7 +67,7 @@ void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBy
     g_array_insert_vals(splitters->prefixes, (guint)bucket, blank, (guint)n);
 
     const size_t total = splitters->all->len;
-    const size_t depth = shared_bytes(word_at(splitters, 0), word_at(splitters, total - 1));
+    const size_t depth = mpwc_bytes_shared(word_at(splitters, 0), word_at(splitters, total - 1));
     const bool kept = depth == splitters->depth;
     splitters->depth = depth;
 

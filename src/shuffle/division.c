@@ -124,6 +124,12 @@ uint32_t mpwc_division_segments(const MpwcDivision *division)
     return segments_are_parts(division) ? division->config.roster.parts : division->width;
 }
 
+MpwcBytes mpwc_division_splitter(const MpwcDivision *division, uint32_t segment)
+{
+    return division->ranges != NULL ? mpwc_ranges_splitter(division->ranges, segment)
+                                    : (MpwcBytes){0};
+}
+
 void mpwc_division_find(const MpwcDivision *division, const MpwcRecord *records, size_t n,
                         uint32_t *segments)
 {

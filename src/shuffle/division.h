@@ -22,7 +22,7 @@ typedef struct {
     const MpwcKernel *kernel;
     MpwcRoster roster;
     bool hashed;         /* into Hadoop's parts; otherwise there is one order across all parts */
-    MpwcOrderKind order; /* by word or by count */
+    MpwcOrderKind order; /* by word, or by count in all or within groups */
 } MpwcDivisionConfig;
 
 typedef struct MpwcDivision MpwcDivision;
@@ -45,6 +45,9 @@ MpwcRouter mpwc_division_router(const MpwcDivision *division);
 /* How many segments a team has, and which rank reduces one. */
 uint32_t mpwc_division_segments(const MpwcDivision *division);
 uint32_t mpwc_division_reducer(MpwcTeam team, uint32_t segment);
+
+/* With one team: the key that a segment starts at, or its start. Empty if there is none. */
+MpwcBytes mpwc_division_splitter(const MpwcDivision *division, uint32_t segment);
 
 /* Gives each of a batch of records its segment within its team. */
 void mpwc_division_find(const MpwcDivision *division, const MpwcRecord *records, size_t n,
