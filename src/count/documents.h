@@ -2,8 +2,8 @@
  *
  * The table counts a word once by remembering its last document. That fails for a "shared"
  * document: one that is divided among ranks, or was open during a drain. Its words go into the
- * table with the document's label (count/label.h), and come out with MPWC_DOCUMENT_TAG for the reducer
- * to settle. */
+ * table with the document's label (count/label.h), and come out with MPWC_DOCUMENT_TAG for the
+ * reducer to settle. */
 #pragma once
 
 #include "count/table.h"

@@ -9,8 +9,8 @@ typedef struct {
     MpwcWords *words; /* borrowed */
     bool grouped;
 
-    bool busy;                            /* it has more to give */
-    MpwcRecord tokens[MPWC_RECORD_BATCH]; /* with groups, a count is 1 + an index into `origins` */
+    bool busy;                             /* it has more to give */
+    MpwcRecord tokens[MPWC_RECORD_BATCH];  /* with groups, a count is 1 + an index into `origins` */
     MpwcRecord origins[MPWC_RECORD_BATCH]; /* each token's group and count */
     MpwcBuffer keys;
 } MpwcRefinery;

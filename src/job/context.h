@@ -19,7 +19,7 @@ typedef struct {
     MpwcSkipped *skipped; /* NULL without --keep-going */
     MpwcFigures *figures;
     MpwcProgress *progress;
-    GPtrArray *notes; /* owns its strings; rank 0 prints its own after the summary */
+    GPtrArray *notes;   /* owns its strings; rank 0 prints its own after the summary */
     MpwcKeyShape *keys; /* --merge learns it from its inputs, in mpwc_destination_try() */
     GChecksum *only;    /* of the --only list, once that is loaded */
 } MpwcContext;

@@ -123,7 +123,8 @@ static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words)
                          : options->rules.once != MPWC_ONCE_NEVER ? MPWC_COUNT_ONCE
                                                                   : MPWC_COUNT_EACH;
     return mpwc_combiner_new(&(MpwcCombinerConfig){context->kernel, words, mode,
-                                                   options->rules.unicode, context->budgets.table, context->keys->grouped});
+                                                   options->rules.unicode, context->budgets.table,
+                                                   context->keys->grouped});
 }
 
 static uint64_t stored_bytes(const MpwcListing *listing)

@@ -49,8 +49,14 @@ static MPWC_CHECKED bool check_stdout(MpwcDestination *destination, GError **err
 static MPWC_CHECKED bool check_target(MpwcDestination *destination, GError **error)
 {
     const MpwcOptions *options = destination->context->options;
-    destination->target = (MpwcTarget){options->output, options->overwrite, options->single_file,
-                                       options->separator, options->codec};
+    /* What a merge will write is not known yet. */
+    const MpwcKeyShape keys =
+        options->selection.merging ? (MpwcKeyShape){true, true} : *destination->context->keys;
+    destination->target = (MpwcTarget){options->output,
+                                       options->overwrite,
+                                       options->single_file,
+                                       {options->separator, keys},
+                                       options->codec};
     return mpwc_target_check(&destination->target, error);
 }
 
@@ -82,6 +88,32 @@ static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
            mpwc_side_file_check_unread(destination->stats, &reads, error);
 }
 
+static void describe_settings(const MpwcContext *context, const char *settings[MPWC_SETTINGS])
+{
+    static const char *const spans[] = {[MPWC_SPAN_SENTENCE] = "sentence",
+                                        [MPWC_SPAN_LINE] = "line",
+                                        [MPWC_SPAN_PARAGRAPH] = "paragraph",
+                                        [MPWC_SPAN_RECORD] = "record"};
+    const MpwcOptions *options = context->options;
+    const MpwcWordRules *rules = &options->rules;
+    g_autofree char *field = g_strconcat("./", options->fields.group, NULL);
+    g_autofree char *least = g_strdup_printf("%u", rules->least_ngram);
+    const char *const bys[] = {[MPWC_GROUP_BY_FILE] = "file",
+                               [MPWC_GROUP_BY_DIRECTORY] = "dir",
+                               [MPWC_GROUP_BY_FIELD] = field};
+    const char *const values[MPWC_SETTINGS] = {
+        [MPWC_SETTING_BY] = bys[options->by],
+        [MPWC_SETTING_LINES] = rules->lines ? "true" : NULL,
+        [MPWC_SETTING_LEAST_NGRAM] = rules->least_ngram < rules->ngram ? least : NULL,
+        [MPWC_SETTING_SPAN] = spans[rules->span],
+        [MPWC_SETTING_MARKERS] = rules->markers ? "true" : NULL,
+        [MPWC_SETTING_LOCALE] = rules->locale,
+        [MPWC_SETTING_ONLY] = options->only != NULL ? g_checksum_get_string(context->only) : NULL,
+    };
+    for (size_t i = 0; i < MPWC_SETTINGS; i++)
+        settings[i] = g_intern_string(values[i]);
+}
+
 static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListing *listing,
                                   GError **error)
 {
@@ -98,8 +130,17 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
         .top = options->top,
         .min_count = MAX(options->min_count, 1),
     };
-    return !options->selection.merging ||
-           mpwc_results_inherit(listing, &destination->manifest, error);
+    describe_settings(destination->context, destination->manifest.settings);
+    if (options->selection.merging && !mpwc_results_inherit(listing, &destination->manifest, error))
+        return false;
+    const MpwcKeyShape keys = *destination->context->keys =
+        mpwc_manifest_keys(&destination->manifest);
+    /* The lists were read before the manifests, and as words. */
+    return keys.lines == options->rules.lines ||
+           (options->stopwords == NULL && options->only == NULL) ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "these results count lines; give --words lines, for the list to be read as "
+                     "lines too");
 }
 
 static MPWC_CHECKED bool make_staging(MpwcDestination *destination, GError **error)
@@ -129,19 +170,28 @@ static MPWC_CHECKED bool commit(const MpwcDestination *destination, const char *
 
 /* What all ranks do together. */
 
+/* Follows the staging directory's path, if there is one. */
+typedef struct {
+    bool to_terminal;
+    MpwcKeyShape keys;
+} News;
+
 /* Tells the other ranks what rank 0 has found and made, and agrees. */
 static MPWC_CHECKED bool share(MpwcDestination *destination, bool made, GError **error)
 {
     const MpwcContext *context = destination->context;
     g_auto(MpwcBuffer) news = {0};
-    mpwc_buffer_append_byte(&news, destination->to_terminal);
+    News facts = {destination->to_terminal, *context->keys};
     if (destination->staging != NULL && made)
         mpwc_buffer_append(&news, destination->staging, strlen(destination->staging) + 1);
+    mpwc_buffer_append(&news, &facts, sizeof facts);
     mpwc_comm_broadcast(context->comm, &news);
     if (context->rank == 0)
         return mpwc_comm_agree(context->comm, made, error);
-    destination->to_terminal = news.data[0] != 0;
-    destination->staging = news.size > 1 ? g_strdup((const char *)news.data + 1) : NULL;
+    mpwc_buffer_pop(&news, &facts, sizeof facts);
+    destination->to_terminal = facts.to_terminal;
+    *context->keys = facts.keys;
+    destination->staging = news.size > 0 ? g_strdup((const char *)news.data) : NULL;
     /* Only rank 0 writes a single file, which may so be on its own disk. */
     bool adopted = context->options->single_file || destination->staging == NULL ||
                    mpwc_staging_adopt(destination->staging, error);
@@ -198,7 +248,8 @@ MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination)
 {
     const MpwcOptions *options = destination->context->options;
     MpwcPlace place = {destination->staging, options->output, options->single_file};
-    MpwcLineStyle style = {options->separator, destination->to_terminal, destination->context->keys->grouped};
+    MpwcLineStyle style = {options->separator, destination->to_terminal,
+                           destination->context->keys->grouped};
     return (MpwcPartsConfig){place, style, options->codec};
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t words_low, words_high; /* the two halves of every count, so that no sum overflows */
     uint64_t distinct_words;
     uint64_t words_in_named_groups; /* of records with a value for --by's field */
-    uint64_t traits[MPWC_TRAITS]; /* distinct words that have each */
+    uint64_t traits[MPWC_TRAITS];   /* distinct words that have each */
     uint64_t spilled_bytes, shuffled_bytes, shared_bytes, skipped;
     /* Only rank 0 counts these. */
     uint64_t files, hidden, special, incomplete_results;

@@ -128,7 +128,7 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
     mpwc_finding_gather(&inspector->invalid, context->comm);
     if (context->rank != 0)
         return;
-    g_autofree char *subject = mpwc_summary_distinct(context->options, words);
+    g_autofree char *subject = mpwc_summary_distinct(context, words);
     g_autofree char *example =
         inspector->invalid.path != NULL
             ? g_strdup_printf("%s has such bytes; ", name_of(&inspector->invalid))

@@ -23,6 +23,7 @@ static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcW
     return (MpwcParserConfig){
         .kernel = context->kernel,
         .fields = &options->fields,
+        .keys = *context->keys,
         .separator = options->selection.merging ? options->separator : NULL,
         .delimiters = mpwc_words_need_lines(words) ? NULL : &options->rules.delimiters,
         .paragraphs = mpwc_rules_need_paragraphs(&options->rules),

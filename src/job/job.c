@@ -32,8 +32,7 @@ static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *ins
         !mpwc_destination_commit(destination, &totals, error))
         return false;
     if (context->rank == 0 && !context->options->quiet)
-        mpwc_summary_print(context->options, &totals, context->notes,
-                           mpwc_figures_age(context->figures));
+        mpwc_summary_print(context, &totals);
     return true;
 }
 

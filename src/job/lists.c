@@ -45,6 +45,7 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
         !share_list(context, options->only, &only, error) ||
         !share_list(context, options->stopwords, &stopwords, error))
         return NULL;
+    g_checksum_update(context->only, only.data, (gssize)only.size);
     MpwcWordsConfig config = {
         .rules = &options->rules,
         .kernel = context->kernel,

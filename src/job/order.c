@@ -111,7 +111,9 @@ static MPWC_CHECKED bool order_step(void *self, MpwcTurn *turn, GError **error)
 static MpwcReduced *new_reduced(const MpwcContext *context, const MpwcReduced *summed)
 {
     const MpwcOptions *options = context->options;
-    const MpwcOrderKind order = options->sort != MPWC_SORT_COUNT ? MPWC_BY_WORD : context->keys->grouped ? MPWC_BY_GROUP_COUNT : MPWC_BY_COUNT;
+    const MpwcOrderKind order = options->sort != MPWC_SORT_COUNT ? MPWC_BY_WORD
+                                : context->keys->grouped         ? MPWC_BY_GROUP_COUNT
+                                                                 : MPWC_BY_COUNT;
     const bool hashed = options->sort == MPWC_SORT_PARTS;
     /* Only one writer can tell where the top K end. */
     const MpwcRoster roster = {context->ranks, context->parts,
@@ -141,7 +143,8 @@ MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError 
 
     g_autoptr(MpwcShuffle) shuffle =
         mpwc_shuffle_new(context, mpwc_division_router(ordered->division), ordered->sorter);
-    Ordering ordering = {{summed, least, .tallies = !has_floor, mpwc_contenders_sieve(&contenders)}, shuffle};
+    Ordering ordering = {{summed, least, .tallies = !has_floor, mpwc_contenders_sieve(&contenders)},
+                         shuffle};
     MpwcPhase phase = {"ordering:records", mpwc_sorter_records(summed->sorter), order_step,
                        &ordering, shuffle};
     mpwc_sorter_rewind(summed->sorter, true);

@@ -17,21 +17,29 @@ static char *count_of(uint64_t n, const char *noun)
     return g_string_free(text, FALSE);
 }
 
-static const char *distinct_noun(const MpwcOptions *options)
+static const char *unit_of(const MpwcContext *context)
 {
-    return options->rules.ngram > 1 ? "distinct n-gram" : "distinct word";
+    return context->keys->lines ? "line" : context->options->rules.ngram > 1 ? "n-gram" : "word";
 }
 
-char *mpwc_summary_distinct(const MpwcOptions *options, uint64_t n)
+/* A word counts as distinct once for each group that holds it. */
+static char *distinct_noun(const MpwcContext *context)
 {
-    return count_of(n, distinct_noun(options));
+    return g_strconcat("distinct ", unit_of(context), context->keys->grouped ? "-group pair" : "",
+                       NULL);
+}
+
+char *mpwc_summary_distinct(const MpwcContext *context, uint64_t n)
+{
+    g_autofree char *noun = distinct_noun(context);
+    return count_of(n, noun);
 }
 
 /* What the counts add up to. Document frequencies count each word once for a document. */
-static char *describe_sum(const MpwcOptions *options, uint64_t n)
+static char *describe_sum(const MpwcContext *context, uint64_t n)
 {
-    const char *suffix = options->rules.once != MPWC_ONCE_NEVER ? "-document pair" : "";
-    g_autofree char *noun = g_strconcat(options->rules.ngram > 1 ? "n-gram" : "word", suffix, NULL);
+    const char *suffix = context->options->rules.once != MPWC_ONCE_NEVER ? "-document pair" : "";
+    g_autofree char *noun = g_strconcat(unit_of(context), suffix, NULL);
     return count_of(n, noun);
 }
 
@@ -45,12 +53,13 @@ static char *describe_input(const MpwcReadTally *read, double divisor, const cha
     return g_strdup_printf("%s%s (%s%s of text)", stored, per, text, per);
 }
 
-static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
+static void print_notices(const MpwcContext *context, const MpwcTotals *totals)
 {
+    const MpwcOptions *options = context->options;
     const uint64_t *traits = totals->traits;
-    const uint64_t unsplit = !options->rules.unicode;
+    const uint64_t unsplit = !options->rules.unicode && !context->keys->lines;
     const bool has_directory = options->output != NULL && !options->single_file;
-    const char *distinct = distinct_noun(options);
+    g_autofree char *distinct = distinct_noun(context);
     const struct {
         uint64_t n;
         const char *noun, *text;
@@ -78,21 +87,27 @@ static void print_notices(const MpwcOptions *options, const MpwcTotals *totals)
         if (notices[i].n > 0)
             mpwc_say("note: %s %s", subject, notices[i].text);
     }
+    if (options->fields.group != NULL && !options->selection.merging &&
+        totals->words_in_named_groups == 0 && totals->distinct_words > 0)
+        mpwc_say("note: no record that was counted has a value for '%s', so all words are in the "
+                 "empty group; --by takes file, dir, or a record's field",
+                 options->fields.group);
     for (guint i = 0; i < options->ignored_properties->len; i++)
         mpwc_say("note: -D %s ignored; it only tunes Hadoop's engine",
                  (const char *)options->ignored_properties->pdata[i]);
 }
 
-void mpwc_summary_print(const MpwcOptions *options, const MpwcTotals *totals,
-                        const GPtrArray *notes, double seconds)
+void mpwc_summary_print(const MpwcContext *context, const MpwcTotals *totals)
 {
+    const double seconds = mpwc_figures_age(context->figures);
+    const GPtrArray *notes = context->notes;
     g_autofree char *files = count_of(totals->files, "file");
     g_autofree char *bytes = describe_input(&totals->read, 1, "");
-    g_autofree char *words = describe_sum(options, mpwc_totals_words(totals));
-    g_autofree char *distinct = mpwc_summary_distinct(options, totals->distinct_words);
+    g_autofree char *words = describe_sum(context, mpwc_totals_words(totals));
+    g_autofree char *distinct = mpwc_summary_distinct(context, totals->distinct_words);
     g_autofree char *rate = describe_input(&totals->read, seconds, "/s");
     mpwc_say("%s, %s, %s, %s, %.3f s, %s", files, bytes, words, distinct, seconds, rate);
-    print_notices(options, totals);
+    print_notices(context, totals);
     for (guint i = 0; i < notes->len; i++)
         mpwc_say("note: %s", (const char *)notes->pdata[i]);
 }

@@ -22,9 +22,9 @@ static bool is_replacing(const MpwcTarget *target)
 static MPWC_CHECKED bool check_earlier(const MpwcTarget *target, char **model, GError **error)
 {
     if (!target->single_file)
-        return mpwc_earlier_check_directory(target->path, target->separator, model, error);
+        return mpwc_earlier_check_directory(target->path, &target->likeness, model, error);
     *model = g_strdup(target->path);
-    return mpwc_earlier_check_file(target->path, target->separator, error);
+    return mpwc_earlier_check_file(target->path, &target->likeness, error);
 }
 
 /* Below a missing directory, lstat() does not look at the names. */

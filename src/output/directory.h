@@ -3,12 +3,13 @@
 #pragma once
 
 #include "codec/codec.h"
+#include "output/earlier.h"
 #include "plan/manifest.h"
 
 typedef struct {
     const char *name; /* as the user gave it */
     bool overwrite, single_file;
-    const char *separator;
+    MpwcLikeness likeness;
     const MpwcCodec *codec; /* or NULL */
 
     /* Set by mpwc_target_check(). */

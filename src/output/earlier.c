@@ -65,25 +65,29 @@ static bool read_sample(int fd, const MpwcCoder *decoder, void *state, MpwcBuffe
     return false;
 }
 
-static bool are_sorted_counts(MpwcBytes text, const char *separator)
+static bool are_sorted_counts(MpwcBytes text, const MpwcLikeness *likeness)
 {
-    const MpwcBytes between = {(const uint8_t *)separator, strlen(separator)};
-    bool by_word = true, by_count = true;
+    const MpwcBytes between = {(const uint8_t *)likeness->separator, strlen(likeness->separator)};
+    const MpwcKeyShape any = {.lines = likeness->keys.lines || likeness->keys.grouped};
+    bool by_word = true, by_count = true, by_count_in_groups = likeness->keys.grouped;
     MpwcRecord last = {0}, record;
     MpwcLines lines = {.rest = text};
     for (MpwcBytes line; mpwc_lines_next(&lines, &line); last = record) {
-        if (mpwc_counts_parse(line, between, &record) != NULL)
+        if (mpwc_counts_parse(line, between, any, &record) != NULL)
             return false;
         if (last.count == 0)
             continue;
-        bool rises = mpwc_bytes_compare(last.word, record.word) < 0;
+        const bool rises = mpwc_bytes_compare(last.word, record.word) < 0;
+        const bool ranks_lower = last.count > record.count || (last.count == record.count && rises);
         by_word &= rises;
-        by_count &= last.count > record.count || (last.count == record.count && rises);
+        by_count &= ranks_lower;
+        by_count_in_groups &=
+            mpwc_key_is_in(record.word, mpwc_key_group(last.word)) ? ranks_lower : rises;
     }
-    return by_word || by_count;
+    return by_word || by_count || by_count_in_groups;
 }
 
-static bool decodes_to_counts(int fd, const MpwcCoder *decoder, const char *separator)
+static bool decodes_to_counts(int fd, const MpwcCoder *decoder, const MpwcLikeness *likeness)
 {
     if (decoder->open == NULL)
         return false;
@@ -91,18 +95,18 @@ static bool decodes_to_counts(int fd, const MpwcCoder *decoder, const char *sepa
     void *state = decoder->open();
     bool read = read_sample(fd, decoder, state, &text);
     decoder->close(state);
-    return read && (text.size == 0 || are_sorted_counts(mpwc_buffer_bytes(&text), separator));
+    return read && (text.size == 0 || are_sorted_counts(mpwc_buffer_bytes(&text), likeness));
 }
 
 /* The name of a single file need not show its compression, so each is tried. */
-static bool holds_counts(const char *path, const char *separator)
+static bool holds_counts(const char *path, const MpwcLikeness *likeness)
 {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool holds = decodes_to_counts(fd, &plain, separator);
+    bool holds = decodes_to_counts(fd, &plain, likeness);
     for (const MpwcCodec *const *codec = mpwc_codecs; *codec != NULL && !holds; codec++)
-        holds = decodes_to_counts(fd, &(*codec)->decoder, separator);
+        holds = decodes_to_counts(fd, &(*codec)->decoder, likeness);
     close(fd);
     return holds;
 }
@@ -120,17 +124,17 @@ static MPWC_CHECKED bool refuse(const char *path, const char *name, const char *
 static const char not_counts[] = "is not from a word count";
 
 /* For a regular file. Returns what speaks against replacing it, or NULL. */
-static const char *objection(const char *file, bool vouched_for, const char *separator)
+static const char *objection(const char *file, bool vouched_for, const MpwcLikeness *likeness)
 {
-    if (!vouched_for && !holds_counts(file, separator))
+    if (!vouched_for && !holds_counts(file, likeness))
         return not_counts;
     return mpwc_path_is_read_only(file) ? "is read-only" : NULL;
 }
 
-bool mpwc_earlier_check_file(const char *path, const char *separator, GError **error)
+bool mpwc_earlier_check_file(const char *path, const MpwcLikeness *likeness, GError **error)
 {
     const char *why = g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                          ? objection(path, false, separator)
+                          ? objection(path, false, likeness)
                           : "is not a regular file, which --single-file writes";
     return why == NULL || refuse(path, NULL, why, error);
 }
@@ -142,7 +146,7 @@ static bool is_working_directory(const char *path)
     return g_str_equal(resolved, working);
 }
 
-bool mpwc_earlier_check_directory(const char *path, const char *separator, char **strictest,
+bool mpwc_earlier_check_directory(const char *path, const MpwcLikeness *likeness, char **strictest,
                                   GError **error)
 {
     g_autoptr(GPtrArray) names = mpwc_directory_names(path);
@@ -171,7 +175,7 @@ bool mpwc_earlier_check_directory(const char *path, const char *separator, char 
         if (!is_part)
             continue;
         bool listed = g_str_equal(part.series, MPWC_PART_SERIES) && part.number < manifest.parts;
-        const char *why = objection(file, listed, separator);
+        const char *why = objection(file, listed, likeness);
         if (why != NULL)
             return refuse(path, name, why, error);
         if ((status.st_mode & (S_IRWXG | S_IRWXO)) < least) {

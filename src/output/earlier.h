@@ -1,12 +1,18 @@
 /* Whether what stands at OUTPUT is an earlier word count, which --overwrite may replace. Names do
- * not show that: a manifest does, or else sorted lines of words and counts. Such lines may have a
- * tab or `separator`. */
+ * not show that: a manifest does, or else sorted lines of words and counts. */
 #pragma once
 
-#include "base/error.h"
+#include "base/key.h"
 
-MPWC_CHECKED bool mpwc_earlier_check_file(const char *path, const char *separator, GError **error);
+/* What such lines may have beside a plain word and a tab: what the job itself would write. */
+typedef struct {
+    const char *separator;
+    MpwcKeyShape keys;
+} MpwcLikeness;
+
+MPWC_CHECKED bool mpwc_earlier_check_file(const char *path, const MpwcLikeness *likeness,
+                                          GError **error);
 
 /* Sets *strictest to the path of the part that is open to the fewest, if there are any parts. */
-MPWC_CHECKED bool mpwc_earlier_check_directory(const char *path, const char *separator,
+MPWC_CHECKED bool mpwc_earlier_check_directory(const char *path, const MpwcLikeness *likeness,
                                                char **strictest, GError **error);

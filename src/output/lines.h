@@ -5,8 +5,8 @@
 
 typedef struct {
     const char *separator; /* before the count */
-    bool escape; /* words go to a terminal, which must not obey them */
-    bool grouped; /* see base/key.h */
+    bool escape;           /* words go to a terminal, which must not obey them */
+    bool grouped;          /* see base/key.h */
 } MpwcLineStyle;
 
 /* Appends a line for each record, and returns for how many. That is at least one, and fewer than n

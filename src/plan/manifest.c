@@ -14,10 +14,40 @@ static const char *const kind_names[MPWC_COUNTS_KINDS] = {"unknown", "occurrence
 static const char *const fold_keys[MPWC_FOLDS] = {"lowercase", "unicode_words",
                                                   "invalid_utf8_replaced"};
 static const char *const booleans[] = {"false", "true"};
+static const struct {
+    const char *key;
+    bool is_text; /* and not a number or a boolean */
+} settings[MPWC_SETTINGS] = {
+    [MPWC_SETTING_BY] = {"by", true},
+    [MPWC_SETTING_LINES] = {"words_are_lines"},
+    [MPWC_SETTING_LEAST_NGRAM] = {"least_ngram"},
+    [MPWC_SETTING_SPAN] = {"span", true},
+    [MPWC_SETTING_MARKERS] = {"markers"},
+    [MPWC_SETTING_LOCALE] = {"locale", true},
+    [MPWC_SETTING_ONLY] = {"only_sha256", true},
+};
+
+MpwcKeyShape mpwc_manifest_keys(const MpwcManifest *manifest)
+{
+    return (MpwcKeyShape){manifest->settings[MPWC_SETTING_BY] != NULL,
+                          manifest->settings[MPWC_SETTING_LINES] != NULL};
+}
 
 const char *mpwc_count_kind_name(MpwcCountKind kind)
 {
     return kind_names[kind];
+}
+
+static void append_setting(GString *json, MpwcSetting setting, const char *value)
+{
+    const bool is_bare = g_str_equal(value, "true") || value[strspn(value, "0123456789")] == '\0';
+    const char *quote = settings[setting].is_text || !is_bare ? "\"" : "";
+    g_autofree char *valid = g_utf8_make_valid(value, -1);
+    g_string_append_printf(json, "  \"%s\": %s", settings[setting].key, quote);
+    for (const char *c = valid; *c != '\0'; c++)
+        g_string_append_printf(
+            json, g_ascii_iscntrl(*c) || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+    g_string_append_printf(json, "%s,\n", quote);
 }
 
 char *mpwc_manifest_format(const MpwcManifest *manifest)
@@ -30,6 +60,10 @@ char *mpwc_manifest_format(const MpwcManifest *manifest)
     for (size_t i = 0; i < MPWC_FOLDS; i++)
         g_string_append_printf(json, "  \"%s\": %s,\n", fold_keys[i],
                                booleans[manifest->folded[i]]);
+    for (MpwcSetting i = 0; i < MPWC_SETTINGS; i++) {
+        if (manifest->settings[i] != NULL)
+            append_setting(json, i, manifest->settings[i]);
+    }
     g_string_append_printf(json, "  \"top\": %" PRIu64 ",\n  \"min_count\": %" PRIu64 "\n}\n",
                            manifest->top, manifest->min_count);
     return g_string_free(json, FALSE);
@@ -77,6 +111,11 @@ static bool get_choice(MpwcBytes line, const char *key, const char *const *names
 
 static bool get_all(MpwcBytes line, MpwcManifest *manifest)
 {
+    for (size_t i = 0; i < MPWC_SETTINGS; i++) {
+        g_autofree char *value = get(line, settings[i].key);
+        const bool is_off = *value == '\0' || (!settings[i].is_text && g_str_equal(value, "false"));
+        manifest->settings[i] = is_off ? NULL : g_intern_string(value);
+    }
     size_t choice;
     for (size_t i = 0; i < MPWC_FOLDS; i++) {
         if (!get_choice(line, fold_keys[i], booleans, G_N_ELEMENTS(booleans), &choice))

@@ -1,9 +1,7 @@
 /* The hidden file in a result that says how many parts it has, and what its counts mean. */
 #pragma once
 
-#include "base/error.h"
-
-#include <stdint.h>
+#include "base/key.h"
 
 /* Format 1 is a directory without a manifest. */
 #define MPWC_FORMAT 2
@@ -25,13 +23,32 @@ typedef enum {
     MPWC_FOLDS,
 } MpwcFold;
 
+/* The options that a manifest names only if they were given. */
+typedef enum {
+    MPWC_SETTING_BY, /* "file", "dir", or "./" and a field */
+    MPWC_SETTING_LINES,
+    MPWC_SETTING_LEAST_NGRAM,
+    MPWC_SETTING_SPAN,
+    MPWC_SETTING_MARKERS,
+    MPWC_SETTING_LOCALE,
+    MPWC_SETTING_ONLY, /* the list's SHA-256 */
+    MPWC_SETTINGS,
+} MpwcSetting;
+
+/* The value of a setting on which the inputs of a merge differed. */
+#define MPWC_MIXED "mixed"
+
 typedef struct {
     uint64_t parts;
     MpwcCountKind counts;
     uint64_t ngram;          /* 0 if unknown or mixed */
     bool folded[MPWC_FOLDS]; /* whether every word has been through that option */
     uint64_t top, min_count; /* 0 and 1 if nothing was cut */
+    /* As text from g_intern_string(), so that equal values are equal pointers; or NULL. */
+    const char *settings[MPWC_SETTINGS];
 } MpwcManifest;
+
+MpwcKeyShape mpwc_manifest_keys(const MpwcManifest *manifest);
 
 /* The file's text. */
 char *mpwc_manifest_format(const MpwcManifest *manifest);

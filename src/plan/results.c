@@ -137,6 +137,45 @@ static bool is_sum(const MpwcListing *listing)
     return false;
 }
 
+/* Fields may have different names in different corpora. */
+static bool are_grouped_alike(const char *by, const char *other)
+{
+    static const char *const of_paths[] = {"file", "dir", NULL};
+    return by == other || (by != NULL && other != NULL && !g_strv_contains(of_paths, by) &&
+                           !g_strv_contains(of_paths, other));
+}
+
+/* The option on which two results differ so that they do not add up, or NULL. */
+static const char *find_mismatch(const MpwcManifest *a, const MpwcManifest *b)
+{
+    if (!are_grouped_alike(a->settings[MPWC_SETTING_BY], b->settings[MPWC_SETTING_BY]))
+        return "--by";
+    if (a->settings[MPWC_SETTING_LINES] != b->settings[MPWC_SETTING_LINES])
+        return "--words lines";
+    const char *only = a->settings[MPWC_SETTING_ONLY];
+    return only != b->settings[MPWC_SETTING_ONLY] || g_strcmp0(only, MPWC_MIXED) == 0 ? "--only"
+                                                                                      : NULL;
+}
+
+static MPWC_CHECKED bool check_settings(const MpwcListing *listing, GError **error)
+{
+    const guint n = listing->results->known->len;
+    for (guint i = 1; i < n; i++) {
+        const Result *first = result_at(listing, 0), *result = result_at(listing, i);
+        const char *option = find_mismatch(&first->manifest, &result->manifest);
+        if (option != NULL)
+            return mpwc_fail(error, MPWC_ERROR_FAILED,
+                             "%s and %s differ in %s, so they do not add up; count both alike",
+                             first->path, result->path, option);
+    }
+    return n == 0 || result_at(listing, 0)->manifest.settings[MPWC_SETTING_ONLY] == NULL ||
+           !has_other_files(listing) ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: --only cut it, so a sum would lack counts; merge it only with results "
+                     "of the same list",
+                     result_at(listing, 0)->path);
+}
+
 bool mpwc_results_check_sum(const MpwcListing *listing, GError **error)
 {
     const guint n = listing->results->known->len;
@@ -159,7 +198,7 @@ bool mpwc_results_check_sum(const MpwcListing *listing, GError **error)
                              first->path, mpwc_count_kind_name(first->manifest.counts),
                              result->path, mpwc_count_kind_name(result->manifest.counts));
     }
-    return true;
+    return check_settings(listing, error);
 }
 
 /* Making one word of "The" and "the" is a sum too: one of them may have been cut, or both may stand
@@ -171,15 +210,59 @@ static MPWC_CHECKED bool check_folds(const Result *result, const MpwcManifest *m
                                                     "--invalid-utf8 replace"};
     const MpwcManifest *earlier = &result->manifest;
     bool documents = earlier->counts == MPWC_COUNTS_LINES || earlier->counts == MPWC_COUNTS_FILES;
+    const char *cause = documents                                      ? "--once-per"
+                        : is_cut(earlier)                              ? "--top or --min-count"
+                        : earlier->settings[MPWC_SETTING_ONLY] != NULL ? "--only"
+                                                                       : NULL;
     for (size_t i = 0; i < MPWC_FOLDS; i++) {
-        if (merge->folded[i] && !earlier->folded[i] && (documents || is_cut(earlier)))
+        if (merge->folded[i] && !earlier->folded[i] && cause != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED,
                              "%s: %s would add up the counts of different words, which is wrong "
                              "after %s; give it when counting the text",
-                             result->path, options[i],
-                             documents ? "--once-per" : "--top or --min-count");
+                             result->path, options[i], cause);
     }
     return true;
+}
+
+/* A merge's own --by and --words lines only say how inputs without a manifest were counted. */
+static MPWC_CHECKED bool check_keys(const Result *result, const MpwcManifest *merge, GError **error)
+{
+    const char *const *given = merge->settings, *const *had = result->manifest.settings;
+    const char *lacking = given[MPWC_SETTING_BY] != NULL &&
+                                  !are_grouped_alike(given[MPWC_SETTING_BY], had[MPWC_SETTING_BY])
+                              ? "that --by"
+                          : given[MPWC_SETTING_LINES] != NULL && had[MPWC_SETTING_LINES] == NULL
+                              ? "--words lines"
+                              : NULL;
+    if (lacking != NULL)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s: it was not counted with %s; give that when counting the text",
+                         result->path, lacking);
+    const char *whole = had[MPWC_SETTING_LINES] != NULL     ? "lines"
+                        : had[MPWC_SETTING_MARKERS] != NULL ? "markers"
+                                                            : NULL;
+    return whole == NULL || !merge->folded[MPWC_FOLD_UNICODE] ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: --words unicode would split its %s; merge it without that option",
+                     result->path, whole);
+}
+
+static void inherit_settings(const MpwcListing *listing, MpwcManifest *manifest)
+{
+    const char *const mixed = g_intern_static_string(MPWC_MIXED);
+    const guint n = listing->results->known->len;
+    const bool has_others = n > 0 && has_other_files(listing);
+    for (MpwcSetting setting = 0; n > 0 && setting < MPWC_SETTINGS; setting++) {
+        const char *all = result_at(listing, 0)->manifest.settings[setting];
+        const char *given = manifest->settings[setting];
+        bool differ = false;
+        for (guint i = 1; i < n; i++)
+            differ |= result_at(listing, i)->manifest.settings[setting] != all;
+        /* Other files are read as if they had these two. */
+        if (all != NULL && setting != MPWC_SETTING_BY && setting != MPWC_SETTING_LINES)
+            differ |= has_others || (given != NULL && given != all);
+        manifest->settings[setting] = differ ? mixed : all != NULL ? all : given;
+    }
 }
 
 bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GError **error)
@@ -192,7 +275,8 @@ bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GE
     manifest->counts = MPWC_COUNTS_UNKNOWN;
     for (guint i = 0; i < n; i++) {
         const MpwcManifest *earlier = &result_at(listing, i)->manifest;
-        if (!check_folds(result_at(listing, i), manifest, error))
+        if (!check_folds(result_at(listing, i), manifest, error) ||
+            !check_keys(result_at(listing, i), manifest, error))
             return false;
         if (earlier->counts != MPWC_COUNTS_UNKNOWN)
             manifest->counts = earlier->counts;
@@ -205,6 +289,7 @@ bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GE
             all.folded[fold] &= earlier->folded[fold];
     }
     manifest->ngram = all.ngram;
+    inherit_settings(listing, manifest);
     for (size_t fold = 0; fold < MPWC_FOLDS; fold++)
         manifest->folded[fold] |= all.folded[fold];
     return true;

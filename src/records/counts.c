@@ -10,7 +10,26 @@ static bool drop_suffix(MpwcBytes *bytes, MpwcBytes suffix)
     return there;
 }
 
-const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcRecord *record)
+static const char *check_key(MpwcBytes key, MpwcKeyShape keys)
+{
+    const uint8_t *tab = memchr(key.data, '\t', key.size);
+    if (keys.grouped) {
+        const size_t group = tab != NULL ? (size_t)(tab - key.data) : key.size;
+        if (group + 1 >= key.size)
+            return "this has no group, so it does not add up with the counts of --by";
+        if (group > 2 * MPWC_GROUP_LIMIT)
+            return "the group is longer than 16 KiB";
+        tab = memchr(tab + 1, '\t', key.size - group - 1);
+    }
+    if (tab == NULL || keys.lines)
+        return NULL;
+    return "this is not a word, a tab (or the --separator) and a count; if it was counted with "
+           "--by "
+           "or --words lines, give that option again";
+}
+
+const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcKeyShape keys,
+                              MpwcRecord *record)
 {
     static const MpwcBytes tab = {(const uint8_t *)"\t", 1}, minus = {(const uint8_t *)"\t-", 2};
     MpwcBytes word = line;
@@ -22,8 +41,11 @@ const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcRecord *r
             return "the count is negative: Hadoop's 32-bit counts overflowed, so count again";
         digits.size = 0;
     }
-    if (digits.size == 0 || word.size == 0 || memchr(word.data, '\t', word.size) != NULL)
+    if (digits.size == 0 || word.size == 0)
         return "this is not a word, a tab (or the --separator) and a count";
+    const char *why = check_key(word, keys);
+    if (why != NULL)
+        return why;
 
     uint64_t count = 0;
     for (size_t i = 0; i < digits.size; i++) {
@@ -53,7 +75,8 @@ static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
         parser->record = line.data;
         if (parser->block.is_part && line.data + line.size == text.data + text.size)
             return "the line has no end, so the part file is truncated";
-        const char *why = mpwc_counts_parse(line, between, &parsed->counts[parsed->n]);
+        const char *why =
+            mpwc_counts_parse(line, between, parser->config.keys, &parsed->counts[parsed->n]);
         if (why != NULL)
             return why;
         parsed->n++;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/fields.h"
+#include "base/key.h"
 #include "base/record.h"
 #include "base/text.h"
 #include "input/block.h"
@@ -25,6 +26,7 @@ typedef struct {
     bool paragraphs;               /* or even in paragraphs */
     bool singly;                   /* a chunk is to hold one string of one record at most */
     uint64_t first_record;         /* if not 0, each record is a document, numbered from here */
+    MpwcKeyShape keys;             /* of stored counts */
 } MpwcParserConfig;
 
 typedef struct {

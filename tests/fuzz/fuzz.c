@@ -27,7 +27,7 @@ static void json(MpwcBytes data)
 static void counts(MpwcBytes data)
 {
     MpwcRecord record;
-    if (mpwc_counts_parse(data, (MpwcBytes){(const uint8_t *)", ", 2}, &record) == NULL)
+    if (mpwc_counts_parse(data, (MpwcBytes){(const uint8_t *)", ", 2}, (MpwcKeyShape){0}, &record) == NULL)
         g_assert(record.count > 0 && record.word.size > 0 && record.word.size < data.size);
 }
 
