@@ -26,6 +26,7 @@ struct MpwcMemo {
     bool marks_stopwords;
     MpwcPages slots;
 
+    const MpwcSpan *rough; /* the stretch that the last token was in, or before */
     MpwcPassage tokens;
     size_t next_token;
     /* What the refiner has yet to give of the token before that. */
@@ -57,6 +58,12 @@ void mpwc_memo_free(MpwcMemo *memo)
     mpwc_pages_clear(&memo->slots);
     mpwc_buffer_clear(&memo->text);
     g_free(memo);
+}
+
+void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcSpan *rough)
+{
+    static const MpwcSpan all = {0, UINT32_MAX};
+    memo->rough = rough != NULL ? rough : &all;
 }
 
 void mpwc_memo_begin(MpwcMemo *memo, const MpwcPassage *tokens)
@@ -170,15 +177,17 @@ static size_t room(const MpwcMemo *memo)
     return is_within_token(memo) ? 0 : (MPWC_BATCH_WORDS - memo->n) / SLOT_WORDS;
 }
 
-/* Takes up to STEP_TOKENS tokens. Returns whether there may be room for more. */
-static bool step(MpwcMemo *memo)
+/* Takes up to STEP_TOKENS tokens of the rough stretch. Returns whether more may fit. */
+static bool refine_some(MpwcMemo *memo)
 {
     const MpwcBatch tokens = memo->tokens.batch;
-    const size_t first = memo->next_token, n = MIN(tokens.n - first, STEP_TOKENS);
+    const size_t first = memo->next_token, most = MIN(tokens.n - first, STEP_TOKENS);
+    const uint32_t end = memo->rough->end;
     Slot *all = (Slot *)(void *)memo->slots.data, *slots[STEP_TOKENS];
-    for (size_t i = 0; i < n; i++) {
-        slots[i] = find_slot(all, mpwc_batch_word(&tokens, first + i));
-        __builtin_prefetch(slots[i]);
+    size_t n = 0;
+    for (; n < most && tokens.spans[first + n].end <= end; n++) {
+        slots[n] = find_slot(all, mpwc_batch_word(&tokens, first + n));
+        __builtin_prefetch(slots[n]);
     }
     for (size_t i = 0; i < n;) {
         if (room(memo) < n - i)
@@ -188,6 +197,37 @@ static bool step(MpwcMemo *memo)
             learn(memo, slots[i++]);
     }
     return true;
+}
+
+/* Gives the tokens before the rough stretch as they are. Returns whether any did fit. */
+static bool pass_some(MpwcMemo *memo)
+{
+    const MpwcBatch tokens = memo->tokens.batch;
+    const size_t first = memo->next_token, most = MIN(tokens.n - first, room(memo));
+    const MpwcSpan *from = tokens.spans + first;
+    const uint32_t end = memo->rough->start, shift = (uint32_t)memo->text.size - from->start;
+    MpwcSpan *places = memo->places + memo->n;
+    uint16_t *origins = memo->origins + memo->n;
+    size_t n = 0;
+    for (; n < most && from[n].end <= end; n++) {
+        places[n] = (MpwcSpan){from[n].start + shift, from[n].end + shift};
+        origins[n] = (uint16_t)(first + n);
+    }
+    if (n == 0)
+        return false;
+    mpwc_buffer_append_padded(
+        &memo->text, (MpwcBytes){tokens.text + from->start, from[n - 1].end - from->start});
+    memo->n += n;
+    memo->next_token += n;
+    return true;
+}
+
+static bool step(MpwcMemo *memo)
+{
+    const MpwcSpan token = memo->tokens.batch.spans[memo->next_token];
+    while (memo->rough->end < token.end)
+        memo->rough++;
+    return token.start < memo->rough->start ? pass_some(memo) : refine_some(memo);
 }
 
 static const uint64_t *gather(const MpwcMemo *memo, const uint64_t *of_tokens, uint64_t *of_words)

@@ -15,6 +15,10 @@ typedef struct MpwcMemo MpwcMemo;
 MpwcMemo *mpwc_memo_new(MpwcRefiner *refiner, const MpwcStopwords *stopwords, bool marks_stopwords);
 void mpwc_memo_free(MpwcMemo *memo);
 
+/* Before a chunk's first tokens. Those outside its rough stretches, as mpwc_ascii_split() gives
+ * them, are words as they are. NULL makes all of it rough. */
+void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcSpan *rough);
+
 /* Only when it is done with the tokens before. These must last until it is done with them. */
 void mpwc_memo_begin(MpwcMemo *memo, const MpwcPassage *tokens);
 bool mpwc_memo_is_done(const MpwcMemo *memo);

@@ -11,6 +11,7 @@ struct MpwcTokenizer {
 
     /* The chunk under way. */
     MpwcChunk chunk;
+    const uint8_t *text;
     size_t scanned, edge_count;
     size_t sentence_end;
     union {
@@ -43,8 +44,9 @@ void mpwc_tokenizer_free(MpwcTokenizer *tokenizer)
     g_free(tokenizer);
 }
 
-void mpwc_tokenizer_begin(MpwcTokenizer *tokenizer, const MpwcChunk *chunk)
+void mpwc_tokenizer_begin(MpwcTokenizer *tokenizer, const MpwcChunk *chunk, const uint8_t *text)
 {
+    tokenizer->text = text;
     tokenizer->chunk = *chunk;
     tokenizer->scanned = tokenizer->edge_count = tokenizer->sentence_end = 0;
     tokenizer->line++; /* the last line of the chunk before may have had no end */
@@ -90,7 +92,7 @@ static void fill(uint64_t *values, size_t from, size_t to, uint64_t value)
 /* Returns how many tokens have ended. With `numbers`, notes the span of each there. */
 static size_t scan(MpwcTokenizer *tokenizer, uint64_t *numbers)
 {
-    const MpwcBytes text = tokenizer->chunk.text;
+    const MpwcBytes text = {tokenizer->text, tokenizer->chunk.text.size};
     /* A token that was still open comes first. */
     size_t n = tokenizer->edge_count % 2;
     tokenizer->edges[0] = tokenizer->edges[tokenizer->edge_count - n];
@@ -119,7 +121,7 @@ MpwcPassage mpwc_tokenizer_next(MpwcTokenizer *tokenizer)
     uint64_t *numbers =
         mpwc_rules_join_words(tokenizer->rules) && !by_lines ? tokenizer->span_numbers : NULL;
     const size_t from = tokenizer->scanned;
-    MpwcBatch tokens = {chunk->text.data, tokenizer->places, NULL, scan(tokenizer, numbers)};
+    MpwcBatch tokens = {tokenizer->text, tokenizer->places, NULL, scan(tokenizer, numbers)};
 
     if ((by_lines || documents_are_lines(tokenizer)) && from < tokenizer->scanned)
         tokenizer->line = tokenizer->kernel->number_lines(&tokens, from, tokenizer->scanned,
