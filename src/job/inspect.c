@@ -3,6 +3,7 @@
 #include "job/summary.h"
 #include "job/suspects.h"
 #include "records/json.h"
+#include "words/wrapped.h"
 
 /* Covers a small job entirely, pipes too, in well under a millisecond. */
 #define THOROUGH_BYTES MPWC_MIB
@@ -11,9 +12,9 @@
 
 struct MpwcInspector {
     const MpwcContext *context;
-    bool seeks_json, seeks_invalid;
+    bool seeks_json, seeks_invalid, seeks_wrapped;
     size_t thorough_bytes; /* that are left */
-    MpwcFinding json, invalid;
+    MpwcFinding json, invalid, wrapped;
     MpwcSuspects suspects;
 };
 
@@ -26,6 +27,8 @@ MpwcInspector *mpwc_inspector_new(const MpwcContext *context)
         .seeks_json = !options->quiet && !mpwc_fields_are_named(&options->fields) &&
                       !options->selection.merging,
         .seeks_invalid = !options->quiet && !options->rules.repair,
+        .seeks_wrapped = !options->quiet && mpwc_rules_join_words(&options->rules) &&
+                         options->rules.span == MPWC_SPAN_DEFAULT,
         .thorough_bytes = THOROUGH_BYTES,
     };
     return inspector;
@@ -35,6 +38,7 @@ void mpwc_inspector_free(MpwcInspector *inspector)
 {
     g_free(inspector->json.path);
     g_free(inspector->invalid.path);
+    g_free(inspector->wrapped.path);
     mpwc_suspects_clear(&inspector->suspects);
     g_free(inspector);
 }
@@ -105,6 +109,15 @@ void mpwc_inspect(MpwcInspector *inspector, const char *path, uint64_t file, boo
         mpwc_finding_offer(&inspector->invalid, file, path);
 }
 
+void mpwc_inspect_plain(MpwcInspector *inspector, const MpwcBlock *block)
+{
+    const MpwcPosition *start = &block->start;
+    /* Not only the first block, which may be one line if the file is divided. */
+    if (inspector->seeks_wrapped && start->offset < MPWC_WRAPPED_BYTES &&
+        mpwc_finding_yields_to(&inspector->wrapped, start->file) && mpwc_looks_wrapped(block->text))
+        mpwc_finding_offer(&inspector->wrapped, start->file, start->path);
+}
+
 static const char *name_of(const MpwcFinding *finding)
 {
     return g_str_equal(finding->path, MPWC_STDIN_PATH) ? "standard input" : finding->path;
@@ -119,6 +132,17 @@ static void note_json(MpwcInspector *inspector)
                         g_strdup_printf("%s looks like JSON Lines, whose keys and punctuation were "
                                         "counted too; --json-field counts one field's text",
                                         name_of(&inspector->json)));
+}
+
+static void note_wrapped(MpwcInspector *inspector)
+{
+    const MpwcContext *context = inspector->context;
+    mpwc_finding_gather(&inspector->wrapped, context->comm);
+    if (context->rank == 0 && inspector->wrapped.path != NULL)
+        g_ptr_array_add(context->notes,
+                        g_strdup_printf("%s looks wrapped, and n-grams stopped at each line's end; "
+                                        "--span paragraph or --span sentence lets them go on",
+                                        name_of(&inspector->wrapped)));
 }
 
 static void note_invalid(MpwcInspector *inspector, uint64_t words)
@@ -143,6 +167,8 @@ void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcTotals *totals)
 {
     if (inspector->seeks_json)
         note_json(inspector);
+    if (inspector->seeks_wrapped)
+        note_wrapped(inspector);
     if (inspector->seeks_invalid && totals->traits[MPWC_TRAIT_INVALID] > 0)
         note_invalid(inspector, totals->traits[MPWC_TRAIT_INVALID]);
 }

@@ -1,6 +1,8 @@
-/* Notes that name an input: one that looks like JSON Lines, and one that is not UTF-8. */
+/* Notes that name an input: one that looks like JSON Lines, one that looks wrapped, and one that is
+ * not UTF-8. */
 #pragma once
 
+#include "input/block.h"
 #include "job/context.h"
 
 typedef struct MpwcInspector MpwcInspector;
@@ -15,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcInspector, mpwc_inspector_free)
  * listing. Past a rank's first MiB, it looks at only a few hundred bytes of a block. */
 void mpwc_inspect(MpwcInspector *inspector, const char *path, uint64_t file, bool at_file_start,
                   MpwcBytes text);
+
+/* Besides, for each block of plain text. */
+void mpwc_inspect_plain(MpwcInspector *inspector, const MpwcBlock *block);
 
 /* Collective. Adds the notes to rank 0's context->notes. `totals` are the whole job's. It may read
  * inputs again, so it comes before the commit, which may replace some. */

@@ -110,6 +110,8 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
         mpwc_inspect(intake->inspector, block.start.path, block.start.file, block.at_start,
                      block.text);
         mpwc_parser_start(&intake->parser, &block);
+        if (intake->parser.format == &mpwc_plain_text)
+            mpwc_inspect_plain(intake->inspector, &block);
     }
     return true;
 }

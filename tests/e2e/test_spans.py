@@ -1,0 +1,157 @@
+"""--span, -n A-B, --markers, --only, --words lines and --locale."""
+
+import bz2
+import gzip
+import json
+import random
+import textwrap
+from collections import Counter
+from pathlib import Path
+
+import model
+import pytest
+from harness import counts, fails, messages, prose, run, write
+
+
+@pytest.mark.parametrize(
+    "args, text, expected",
+    [
+        ("-n1-3", "a b c\nd", "a|b|c|d|a b|b c|a b c"),
+        ("-n2 --span=record", "a b\nc d", "a b|c d"),
+        ("-n2 --span=paragraph", "a\nb\r\nc\rd\n \t\ne\r\rf\r\n\r\ng\n\rh", "a b|b c|c d"),
+        ("-n2 --span=paragraph --skip=list", "a\nb\ncat\nc", "a b"),
+        ("-n2 --span=paragraph --once-per=line", "a\nb a b\na b", "a b|a b|b a|b a"),
+        ("-n2 --span=sentence -i", "It\nrains. So, e.g. we\n\ngo on", "it rains.|so, e.g.|e.g. we|go on"),
+        ("-n2 --span=sentence --words=unicode", "我们喜欢。大海", "我们 喜欢"),
+        ("--span=sentence", "Why?No", "Why?|No"),
+        ("-n2 --span=sentence", "Mr. Smith left", "Smith left"),
+        ("-n2 --span=sentence --locale=en-u-ss-standard", "Mr. Smith left", "Mr. Smith|Smith left"),
+        ("--markers", "a\n \nb", "<s>|<s>|a|b|</s>|</s>"),
+        ("-n3 --markers", "a\nb c", "<s> a </s>|<s> b c|b c </s>"),
+        ("-n2 --markers", "<s> a </s>", "<s> a|a </s>"),
+        ("-n2 --markers --words=unicode", "--\n-- a --", "<s> a|a </s>"),
+        ("-n1-2 --markers --stopwords=list", "cat b", "<s>|b|b </s>|</s>"),
+        ("--only=list", "cat dog cat The", "cat|cat|The"),
+        ("-n2 -i --only=list", "the cat sat on cat the cat", "the cat|the cat|cat sat"),
+        ("--words=lines", "a b\n\na b\r\n \n\tc\t1", "a b|a b| |\tc\t1"),
+        ("--words=lines -i --stopwords=list", "CAT\nthe\nThe cat sat", "the"),
+        ("-i --locale=tr", "IŞIK İz IRMAK", "ışık|iz|ırmak"),
+        ("-i --locale=tr_TR.UTF-8 --words=unicode -n2", "III, III", "ııı ııı"),
+        ("-i --locale=lt", "\xcc\xcc", "i\u0307\u0300i\u0307\u0300"),
+    ],
+)
+def test_examples(args, text, expected):
+    write("list", b"cat\nThe cat sat\n")
+    assert counts(*args.split(), write("in", text.encode())) == Counter(expected.encode().split(b"|"))
+
+
+@pytest.mark.parametrize(
+    "span, expected",
+    [([], "a b|b c"), (["--span=record"], "a b|b c"), (["--span=paragraph"], "a b"), (["--span=line"], "")],
+)
+def test_spans_of_records(span, expected):
+    data = b'{"t": "a\\nb\\n\\nc"}\n{"t": "d"}\n'
+    assert counts("--json-field=t", "-n2", *span, write("in", data)) == Counter(filter(None, expected.encode().split(b"|")))
+
+
+@pytest.mark.parametrize(
+    "args, saying",
+    [
+        ("--merge --only=in", "give --only when counting"),
+        ("--merge --markers", "need the text"),
+        ("--merge --span=line", "need the text"),
+        ("--words=lines -n2", "one word of a line"),
+        ("--words=lines --markers", "one word of a line"),
+        ("--words=lines --delimiters=,", "keeps each line whole"),
+        ("--span=sentence -i --skip=in", "needs the capitals"),
+        ("-i --locale=turkish", "such as tr"),
+        ("--locale=tr", "give one of them"),
+    ],
+)
+def test_refusals(args, saying):
+    fails(*args.split(), write("in", b"a\n"), saying=saying, status=2)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_paragraphs_across_the_edges_of_blocks_and_tasks(seed):
+    rng = random.Random(seed)
+    atoms = [b"a ", b"B. ", b"c", b" ", b" " * 20, b"\n", b"\n", b"\r", b"\r\n"]
+    data = b"".join(rng.choices(atoms, k=1500))
+    span = ["paragraph", "sentence"][seed % 2]
+    files = [write("in", data), write("in.gz", gzip.compress(data)), write("in.bz2", bz2.compress(data[:900]) + bz2.compress(data[900:]))]
+    env = {"MPWC_SIZES": f"block={1 + seed // 2},sharing=500"}
+    found = counts("-n1-3", "--markers", f"--span={span}", "--stats=stats", *files, ranks=2 + seed % 4, env=env)
+    assert found == model.count([data] * 3, model.Rules(ngram=3, least_ngram=1, markers=True, span=span))
+    assert json.loads(Path("stats").read_text())["lines"] == 3 * len(model.lines_of(data))
+
+
+def test_a_file_of_paragraphs_is_divided():
+    data = prose(1, 200000).replace(b"0\n", b"0\n\n")
+    run("-n2", "--span=paragraph", "--stats=stats", write("in", data), "out", ranks=2, env={"MPWC_SIZES": "block=1000"})
+    assert all(rank["bytes"] > 0 for rank in json.loads(Path("stats").read_text())["ranks"])
+
+
+def test_paragraphs_have_the_limit_of_lines():
+    write("in", b"a b\n\n" + (b"x" * 1023 + b"\n") * (2**18 + 300) + b"\nc\nd\n")
+    fails("-n2", "--span=paragraph", "in", saying="a paragraph is longer than 256 MiB")
+    assert counts("-n2", "--span=paragraph", "--keep-going", "in") == {b"a b": 1, b"c d": 1}
+
+
+@pytest.mark.parametrize("span, line", [("line", b"a\n"), ("sentence", b"!a"), ("paragraph", b"a\nb ")])
+def test_the_densest_text_fits_the_batches(span, line):
+    data = line.upper() * 20000
+    found = counts("-n1-16", "--markers", "--once-per=line", f"--span={span}", write("in", data))
+    assert found == model.count([data], model.Rules(ngram=16, least_ngram=1, markers=True, once_per="line", span=span))
+
+
+@pytest.mark.parametrize("case", [[], ["-i"]])
+def test_words_in_order_are_the_words_of_the_plain_count(case):
+    """The one splits ASCII by vectors and remembers other tokens; the other does neither."""
+    rng = random.Random(1)
+    common = [*"aZ19 .,';:\n", "ab", "12"]
+    rare = [*map(chr, range(128)), *"\xe9\u03a3\u0301\u2019\xad"]
+    data = "".join(rng.choice(common if rng.random() < 0.97 else rare) for _ in range(500000))
+    args = [*case, "--words=unicode", write("in", data.encode())]
+    marked = counts("--markers", *args)
+    del marked[b"<s>"], marked[b"</s>"]
+    assert marked == counts(*args)
+
+
+def test_planted_questions_are_found_across_line_ends():
+    questions = [prose(seed, 20, 50).replace(b"\n", b" ") for seed in range(3000)]
+    texts = [prose(5000 + i, 30, 50).decode() + textwrap.fill(questions[i * 7].decode(), 100) for i in range(1, 21)]
+    data = "".join(json.dumps({"t": text}) + "\n" for text in texts).encode()
+    listed = b"\n".join(questions)
+    found = counts("-n13", "--json-field=t", "--only", write("list", listed), write("in", data), ranks=2)
+    assert len(found) == 20 * 8
+    assert found == model.count([data], model.Rules(ngram=13, json_field="t", only=listed))
+
+
+def test_only_keeps_the_corpus_out_of_memory():
+    write("in", b" ".join(b"%d" % i for i in range(3000000)))
+    assert counts("-S32M", "--stats=stats", "--only", write("list", b"7\nnever\n"), "in") == {b"7": 1}
+    assert json.loads(Path("stats").read_text())["spilled_bytes"] == 0
+
+
+def test_an_empty_list_keeps_nothing():
+    assert counts("--only", write("list", b""), write("in", b"a")) == {}
+
+
+def notes(*args, **options):
+    return [line for line in messages(run(*args, "-", **options).stderr) if "note:" in line]
+
+
+def test_items_that_are_too_short_get_a_note():
+    [note] = notes("-n3", "--only", write("list", b"a b\n\na b c\nd\n"), write("in", b"a b c"), ranks=2)
+    assert "2 of the lines in list" in note
+
+
+def test_wrapped_text_gets_a_note():
+    rng = random.Random(1)
+    words = "the whale and a harbour of some lighthouse keeper".split()
+    sentences = [" ".join(rng.choices(words, k=rng.randint(3, 30))) for _ in range(100)]
+    write("wrapped", textwrap.fill(". ".join(sentences), 72).encode())
+    write("unwrapped", "\n".join(sentences).encode())
+    [note] = notes("-n2", "unwrapped", "wrapped", ranks=2)
+    assert "note: wrapped looks wrapped" in note
+    assert not notes("-n2", "unwrapped") + notes("wrapped") + notes("-n2", "--span=line", "wrapped")
