@@ -13,6 +13,7 @@ from pathlib import Path
 
 import inputs
 import peers
+import spans
 import timing
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -296,7 +297,7 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling]
+    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, spans.spans]
 }
 
 
