@@ -176,3 +176,10 @@ def test_records_into_a_single_file():
 )
 def test_a_refusal_leaves_nothing(line, saying):
     refused(*line.split(), saying=saying)
+
+
+def test_pieces_keep_the_directories_of_their_files():
+    for path in ["tree/2019/01/a", "tree/2019/02/b", "tree/2020/01/c", "tree/d"]:
+        write(path, b"x x y\n")
+    finish(3, "tree", "out", "--by=dir", "--", "-k1")
+    assert parts() == [b"tree\tx\t2\ntree/2019\tx\t4\ntree/2020\tx\t2\n"]
