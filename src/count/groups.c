@@ -7,6 +7,9 @@
 /* What a name takes beside its bytes: the allocator's share, and the arrays at their emptiest. */
 #define NAME_OVERHEAD ((size_t)80)
 
+/* Nearly every word is copied in one step of this size. */
+#define SHORT_WORD ((size_t)32)
+
 /* Keys are spelt out this many bytes at a time. */
 #define SPELT_BYTES (64 * MPWC_KIB)
 
@@ -109,18 +112,22 @@ bool mpwc_groups_label(MpwcGroups *groups, MpwcBatch *words)
     const size_t label_size = groups->label_size;
     const size_t most = MIN(batch.n, MPWC_BATCH_WORDS - labelled->n);
     MpwcSpan *spans = labelled->spans + labelled->n;
-    MpwcBuffer text = groups->text;
-    size_t n = 0;
-    for (; n < most && text.size < MPWC_SCAN_BYTES; n++) {
+    size_t n = 0, size = groups->text.size;
+    uint8_t *text = mpwc_buffer_reserve(&groups->text, MPWC_SCAN_BYTES) - size;
+    for (; n < most && size < MPWC_SCAN_BYTES; n++) {
         const MpwcBytes word = mpwc_batch_word(&batch, n);
-        uint8_t *key = mpwc_buffer_reserve(&text, label_size + word.size);
-        mpwc_lane_store(key, label);
-        mpwc_copy_padded(key + label_size, word.data, word.size);
-        spans[n].start = (uint32_t)text.size;
-        text.size += label_size + word.size;
-        spans[n].end = (uint32_t)text.size;
+        const size_t start = size + label_size;
+        mpwc_lane_store(text + size, label);
+        memcpy(text + start, word.data, SHORT_WORD);
+        if (G_UNLIKELY(word.size > SHORT_WORD)) {
+            groups->text.size = start;
+            text = mpwc_buffer_reserve(&groups->text, word.size + MPWC_SCAN_BYTES) - start;
+            memcpy(text + start, word.data, word.size);
+        }
+        spans[n] = (MpwcSpan){(uint32_t)size, (uint32_t)(start + word.size)};
+        size = start + word.size;
     }
-    groups->text = text;
+    groups->text.size = size;
     if (batch.values != NULL) {
         memcpy(labelled->values + labelled->n, batch.values, n * sizeof *batch.values);
         words->values += n;
@@ -128,7 +135,7 @@ bool mpwc_groups_label(MpwcGroups *groups, MpwcBatch *words)
     labelled->n += n;
     words->spans += n;
     words->n -= n;
-    return labelled->n == MPWC_BATCH_WORDS || text.size >= MPWC_SCAN_BYTES;
+    return labelled->n == MPWC_BATCH_WORDS || size >= MPWC_SCAN_BYTES;
 }
 
 MpwcBatch mpwc_groups_take_labelled(MpwcGroups *groups)

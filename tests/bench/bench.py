@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import groups
 import inputs
 import peers
 import spans
@@ -297,7 +298,7 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, spans.spans]
+    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, spans.spans, groups.groups]
 }
 
 

@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "count/documents.h"
+#include "count/label.h"
 #include "count/repeats.h"
 
 /* Adds n random words to the table, and to a plain list. */
@@ -118,7 +119,22 @@ static void repeats_prevail_only_when_words_come_back(void)
     mpwc_repeats_clear(&repeats);
 }
 
+static void labels_hold_any_number_and_no_line_end(void)
+{
+    for (unsigned bits = 0; bits <= 64; bits++) {
+        for (uint64_t i = 0; i < 300; i++) {
+            const uint64_t number = (bits < 64 ? (uint64_t)1 << bits : 0) - 150 + i;
+            uint8_t label[sizeof(MpwcLane)] = {0};
+            const size_t size = mpwc_label_write(number, label);
+            MpwcBytes key = {label, size + 1};
+            CU_ASSERT(size <= 10 && strcspn((const char *)label, "\r\n") == size);
+            CU_ASSERT(mpwc_label_take(&key) == number && key.size == 1);
+        }
+    }
+}
+
 CU_TestInfo count_tests[] = {
+    TEST(labels_hold_any_number_and_no_line_end),
     TEST(every_kernel_counts_as_a_list_does),
     TEST(counts_have_64_bits_in_every_size_class),
     TEST(a_shared_document_comes_out_tagged),
