@@ -16,7 +16,7 @@
 struct MpwcSkipped {
     const char *temp_dir;
     FILE *file;
-    uint64_t count, given;
+    uint64_t count, bytes, given;
     char *line;
     size_t line_room;
     MpwcBuffer entry;
@@ -56,6 +56,7 @@ static MPWC_CHECKED bool absorb(MpwcSkipped *skipped, uint64_t major, uint64_t m
         skipped->file = fd < 0 ? NULL : fdopen(fd, "w+");
     }
     skipped->count++;
+    skipped->bytes += KEY_BYTES + strlen(line) + 1;
     return (skipped->file != NULL &&
             fprintf(skipped->file, "%016" PRIx64 "%016" PRIx64 "%s\n", major, minor, line) > 0) ||
            fail(skipped, error);
@@ -74,6 +75,21 @@ bool mpwc_skipped_absorb_at(MpwcSkipped *skipped, const MpwcPosition *position, 
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped)
 {
     return skipped->count;
+}
+
+MpwcSkippedMark mpwc_skipped_mark(const MpwcSkipped *skipped)
+{
+    return skipped != NULL ? (MpwcSkippedMark){skipped->count, skipped->bytes}
+                           : (MpwcSkippedMark){0};
+}
+
+bool mpwc_skipped_rewind(MpwcSkipped *skipped, MpwcSkippedMark mark, GError **error)
+{
+    if (skipped == NULL || skipped->file == NULL)
+        return true;
+    skipped->count = mark.count;
+    skipped->bytes = mark.bytes;
+    return fseeko(skipped->file, (off_t)mark.bytes, SEEK_SET) == 0 || fail(skipped, error);
 }
 
 bool mpwc_skipped_next(MpwcSkipped *skipped, MpwcBytes *entry, GError **error)

@@ -17,6 +17,14 @@ MPWC_CHECKED bool mpwc_skipped_absorb_at(MpwcSkipped *skipped, const MpwcPositio
 
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped);
 
+typedef struct {
+    uint64_t count, bytes;
+} MpwcSkippedMark;
+
+/* To drop the entries that come after a mark. `skipped` may be NULL. */
+MpwcSkippedMark mpwc_skipped_mark(const MpwcSkipped *skipped);
+MPWC_CHECKED bool mpwc_skipped_rewind(MpwcSkipped *skipped, MpwcSkippedMark mark, GError **error);
+
 /* Once the list is complete: gives its next entry, padded and good until the next call, or an empty
  * one at the end. As words, the entries of all ranks sort in the order of the input. */
 MPWC_CHECKED bool mpwc_skipped_next(MpwcSkipped *skipped, MpwcBytes *entry, GError **error);

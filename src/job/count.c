@@ -10,6 +10,7 @@
 typedef struct {
     const MpwcContext *context;
     MpwcIntake *intake;
+    MpwcScreen *screen; /* may be NULL */
     MpwcCombiner *combiner;
     MpwcShuffle *shuffle;
     MpwcDivision *division; /* may be NULL */
@@ -57,10 +58,14 @@ static MPWC_CHECKED bool combine(Counting *counting, const MpwcYield *yield, GEr
         return mpwc_combiner_add_records(combiner, yield->counts, yield->n_counts, error);
     if (yield->words.n == 0)
         return true;
-    if (yield->chunk->shared && counting->context->options->once_per_file)
+    const bool shared = yield->chunk->shared && counting->context->options->once_per_file;
+    if (shared)
         mpwc_combiner_share(combiner, yield->chunk->document);
+    const MpwcBatch words = counting->screen != NULL
+                                ? mpwc_screen_sift(counting->screen, &yield->words, shared)
+                                : yield->words;
     return mpwc_enter_group(counting->context, yield, combiner, error) &&
-           mpwc_combiner_add(combiner, &yield->words, error);
+           (words.n == 0 || mpwc_combiner_add(combiner, &words, error));
 }
 
 static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
@@ -116,18 +121,17 @@ static MpwcReduced *new_reduced(const MpwcContext *context)
                                                                     .hashed = true, MPWC_BY_WORD}));
 }
 
-static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words)
+static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words, size_t budget)
 {
     const MpwcOptions *options = context->options;
     MpwcCountMode mode = options->selection.merging               ? MPWC_COUNT_WEIGHTED
                          : options->rules.once != MPWC_ONCE_NEVER ? MPWC_COUNT_ONCE
                                                                   : MPWC_COUNT_EACH;
-    return mpwc_combiner_new(&(MpwcCombinerConfig){context->kernel, words, mode,
-                                                   options->rules.unicode, context->budgets.table,
-                                                   context->keys->grouped});
+    return mpwc_combiner_new(&(MpwcCombinerConfig){
+        context->kernel, words, mode, options->rules.unicode, budget, context->keys->grouped});
 }
 
-static uint64_t stored_bytes(const MpwcListing *listing)
+uint64_t mpwc_stored_bytes(const MpwcListing *listing)
 {
     uint64_t bytes = 0;
     for (guint i = 0; listing != NULL && i < listing->files->len; i++)
@@ -136,17 +140,19 @@ static uint64_t stored_bytes(const MpwcListing *listing)
 }
 
 MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
-                        MpwcInspector *inspector, GError **error)
+                        MpwcInspector *inspector, MpwcScreen *screen, GError **error)
 {
+    const size_t table = context->budgets.table;
+    const size_t taken = screen != NULL ? MIN(mpwc_screen_bytes(screen), table / 2) : 0;
     g_autoptr(MpwcReduced) reduced = new_reduced(context);
     MpwcRouter router = reduced->division != NULL ? mpwc_division_router(reduced->division)
                                                   : mpwc_route_evenly(&context->ranks);
     g_autoptr(MpwcIntake) intake = mpwc_intake_new(context, listing, words, inspector);
-    g_autoptr(MpwcCombiner) combiner = new_combiner(context, words);
+    g_autoptr(MpwcCombiner) combiner = new_combiner(context, words, table - taken);
     g_autoptr(MpwcShuffle) shuffle = mpwc_shuffle_new(context, router, reduced->sorter);
-    Counting counting = {context, intake, combiner, shuffle, reduced->division};
-    MpwcPhase phase = {"counting:B", stored_bytes(listing), step, &counting, shuffle,
-                       serve,        choose_splitters};
+    Counting counting = {context, intake, screen, combiner, shuffle, reduced->division};
+    MpwcPhase phase = {"counting:B",    mpwc_stored_bytes(listing), step, &counting, shuffle, serve,
+                       choose_splitters};
     if (!mpwc_run_phase(context, &phase, error) || !mpwc_intake_conclude(intake, error))
         return NULL;
     *mpwc_account(context, MPWC_ACCOUNT_WORDS) += mpwc_combiner_balance(combiner);

@@ -27,6 +27,13 @@ MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm)
     return sum.totals;
 }
 
+void mpwc_totals_add_words(MpwcTotals *totals, uint64_t low, uint64_t high)
+{
+    low += totals->words_low;
+    totals->words_low = (uint32_t)low;
+    totals->words_high += high + (low >> 32);
+}
+
 uint64_t mpwc_totals_words(const MpwcTotals *totals)
 {
     uint64_t words;

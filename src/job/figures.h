@@ -21,6 +21,7 @@ typedef struct {
     MpwcRecordTally records;
     uint64_t words_low, words_high; /* the two halves of every count, so that no sum overflows */
     uint64_t distinct_words;
+    uint64_t omits_distinct;        /* not 0 if rare words may be missing from that number */
     uint64_t words_in_named_groups; /* of records with a value for --by's field */
     uint64_t traits[MPWC_TRAITS];   /* distinct words that have each */
     uint64_t spilled_bytes, shuffled_bytes, shared_bytes, skipped;
@@ -52,6 +53,8 @@ static inline void mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
 /* Collective. */
 MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm);
 
+/* Adds low + 2^32 * high. */
+void mpwc_totals_add_words(MpwcTotals *totals, uint64_t low, uint64_t high);
 /* Saturates at 2^64 - 1, which only --merge can reach. */
 uint64_t mpwc_totals_words(const MpwcTotals *totals);
 

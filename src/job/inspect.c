@@ -18,10 +18,9 @@ struct MpwcInspector {
     MpwcSuspects suspects;
 };
 
-MpwcInspector *mpwc_inspector_new(const MpwcContext *context)
+static void start(MpwcInspector *inspector, const MpwcContext *context)
 {
     const MpwcOptions *options = context->options;
-    MpwcInspector *inspector = g_new(MpwcInspector, 1);
     *inspector = (MpwcInspector){
         .context = context,
         .seeks_json = !options->quiet && !mpwc_fields_are_named(&options->fields) &&
@@ -31,16 +30,33 @@ MpwcInspector *mpwc_inspector_new(const MpwcContext *context)
                          options->rules.span == MPWC_SPAN_DEFAULT,
         .thorough_bytes = THOROUGH_BYTES,
     };
-    return inspector;
 }
 
-void mpwc_inspector_free(MpwcInspector *inspector)
+static void clear(MpwcInspector *inspector)
 {
     g_free(inspector->json.path);
     g_free(inspector->invalid.path);
     g_free(inspector->wrapped.path);
     mpwc_suspects_clear(&inspector->suspects);
+}
+
+MpwcInspector *mpwc_inspector_new(const MpwcContext *context)
+{
+    MpwcInspector *inspector = g_new(MpwcInspector, 1);
+    start(inspector, context);
+    return inspector;
+}
+
+void mpwc_inspector_free(MpwcInspector *inspector)
+{
+    clear(inspector);
     g_free(inspector);
+}
+
+void mpwc_inspector_restart(MpwcInspector *inspector)
+{
+    clear(inspector);
+    start(inspector, inspector->context);
 }
 
 /* Takes white space, and then `c` if that is next. */

@@ -12,6 +12,9 @@ MpwcInspector *mpwc_inspector_new(const MpwcContext *context);
 void mpwc_inspector_free(MpwcInspector *inspector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcInspector, mpwc_inspector_free)
 
+/* Forgets what it has seen, as the input is to be read again. */
+void mpwc_inspector_restart(MpwcInspector *inspector);
+
 /* For each block of an input's text, on any one rank, after decoding and before any parsing. `text`
  * is padded, cut between words, and without the byte order mark. `file` is the input's place in the
  * listing. Past a rank's first MiB, it looks at only a few hundred bytes of a block. */

@@ -1,10 +1,10 @@
 #include "job/job.h"
 
 #include "job/audit.h"
-#include "job/count.h"
 #include "job/inputs.h"
 #include "job/lists.h"
 #include "job/order.h"
+#include "job/prefilter.h"
 #include "job/skipped.h"
 #include "job/summary.h"
 #include "job/write.h"
@@ -13,7 +13,7 @@ static MPWC_CHECKED bool count_and_write(const MpwcContext *context, MpwcListing
                                          MpwcWords *words, MpwcInspector *inspector,
                                          MpwcDestination *destination, GError **error)
 {
-    g_autoptr(MpwcReduced) reduced = mpwc_count(context, listing, words, inspector, error);
+    g_autoptr(MpwcReduced) reduced = mpwc_count_wanted(context, listing, words, inspector, error);
     if (reduced != NULL && reduced->division == NULL) {
         g_autoptr(MpwcReduced) summed = reduced;
         reduced = mpwc_order(context, summed, error);

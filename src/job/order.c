@@ -34,12 +34,12 @@ static MPWC_CHECKED bool run_survey(const char *name, Survey *survey, GError **e
     return mpwc_run_phase(summed->context, &(MpwcPhase){name, work, survey_step, survey}, error);
 }
 
-/* Raises *least as far as --top allows. */
-static MPWC_CHECKED bool find_floor(MpwcReduced *summed, uint64_t *least, GError **error)
+bool mpwc_find_floor(MpwcReduced *summed, bool tallies, uint64_t *least, GError **error)
 {
     const MpwcContext *context = summed->context;
     g_autofree MpwcHistogram *histogram = g_new0(MpwcHistogram, 1);
-    Survey survey = {{summed, *least, .tallies = true}, mpwc_histogram_sink(histogram), UINT64_MAX};
+    Survey survey = {
+        {summed, *least, .tallies = tallies}, mpwc_histogram_sink(histogram), UINT64_MAX};
     if (!run_survey("ranking:records", &survey, error))
         return false;
     mpwc_comm_sum(context->comm, histogram->words, MPWC_HISTOGRAM_BUCKETS);
@@ -136,7 +136,7 @@ MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError 
     const bool has_floor = context->options->top > 0 && contenders.top == 0;
     uint64_t least = context->options->min_count;
     g_autoptr(MpwcReduced) ordered = new_reduced(context, summed);
-    if ((has_floor && !find_floor(summed, &least, error)) ||
+    if ((has_floor && !mpwc_find_floor(summed, true, &least, error)) ||
         (mpwc_division_needs_splitters(ordered->division) &&
          !choose_splitters(summed, least, ordered->division, error)))
         return NULL;

@@ -8,3 +8,7 @@
  * does. `summed` can then only be freed. */
 MPWC_CHECKED MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed,
                                      GError **error);
+
+/* Collective. Raises *least as far as --top allows, in a pass over the totals: see MpwcPass. */
+MPWC_CHECKED bool mpwc_find_floor(MpwcReduced *summed, bool tallies, uint64_t *least,
+                                  GError **error);

@@ -32,9 +32,7 @@ static void tally(const MpwcPass *pass)
     }
     *mpwc_account(context, MPWC_ACCOUNT_COUNTS) -=
         low + (high << 32) + (pass->done ? mpwc_sorter_repeated_tags(pass->reduced->sorter) : 0);
-    low += totals->words_low;
-    totals->words_low = (uint32_t)low;
-    totals->words_high += high + (low >> 32);
+    mpwc_totals_add_words(totals, low, high);
     totals->distinct_words += pass->n;
     MpwcRecord words[MPWC_RECORD_BATCH];
     const bool grouped = context->keys->grouped;

@@ -75,11 +75,12 @@ size_t mpwc_default_memory(uint32_t node_ranks)
 
 static MPWC_CHECKED bool override_size(MpwcBudgets *budgets, const char *setting, GError **error)
 {
-    size_t *const sizes[] = {&budgets->table, &budgets->sorter,  &budgets->outbox,
-                             &budgets->block, &budgets->sharing, &budgets->relay};
+    size_t *const sizes[] = {&budgets->table,        &budgets->sorter,  &budgets->outbox,
+                             &budgets->block,        &budgets->sharing, &budgets->relay,
+                             &budgets->forced_sketch};
     g_auto(GStrv) pair = g_strsplit(setting, "=", 2);
     int which = mpwc_parse_choice(*pair != NULL ? *pair : "",
-                                  "table|sorter|outbox|block|sharing|relay", error);
+                                  "table|sorter|outbox|block|sharing|relay|sketch", error);
     uint64_t size;
     if (which < 0 || !mpwc_parse_number(pair[1] != NULL ? pair[1] : "", 1, INT32_MAX, &size, error))
         return false;
@@ -87,24 +88,34 @@ static MPWC_CHECKED bool override_size(MpwcBudgets *budgets, const char *setting
     return true;
 }
 
+static size_t sharing_in(size_t memory)
+{
+    return MIN(memory / 32, SHARING_MOST);
+}
+
+/* The table and the sorter leave a sixteenth for outboxes and shared text. Where very many ranks
+ * need more than that, it comes out of theirs. */
+static size_t left_by_traffic(size_t memory, size_t outbox, uint32_t ranks)
+{
+    const size_t traffic = MPWC_EXCHANGE_COPIES * outbox * ranks + sharing_in(memory);
+    return memory - CLAMP(traffic, memory / 16, memory / 2);
+}
+
 bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, size_t least_memory, uint32_t ranks,
                        GError **error)
 {
-    /* The table and the sorter leave a sixteenth for outboxes and shared text. Where very many
-     * ranks need more than that, it comes out of theirs. */
     const size_t outbox =
         CLAMP(MIN(least_memory / 32, EXCHANGE_MOST) / MPWC_EXCHANGE_COPIES / ranks, OUTBOX_LEAST,
               OUTBOX_MOST);
-    const size_t sharing = MIN(memory / 32, SHARING_MOST);
-    const size_t traffic = MPWC_EXCHANGE_COPIES * outbox * ranks + sharing;
-    const size_t rest = memory - CLAMP(traffic, memory / 16, memory / 2);
+    const size_t rest = left_by_traffic(memory, outbox, ranks);
     *budgets = (MpwcBudgets){
         .table = rest / 15 * 7,
         .sorter = rest / 15 * 8,
         .outbox = outbox,
         .block = MPWC_BLOCK_BYTES,
-        .sharing = sharing,
+        .sharing = sharing_in(memory),
         .relay = MIN(least_memory / 32, RELAY_MOST),
+        .sketch = left_by_traffic(least_memory, outbox, ranks) / 15 * 7,
     };
     const char *sizes = g_getenv("MPWC_SIZES");
     g_auto(GStrv) settings = g_strsplit(sizes != NULL ? sizes : "", ",", 0);

@@ -9,6 +9,8 @@ typedef struct {
     size_t block;         /* of input */
     size_t sharing;       /* text on its way to other ranks */
     size_t relay;         /* lines on their way to a writer, from all ranks of its group */
+    size_t sketch;        /* in the table's place; the same on every rank */
+    size_t forced_sketch; /* for tests: if not 0, its size, and it is used whether it pays or not */
 } MpwcBudgets;
 
 /* The least limit of this process's cgroups and their parents, or UINT64_MAX. `root` is "/" but in

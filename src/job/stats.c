@@ -51,7 +51,10 @@ char *mpwc_stats_gather(MpwcFigures *figures, const MpwcTotals *totals, MpwcComm
     add_number(json, "\n  ", "text_bytes", totals->read.text_bytes);
     add_number(json, "\n  ", "lines", totals->read.lines);
     add_number(json, "\n  ", "words", mpwc_totals_words(totals));
-    add_number(json, "\n  ", "distinct_words", totals->distinct_words);
+    if (totals->omits_distinct > 0)
+        g_string_append(json, "\n  \"distinct_words\": null,");
+    else
+        add_number(json, "\n  ", "distinct_words", totals->distinct_words);
     add_number(json, "\n  ", "skipped", totals->skipped);
     add_number(json, "\n  ", "spilled_bytes", totals->spilled_bytes);
     add_number(json, "\n  ", "shuffled_bytes", totals->shuffled_bytes);

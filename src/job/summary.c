@@ -88,7 +88,7 @@ static void print_notices(const MpwcContext *context, const MpwcTotals *totals)
             mpwc_say("note: %s %s", subject, notices[i].text);
     }
     if (options->fields.group != NULL && !options->selection.merging &&
-        totals->words_in_named_groups == 0 && totals->distinct_words > 0)
+        totals->words_in_named_groups == 0 && mpwc_totals_words(totals) > 0)
         mpwc_say("note: no record that was counted has a value for '%s', so all words are in the "
                  "empty group; --by takes file, dir, or a record's field",
                  options->fields.group);
@@ -104,7 +104,9 @@ void mpwc_summary_print(const MpwcContext *context, const MpwcTotals *totals)
     g_autofree char *files = count_of(totals->files, "file");
     g_autofree char *bytes = describe_input(&totals->read, 1, "");
     g_autofree char *words = describe_sum(context, mpwc_totals_words(totals));
-    g_autofree char *distinct = mpwc_summary_distinct(context, totals->distinct_words);
+    g_autofree char *distinct = totals->omits_distinct > 0
+                                    ? g_strdup("distinct n-grams not counted")
+                                    : mpwc_summary_distinct(context, totals->distinct_words);
     g_autofree char *rate = describe_input(&totals->read, seconds, "/s");
     mpwc_say("%s, %s, %s, %s, %.3f s, %s", files, bytes, words, distinct, seconds, rate);
     print_notices(context, totals);

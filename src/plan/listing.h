@@ -23,6 +23,7 @@ typedef struct {
     uint64_t hidden, special, incomplete_results;
     MpwcResults *results; /* see plan/results.h */
     MpwcRoots *roots;     /* NULL unless the config keeps them */
+    bool deepened;        /* the stamps are final: see mpwc_plan_new() */
 } MpwcListing;
 
 typedef struct {

@@ -133,7 +133,9 @@ static int costliest_first(gconstpointer left, gconstpointer right)
 
 MpwcPlan *mpwc_plan_new(MpwcListing *listing, uint32_t ranks, const MpwcSourceConfig *source)
 {
-    deepen_stamps(listing);
+    if (!listing->deepened)
+        deepen_stamps(listing);
+    listing->deepened = true;
     MpwcPlan *plan = g_new(MpwcPlan, 1);
     *plan = (MpwcPlan){listing, ranks, g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
                        g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),

@@ -22,7 +22,8 @@ typedef struct {
     GArray *rest;  /* in the order of the listing */
 } MpwcPlan;
 
-/* Borrows the listing, after taking its most recently modified files' stamps afresh. */
+/* Borrows the listing, after taking its most recently modified files' stamps afresh. Only its
+ * first plan does that, so that all read the same bytes. */
 MpwcPlan *mpwc_plan_new(MpwcListing *listing, uint32_t ranks, const MpwcSourceConfig *source);
 void mpwc_plan_free(MpwcPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcPlan, mpwc_plan_free)

@@ -53,7 +53,7 @@ def run(*args, ranks=0, env=None, status=0, input=None, timeout=120, **options):
 
 def messages(stderr):
     """What mpwc said, without progress, the launcher's own lines and the note on launchers."""
-    routine = re.compile("mpwc: ((listing|counting|ranking|sampling|ordering|writing|gathering): |note: the launcher passes)")
+    routine = re.compile("mpwc: ((listing|sketching|counting|ranking|sampling|ordering|writing|gathering): |note: the launcher passes)")
     return [x for x in stderr.decode().splitlines() if x[:6] == "mpwc: " and not routine.match(x)]
 
 

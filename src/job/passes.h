@@ -1,0 +1,21 @@
+/* Whether a job is to read its input twice, so as not to count its rare n-grams, and how large a
+ * sketch that takes. Only the time and the memory depend on it, and not the result. */
+#pragma once
+
+#include "job/context.h"
+
+typedef struct {
+    /* Whether some ranks and budgets would take two passes. Then none reports its distinct n-grams,
+     * so that all report the same. */
+    bool eligible;
+    size_t cells; /* of the sketch; 0 for one pass */
+} MpwcPasses;
+
+/* Collective. Only rank 0 has the listing. */
+MpwcPasses mpwc_plan_passes(const MpwcContext *context, const MpwcListing *listing);
+
+/* The K of a --top that holds over all the counts, or 0. */
+static inline uint64_t mpwc_overall_top(const MpwcOptions *options)
+{
+    return options->by == MPWC_GROUP_BY_NOTHING ? options->top : 0;
+}

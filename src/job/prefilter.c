@@ -1,0 +1,160 @@
+#include "job/prefilter.h"
+
+#include "job/checkpoint.h"
+#include "job/intake.h"
+#include "job/loop.h"
+#include "job/order.h"
+#include "job/passes.h"
+
+/* One with a guess, and one with what that has shown. */
+#define TRIES 2
+
+typedef struct {
+    const MpwcContext *context;
+    MpwcListing *listing;
+    MpwcWords *words;
+    MpwcInspector *inspector;
+    MpwcCheckpoint start;
+} Job;
+
+typedef struct {
+    MpwcFigures *figures;
+    MpwcIntake *intake;
+    MpwcSketch *sketch;
+} Sketching;
+
+static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
+{
+    const Sketching *sketching = self;
+    mpwc_figures_switch(sketching->figures, MPWC_TIME_COUNT);
+    MpwcYield yield;
+    if (!mpwc_intake_step(sketching->intake, &yield, &turn->moved, error))
+        return false;
+    mpwc_sketch_add(sketching->sketch, &yield.words);
+    turn->done = sketching->figures->totals.read.bytes;
+    turn->finished = mpwc_intake_is_done(sketching->intake);
+    return true;
+}
+
+static void serve(void *self)
+{
+    mpwc_intake_serve(((Sketching *)self)->intake);
+}
+
+static MPWC_CHECKED bool fill_sketch(const Job *job, MpwcSketch *sketch, GError **error)
+{
+    const MpwcContext *context = job->context;
+    g_autoptr(MpwcIntake) intake =
+        mpwc_intake_new(context, job->listing, job->words, job->inspector);
+    Sketching sketching = {context->figures, intake, sketch};
+    MpwcPhase phase = {"sketching:B", mpwc_stored_bytes(job->listing), sketch_step, &sketching,
+                       .serve = serve};
+    return mpwc_run_phase(context, &phase, error) && mpwc_intake_conclude(intake, error) &&
+           mpwc_checkpoint_restore(&job->start, error);
+}
+
+static void sum_over_ranks(void *comm, uint64_t *values, size_t n)
+{
+    mpwc_comm_sum(comm, values, n);
+}
+
+/* The notes say how many distinct n-grams have each trait, so those are counted however rare. */
+static MpwcScreen *new_screen(const MpwcContext *context, const MpwcSketch *sketch, MpwcCell floor)
+{
+    const MpwcOptions *options = context->options;
+    MpwcScreenConfig config = {context->kernel, floor,
+                               .once = options->rules.once != MPWC_ONCE_NEVER};
+    for (MpwcTrait trait = 0; trait < MPWC_TRAITS; trait++)
+        config.traits[trait] =
+            !options->quiet &&
+            (!options->rules.unicode || trait == MPWC_TRAIT_INVALID || trait == MPWC_TRAIT_NUL);
+    return mpwc_screen_new(sketch, &config);
+}
+
+/* What the first pass leaves to the second. */
+typedef struct {
+    MpwcScreen *screen; /* NULL if the floor is 1 */
+    MpwcCell floor;
+    uint64_t fingerprint;
+} Filter;
+
+static void clear_filter(Filter *filter)
+{
+    g_clear_pointer(&filter->screen, mpwc_screen_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, clear_filter)
+
+/* The floor is `least`, or a guess for `top` if that is not 0 and the guess is higher. */
+static MPWC_CHECKED bool make_filter(const Job *job, size_t cells, uint64_t least, uint64_t top,
+                                     Filter *filter, GError **error)
+{
+    const MpwcContext *context = job->context;
+    g_autoptr(MpwcSketch) sketch =
+        mpwc_sketch_new(cells, context->options->rules.once != MPWC_ONCE_NEVER);
+    if (!fill_sketch(job, sketch, error))
+        return false;
+    mpwc_figures_switch(context->figures, MPWC_TIME_SHUFFLE);
+    const MpwcCell sure = (MpwcCell)MIN(least, MPWC_CELL_MOST);
+    if (context->ranks > 1)
+        mpwc_sketch_sum(sketch, top > 0 ? MPWC_CELL_MOST : sure,
+                        (MpwcSummer){sum_over_ranks, context->comm});
+    const MpwcCell guess = top > 0 ? mpwc_sketch_guess_floor(sketch, top) : 0;
+    filter->floor = MAX(sure, guess);
+    filter->fingerprint = mpwc_sketch_fingerprint(sketch);
+    filter->screen = filter->floor > 1 ? new_screen(context, sketch, filter->floor) : NULL;
+    return true;
+}
+
+/* Collective. Not so if --keep-going has passed over a read that failed only once, or if a file
+ * has changed in a way that its stamp does not show. */
+static bool saw_same_text(const MpwcContext *context, const Filter *filter)
+{
+    uint64_t fingerprint = mpwc_screen_fingerprint(filter->screen);
+    mpwc_comm_sum(context->comm, &fingerprint, 1);
+    return fingerprint == filter->fingerprint;
+}
+
+/* Sets *kept to the counts if they hold the whole result. Otherwise forgets them, and sets *least
+ * to a floor for another try, or to 1. */
+static MPWC_CHECKED bool count_sifted(const Job *job, const Filter *filter, MpwcReduced **kept,
+                                      uint64_t *least, GError **error)
+{
+    const MpwcContext *context = job->context;
+    g_autoptr(MpwcReduced) reduced =
+        mpwc_count(context, job->listing, job->words, job->inspector, filter->screen, error);
+    uint64_t needed = MAX(context->options->min_count, 1);
+    if (reduced == NULL ||
+        (needed < filter->floor && !mpwc_find_floor(reduced, false, &needed, error)))
+        return false;
+    const bool same = saw_same_text(context, filter);
+    if (same && needed >= filter->floor) {
+        mpwc_totals_add_words(&context->figures->totals, mpwc_screen_dropped(filter->screen), 0);
+        *kept = g_steal_pointer(&reduced);
+        return true;
+    }
+    *least = same ? needed : 1;
+    /* The audit needs the totals tallied. */
+    return mpwc_find_floor(reduced, true, &needed, error) &&
+           mpwc_checkpoint_restore(&job->start, error);
+}
+
+MpwcReduced *mpwc_count_wanted(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
+                               MpwcInspector *inspector, GError **error)
+{
+    const MpwcPasses passes = mpwc_plan_passes(context, listing);
+    context->figures->totals.omits_distinct = passes.eligible;
+    const Job job = {context, listing, words, inspector, mpwc_checkpoint(context, inspector)};
+    uint64_t least = context->options->min_count, top = mpwc_overall_top(context->options);
+    MpwcReduced *reduced = NULL;
+    for (size_t try = 0; try < TRIES && passes.cells > 0 && (least > 1 || top > 0); try++) {
+        g_auto(Filter) filter = {0};
+        if (!make_filter(&job, passes.cells, least, top, &filter, error))
+            return NULL;
+        if (filter.screen == NULL)
+            break;
+        if (!count_sifted(&job, &filter, &reduced, &least, error) || reduced != NULL)
+            return reduced;
+        top = 0;
+    }
+    return mpwc_count(context, listing, words, inspector, NULL, error);
+}
