@@ -31,10 +31,12 @@ CODECS := $(call codec,gzip,isa-l/igzip_lib.h,ISAL,isal) $(call codec,zstd,zstd.
 	$(call codec,bzip2,bzlib.h,BZIP2,bz2) $(call codec,xz,lzma.h,LZMA,lzma)
 
 PACKAGES := glib-2.0 libpcre2-8 icu-uc
+# Loaded only when a job needs it.
+LOADED := libarchive
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DMPWC_VERSION='"$(VERSION)"' -Isrc \
-	$(call system_headers,$(PACKAGES)) $(filter -D%,$(CODECS))
-LIBRARIES := -pthread -Wl,--as-needed -lrt $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
+	$(call system_headers,$(PACKAGES) $(LOADED)) $(filter -D%,$(CODECS))
+LIBRARIES := -pthread -Wl,--as-needed -ldl -lrt $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
 	$(filter -l%,$(CODECS))
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
 STRICT := -Werror -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
@@ -66,8 +68,8 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 
 # Changes when the flags do, so that everything is rebuilt.
 $(BUILD)/flags: FORCE
-	@test -n '$(MACHINE)' && $(PKG_CONFIG) --exists $(PACKAGES) || { \
-		echo 'mpwc needs $(MPICC), GLib, PCRE2 and ICU: run "tests/install-deps build", or see docs/install.md' >&2; exit 1; }
+	@test -n '$(MACHINE)' && $(PKG_CONFIG) --exists $(PACKAGES) $(LOADED) || { \
+		echo 'mpwc needs $(MPICC), GLib, PCRE2, ICU and libarchive: run "tests/install-deps build", or see docs/install.md' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@flags='$(subst ',,$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(LDLIBS))'; \
 		test "$$flags" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$flags" >$@

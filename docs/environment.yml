@@ -15,6 +15,7 @@ dependencies:
   - zstd
   - bzip2
   - xz
+  - libarchive
   - libparquet
   - expat # pkg-config follows GLib's own dependencies
   - zlib

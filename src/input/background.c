@@ -88,6 +88,12 @@ bool mpwc_background_is_done(const MpwcBackground *background)
     return background->given != NULL && background->given->last;
 }
 
+static void add_tally(MpwcReadTally *tally, const MpwcReadTally *other)
+{
+    for (size_t i = 0; i < sizeof *tally / sizeof(uint64_t); i++)
+        ((uint64_t *)tally)[i] += ((const uint64_t *)other)[i];
+}
+
 bool mpwc_background_next(MpwcBackground *background, MpwcBlock *block, MpwcReadTally *tally,
                           GError **error)
 {
@@ -95,10 +101,7 @@ bool mpwc_background_next(MpwcBackground *background, MpwcBlock *block, MpwcRead
         g_async_queue_push(background->vacant, background->given);
     Step *step = background->given = g_async_queue_pop(background->taken);
     *block = step->block;
-    tally->bytes += step->tally.bytes;
-    tally->text_bytes += step->tally.text_bytes;
-    tally->lines += step->tally.lines;
-    mpwc_ledger_add(&tally->ledger, &step->tally.ledger);
+    add_tally(tally, &step->tally);
     if (step->error == NULL)
         return true;
     g_propagate_error(error, g_steal_pointer(&step->error));

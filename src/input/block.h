@@ -5,6 +5,9 @@
 
 #define MPWC_NO_LINE UINT64_MAX
 
+/* In one archive. With a listing's 2^32 files, documents are then numbered within 63 bits. */
+#define MPWC_MEMBERS_LIMIT ((uint32_t)1 << 30)
+
 /* A place in the input. */
 typedef struct {
     const char *path;
@@ -13,7 +16,20 @@ typedef struct {
         offset;    /* in the file's text or, if `base` is not 0, in that of the compressed blocks */
     uint64_t base; /* that follow this stored byte */
     uint64_t line; /* how many end before it, or MPWC_NO_LINE */
+    uint32_t member; /* its number in the archive that is listed, from 1; or 0 */
 } MpwcPosition;
+
+/* Rises with the files of the listing, and with the members of each. Never 0. */
+static inline uint64_t mpwc_file_order(const MpwcPosition *position)
+{
+    return (position->file + 1) << 32 | position->member;
+}
+
+/* The file or member as a document of --once-per: the same on every rank, and mostly small. */
+static inline uint64_t mpwc_file_document(const MpwcPosition *position)
+{
+    return ((uint64_t)position->member << 32) + position->file + 1;
+}
 
 typedef struct {
     MpwcBytes text; /* padded; starts and ends between words, lines or records */
@@ -25,6 +41,7 @@ typedef struct {
     bool shared;    /* other ranks may count other text of its file */
     bool streamed;  /* it may be handed to another rank */
     bool is_part;   /* of an earlier output, by its name */
+    bool is_bundle; /* its text is other blocks: see bundle.h */
     uint32_t root;  /* as in MpwcPiece */
 } MpwcBlock;
 

@@ -13,14 +13,17 @@ typedef struct {
     MpwcBuffer out;
 } Decoder;
 
-bool mpwc_fail_damaged(const MpwcCodec *codec, const char *why, GError **error)
+bool mpwc_fail_format(const char *name, const char *why, GError **error)
 {
     static const char remedy[] = "get a whole copy, or count what is left with --keep-going";
     if (why == NULL)
-        return mpwc_fail(error, MPWC_ERROR_INPUT, "the %s data is truncated; %s", codec->name,
-                         remedy);
-    return mpwc_fail(error, MPWC_ERROR_INPUT, "the %s data is damaged (%s); %s", codec->name, why,
-                     remedy);
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "the %s data is truncated; %s", name, remedy);
+    return mpwc_fail(error, MPWC_ERROR_INPUT, "the %s data is damaged (%s); %s", name, why, remedy);
+}
+
+bool mpwc_fail_damaged(const MpwcCodec *codec, const char *why, GError **error)
+{
+    return mpwc_fail_format(codec->name, why, error);
 }
 
 static MPWC_CHECKED bool fill(Decoder *decoder, GError **error)

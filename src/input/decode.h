@@ -8,4 +8,5 @@
 MpwcStream *mpwc_decode_open(MpwcStream *below, const MpwcCodec *codec, size_t block_bytes);
 
 /* How every format reports a bad file. `why` is NULL if the data just stops. */
+bool mpwc_fail_format(const char *name, const char *why, GError **error);
 bool mpwc_fail_damaged(const MpwcCodec *codec, const char *why, GError **error);

@@ -87,6 +87,33 @@ void mpwc_file_pass(MpwcStream *file, uint64_t bytes)
     self->position += MIN(bytes, self->piece.end - self->position);
 }
 
+void mpwc_file_pass_to(MpwcStream *file, uint64_t offset)
+{
+    if (offset > ((File *)file)->position)
+        mpwc_file_pass(file, offset - ((File *)file)->position);
+}
+
+static MPWC_CHECKED bool fail_short(const MpwcStream *stream, GError **error)
+{
+    return mpwc_file_check(stream, error) &&
+           mpwc_fail(error, MPWC_ERROR_INPUT, "it ends before its stated size");
+}
+
+bool mpwc_file_read_at(const MpwcStream *stream, uint64_t offset, size_t size, MpwcBuffer *buffer,
+                       GError **error)
+{
+    uint8_t *data = mpwc_buffer_reserve(buffer, size);
+    for (size_t done = 0; done < size;) {
+        ssize_t got = TEMP_FAILURE_RETRY(
+            pread(file_of(stream)->fd, data + done, size - done, (off_t)(offset + done)));
+        if (got <= 0)
+            return got < 0 ? fail_read(error) : fail_short(stream, error);
+        done += (size_t)got;
+    }
+    buffer->size += size;
+    return true;
+}
+
 static MPWC_CHECKED bool read_pipe(File *file, MpwcBytes *block, GError **error)
 {
     uint8_t *data = mpwc_buffer_reserve(&file->buffer, file->config.block_bytes);
@@ -190,8 +217,7 @@ static MPWC_CHECKED bool read_file(MpwcStream *stream, MpwcBytes *block, GError 
     if (!(file->reads_to_end ? read_pipe : read_range)(file, block, error))
         return false;
     if (block->size == 0 && file->position < file->piece.size && !may_end_early(file))
-        return mpwc_file_check(stream, error) &&
-               mpwc_fail(error, MPWC_ERROR_INPUT, "it ends before its stated size");
+        return fail_short(stream, error);
     file->position += block->size;
     file->at_end = block->size == 0;
     return true;

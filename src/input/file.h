@@ -28,8 +28,14 @@ MPWC_CHECKED MpwcStream *mpwc_file_open(const MpwcPiece *piece, const MpwcFileCo
 /* For a file that a library reads by itself: takes that many more bytes of the piece as read. The
  * stream then only answers the calls below. */
 void mpwc_file_pass(MpwcStream *file, uint64_t bytes);
+/* The same, up to an offset in the file, unless it has come that far. */
+void mpwc_file_pass_to(MpwcStream *file, uint64_t offset);
 
 /* These take any stream that has a file at its bottom. */
+
+/* Appends bytes from anywhere in a regular file, without moving the stream. */
+MPWC_CHECKED bool mpwc_file_read_at(const MpwcStream *stream, uint64_t offset, size_t size,
+                                    MpwcBuffer *buffer, GError **error);
 
 /* Fails if the blocks given so far may not have been those of the file that was listed. */
 MPWC_CHECKED bool mpwc_file_check(const MpwcStream *stream, GError **error);

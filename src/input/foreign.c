@@ -15,12 +15,6 @@ static const struct {
     Evidence evidence;
     const char *what;
 } signatures[] = {
-    {MPWC_SIGNATURE("PK\3\4"), SURE, "a zip archive (or a .docx, .xlsx or .epub)"},
-    {MPWC_SIGNATURE("PK\5\6"), SURE, "a zip archive"},
-    {MPWC_SIGNATURE("PK\7\x08"), SURE, "a zip archive"},
-    {MPWC_SIGNATURE_AT(257, "ustar\0"), SURE, "a tar archive"},
-    {MPWC_SIGNATURE_AT(257, "ustar  \0"), SURE, "a tar archive"},
-    {MPWC_SIGNATURE("7z\xBC\xAF\x27\x1C"), SURE, "a 7z archive"},
     {MPWC_SIGNATURE("Rar!\x1A\7"), SURE, "a RAR archive"},
     {MPWC_SIGNATURE("070701"), WEAK, "a cpio archive"},
     {MPWC_SIGNATURE("070702"), WEAK, "a cpio archive"},
@@ -77,13 +71,16 @@ static const struct {
      "an Office document (.doc, .xls or .ppt)"},
 };
 
-/* Each of these formats has a variant without a signature. */
+/* Each of these formats has a variant without a signature of its own. */
 static const struct {
     const char *suffix;
     Evidence evidence;
     const char *what;
 } suffixes[] = {
-    {".tar", SURE, "a tar archive"},
+    {".docx", WEAK, MPWC_OFFICE_DOCUMENT},
+    {".xlsx", WEAK, MPWC_OFFICE_DOCUMENT},
+    {".odt", WEAK, MPWC_OFFICE_DOCUMENT},
+    {".epub", WEAK, MPWC_OFFICE_DOCUMENT},
     {".iso", WEAK, "a disc image"},
     {".lz4", SURE, "lz4 data"},
     {".snappy", SURE, "snappy data"},
@@ -143,4 +140,12 @@ const char *mpwc_foreign_of_suffix(const char *suffix, MpwcBytes head)
             return suffixes[i].what;
     }
     return NULL;
+}
+
+bool mpwc_fail_foreign(const char *what, GError **error)
+{
+    return mpwc_fail(error, MPWC_ERROR_INPUT,
+                     "it is %s, which would count as junk; extract its text first, or leave it out "
+                     "with --exclude",
+                     what);
 }

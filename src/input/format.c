@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "input/foreign.h"
 
-static const char *suffix_of(const char *path)
+const char *mpwc_suffix_of(const char *path)
 {
     const char *dot = path != NULL ? strrchr(path, '.') : NULL;
     return dot != NULL ? dot : "";
@@ -11,7 +11,7 @@ static const char *suffix_of(const char *path)
 
 const MpwcCodec *mpwc_format_of_name(const char *path)
 {
-    return mpwc_codec_of_suffix(suffix_of(path));
+    return mpwc_codec_of_suffix(mpwc_suffix_of(path));
 }
 
 bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec, GError **error)
@@ -22,12 +22,9 @@ bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **co
         found = claimed;
     const char *foreign = found == NULL ? mpwc_foreign_of_content(head) : NULL;
     if (foreign == NULL)
-        foreign = mpwc_foreign_of_suffix(suffix_of(path), head);
+        foreign = mpwc_foreign_of_suffix(mpwc_suffix_of(path), head);
     if (foreign != NULL)
-        return mpwc_fail(error, MPWC_ERROR_INPUT,
-                         "it is %s, which would count as junk; extract its text first, or leave "
-                         "it out with --exclude",
-                         foreign);
+        return mpwc_fail_foreign(foreign, error);
     *codec = found;
     if (claimed != NULL && found == NULL)
         return mpwc_fail(error, MPWC_ERROR_INPUT,

@@ -6,10 +6,13 @@
 /* The bytes that mpwc_format_identify() wants to see, if the file has them. */
 #define MPWC_HEAD_BYTES ((size_t)512)
 
+/* From the last dot on, or empty. `path` may be NULL. */
+const char *mpwc_suffix_of(const char *path);
+
 /* The compression that the name claims, in any letter case, or NULL. */
 const MpwcCodec *mpwc_format_of_name(const char *path);
 
-/* Sets *codec to the compression, or to NULL for text. Fails for a container that would count as
+/* Sets *codec to the compression, or to NULL for text. Fails for a format that would count as
  * junk, or if the content contradicts the name. `path` is NULL for content without a name. */
 MPWC_CHECKED bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec,
                                        GError **error);

@@ -6,6 +6,13 @@
 
 #define MPWC_STDIN_PATH "-"
 
+/* A piece of an archive is a run of whole members. */
+typedef struct {
+    bool known;      /* the planner walked the archive, and `begin` and `end` are members' places */
+    uint32_t before; /* how many members come before it */
+    uint64_t resume; /* as in MpwcMember */
+} MpwcMemberRun;
+
 typedef struct {
     const char *path;
     uint64_t file;       /* its place in the listing */
@@ -19,6 +26,7 @@ typedef struct {
     bool streamed;  /* it is in one, and its text may be shared out */
     bool slow;      /* reading it may wait without end, as for a pipe */
     uint32_t root;  /* for --by dir: the bytes of the path that name its INPUT */
+    MpwcMemberRun members;
 } MpwcPiece;
 
 static inline bool mpwc_piece_is_whole(const MpwcPiece *piece)

@@ -1,11 +1,15 @@
 #include "input/reader.h"
 
 #include "base/error.h"
+#include "input/bundle.h"
 #include "input/cutter.h"
 #include "input/layout.h"
 #include "input/transcode.h"
 
 #include <inttypes.h>
+
+/* Bounds a call that fills a bundle, as members may give no text. */
+#define STEPS_A_BUNDLE 1024
 
 struct MpwcReader {
     MpwcReaderConfig config;
@@ -17,10 +21,20 @@ struct MpwcReader {
     MpwcShape shape;
 
     MpwcPiece piece;
+    uint64_t tallied_bytes;
+
+    /* If the piece is of an archive. */
+    MpwcMembers *members;
+    MpwcStream *archive;
+    MpwcEntry entry;
+    MpwcBuffer bundle;
+
+    /* The text under way: the piece's, or else a member's. */
     bool is_part;
-    MpwcSource source; /* without a stream between pieces */
+    bool is_small;     /* it is a member that goes into one bundle whole */
+    MpwcSource source; /* without a stream between texts */
     MpwcCutter cutter;
-    uint64_t tallied_bytes, lines;
+    uint64_t lines;
 };
 
 MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config)
@@ -30,10 +44,24 @@ MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config)
     return reader;
 }
 
-static void close_piece(MpwcReader *reader)
+static void close_text(MpwcReader *reader)
 {
     mpwc_source_clear(&reader->source);
     mpwc_cutter_clear(&reader->cutter);
+    reader->is_small = false;
+}
+
+static void close_piece(MpwcReader *reader)
+{
+    close_text(reader);
+    g_clear_pointer(&reader->members, mpwc_members_free);
+    g_clear_pointer(&reader->archive, mpwc_stream_free);
+}
+
+/* That which has the piece's file at its bottom; NULL between pieces. */
+static MpwcStream *stored_stream(const MpwcReader *reader)
+{
+    return reader->archive != NULL ? reader->archive : reader->source.stream;
 }
 
 void mpwc_reader_free(MpwcReader *reader)
@@ -41,6 +69,7 @@ void mpwc_reader_free(MpwcReader *reader)
     close_piece(reader);
     for (size_t i = 0; i < MPWC_SPLITTERS; i++)
         mpwc_buffer_clear(&reader->seams[i]);
+    mpwc_buffer_clear(&reader->bundle);
     g_free(reader);
 }
 
@@ -51,7 +80,7 @@ void mpwc_reader_start(MpwcReader *reader, MpwcBytes task)
 
 bool mpwc_reader_is_done(const MpwcReader *reader)
 {
-    return reader->source.stream == NULL && reader->task.size == 0;
+    return stored_stream(reader) == NULL && reader->bundle.size == 0 && reader->task.size == 0;
 }
 
 MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter)
@@ -61,8 +90,14 @@ MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter)
 
 bool mpwc_reader_check(const MpwcReader *reader, GError **error)
 {
-    return reader->source.stream == NULL || mpwc_file_check(reader->source.stream, error) ||
+    return stored_stream(reader) == NULL || mpwc_file_check(stored_stream(reader), error) ||
            mpwc_name_file(reader->piece.path, error);
+}
+
+/* Whether the piece may start or end in the middle of a text. */
+static bool splits_text(const MpwcPiece *piece)
+{
+    return !mpwc_piece_is_whole(piece) && !piece->members.known;
 }
 
 /* The planner only guesses which files can be divided. If this one cannot, its first piece becomes
@@ -71,7 +106,7 @@ static MPWC_CHECKED bool open_stream(MpwcReader *reader, const MpwcSourceConfig 
                                      GError **error)
 {
     MpwcPiece *piece = &reader->piece;
-    if (!mpwc_piece_is_whole(piece)) {
+    if (splits_text(piece)) {
         if (!reader->has_shape || reader->shaped_file != piece->file)
             reader->has_shape = mpwc_source_probe(piece, source, &reader->shape, error);
         if (!reader->has_shape)
@@ -99,7 +134,7 @@ static MPWC_CHECKED bool give_up(MpwcReader *reader, MpwcReadTally *tally, GErro
     const MpwcPiece *piece = &reader->piece;
     close_piece(reader);
     settle_range(piece, piece->begin, piece->end, tally);
-    if (!mpwc_piece_is_whole(piece)) {
+    if (splits_text(piece)) {
         tally->ledger.broken_pieces++;
         if (reader->config.names_ranges)
             g_prefix_error(error, "bytes %" PRIu64 " to %" PRIu64 ": ", piece->begin, piece->end);
@@ -107,29 +142,60 @@ static MPWC_CHECKED bool give_up(MpwcReader *reader, MpwcReadTally *tally, GErro
     return mpwc_name_file(piece->path, error);
 }
 
-static MPWC_CHECKED bool open_piece(MpwcReader *reader, GError **error)
+static MpwcSourceConfig configure_text(MpwcReader *reader, const char *path)
 {
-    const char *path = reader->piece.path, *slash = strrchr(path, '/');
+    const char *slash = strrchr(path, '/');
     MpwcSourceConfig source = reader->config.source;
     source.trust_name = reader->is_part =
         reader->config.reads_parts && mpwc_is_part_name(slash != NULL ? slash + 1 : path);
-    reader->tallied_bytes = reader->lines = 0;
-    bool opened = open_stream(reader, &source, error);
+    return source;
+}
+
+/* Where the text under way starts among its file's stored bytes. */
+static uint64_t text_begin(const MpwcReader *reader)
+{
+    return reader->members != NULL ? 0 : reader->piece.begin;
+}
+
+static void start_text(MpwcReader *reader)
+{
+    reader->lines = 0;
     reader->cutter = (MpwcCutter){reader->source.stream, &reader->source.framing, MPWC_UNIT_LIMIT,
-                                  .leading = reader->piece.begin > 0 && !reader->source.aligned};
-    return opened;
+                                  .leading = text_begin(reader) > 0 && !reader->source.aligned};
+}
+
+static MPWC_CHECKED bool open_piece(MpwcReader *reader, MpwcReadTally *tally, GError **error)
+{
+    const MpwcSourceConfig source = configure_text(reader, reader->piece.path);
+    reader->tallied_bytes = 0;
+    if (!open_stream(reader, &source, error))
+        return false;
+    if (reader->source.container == NULL) {
+        start_text(reader);
+        return true;
+    }
+    tally->members.archives += reader->piece.begin == 0;
+    reader->archive = g_steal_pointer(&reader->source.stream);
+    reader->members = mpwc_members_open(
+        g_steal_pointer(&reader->source.container),
+        &(MpwcWalkConfig){reader->archive, &reader->piece, source.file.block_bytes}, source.members,
+        error);
+    return reader->members != NULL;
 }
 
 static MpwcPosition position_of_cut(const MpwcReader *reader)
 {
     const MpwcPiece *piece = &reader->piece;
+    const bool is_member = reader->members != NULL;
+    const uint64_t begin = text_begin(reader);
     bool plain = reader->source.stream != NULL && reader->source.stream->below == NULL;
     /* By the file and not the piece, so that a message does not depend on how the file was dealt.
      */
-    bool numbered = reader->source.framing.numbers_lines && !piece->divisible;
-    return (MpwcPosition){piece->path, piece->file,
-                          reader->cutter.offset + (plain ? piece->begin : 0),
-                          plain ? 0 : piece->begin, numbered ? reader->lines : MPWC_NO_LINE};
+    bool numbered = reader->source.framing.numbers_lines && (is_member || !piece->divisible);
+    return (MpwcPosition){
+        is_member ? reader->entry.path : piece->path, piece->file,
+        reader->cutter.offset + (plain ? begin : 0),  plain ? 0 : begin,
+        numbered ? reader->lines : MPWC_NO_LINE,      is_member ? reader->entry.number : 0};
 }
 
 static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, MpwcReadTally *tally)
@@ -137,9 +203,9 @@ static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, Mpw
     const MpwcPiece *piece = &reader->piece;
     tally->text_bytes += text.size;
     block->before = reader->cutter.last;
-    block->at_start = piece->begin == 0 && reader->cutter.offset == 0;
+    block->at_start = text_begin(reader) == 0 && reader->cutter.offset == 0;
     block->streamed = piece->streamed;
-    block->shared = piece->streamed || !mpwc_piece_is_whole(piece);
+    block->shared = (piece->streamed && !reader->is_small) || splits_text(piece);
     block->format = reader->source.framing.format;
     block->context = mpwc_buffer_bytes(&reader->source.framing.context);
     block->is_part = reader->is_part;
@@ -159,14 +225,37 @@ static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, Mpw
     }
 }
 
+static void tally_stored_bytes(MpwcReader *reader, MpwcReadTally *tally)
+{
+    uint64_t bytes = mpwc_file_progress(stored_stream(reader)).bytes;
+    tally->bytes += bytes - reader->tallied_bytes;
+    reader->tallied_bytes = bytes;
+}
+
 static void finish_piece(MpwcReader *reader, MpwcReadTally *tally)
 {
-    const MpwcCutter *cutter = &reader->cutter;
-    tally->lines += cutter->at_end && cutter->last != '\n' && cutter->last != '\r';
-    MpwcFileProgress read = mpwc_file_progress(reader->source.stream);
+    MpwcFileProgress read = mpwc_file_progress(stored_stream(reader));
     settle_range(&reader->piece, read.begin, read.complete ? read.end : read.begin + read.bytes,
                  tally);
     close_piece(reader);
+}
+
+static void finish_text(MpwcReader *reader, MpwcReadTally *tally)
+{
+    const MpwcCutter *cutter = &reader->cutter;
+    tally->lines += cutter->at_end && cutter->last != '\n' && cutter->last != '\r';
+    if (reader->members != NULL)
+        close_text(reader);
+    else
+        finish_piece(reader, tally);
+}
+
+static MPWC_CHECKED bool give_up_text(MpwcReader *reader, MpwcReadTally *tally, GError **error)
+{
+    if (reader->members == NULL)
+        return give_up(reader, tally, error);
+    close_text(reader);
+    return mpwc_name_file(reader->entry.path, error);
 }
 
 static bool fail_too_long(const MpwcReader *reader, const MpwcPosition *position, GError **error)
@@ -183,14 +272,14 @@ static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
     g_autoptr(GError) damage = NULL;
     MpwcCut cut = mpwc_cutter_next(&reader->cutter, &text, &damage);
     block->start = position_of_cut(reader);
-    uint64_t bytes = mpwc_file_progress(reader->source.stream).bytes;
-    tally->bytes += bytes - reader->tallied_bytes;
-    reader->tallied_bytes = bytes;
+    tally_stored_bytes(reader, tally);
     tally->ledger.balance[MPWC_ACCOUNT_TEXT] += reader->cutter.owed;
     reader->cutter.owed = 0;
 
     /* A file that shrank reads as zeros, which explains any complaint about its content. */
-    if (cut != MPWC_CUT_TEXT && cut != MPWC_CUT_MORE && !mpwc_reader_check(reader, error))
+    const bool goes_on = cut == MPWC_CUT_TEXT || cut == MPWC_CUT_MORE ||
+                         (cut == MPWC_CUT_END && reader->members != NULL);
+    if (!goes_on && !mpwc_reader_check(reader, error))
         return false;
     switch (cut) {
     case MPWC_CUT_TEXT:
@@ -202,11 +291,91 @@ static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
         reader->lines++;
         return fail_too_long(reader, &block->start, error);
     case MPWC_CUT_END:
-        finish_piece(reader, tally);
+        finish_text(reader, tally);
         break;
     case MPWC_CUT_FAILED:
         g_propagate_error(error, g_steal_pointer(&damage));
+        return give_up_text(reader, tally, error);
+    }
+    return true;
+}
+
+static MPWC_CHECKED bool open_member(MpwcReader *reader, GError **error)
+{
+    const MpwcSourceConfig source = configure_text(reader, reader->entry.path);
+    if (!mpwc_source_open_member(mpwc_members_stream(reader->members), reader->entry.path, &source,
+                                 &reader->source, error))
+        return false;
+    reader->is_small = reader->source.stream->below == NULL &&
+                       reader->entry.member.size <= source.file.block_bytes;
+    start_text(reader);
+    return true;
+}
+
+/* Moves on in an archive. Sets *busy if that took a whole step. */
+static MPWC_CHECKED bool walk_on(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
+                                 bool *busy, GError **error)
+{
+    g_autoptr(GError) damage = NULL;
+    const MpwcEntry *entry = &reader->entry;
+    const MpwcWalk step =
+        mpwc_members_next(reader->members, &reader->entry, &tally->members, &damage);
+    const bool found = step == MPWC_WALK_MEMBER;
+    block->start = (MpwcPosition){reader->piece.path, reader->piece.file, .member = entry->number};
+    *busy = step == MPWC_WALK_BUSY;
+    tally_stored_bytes(reader, tally);
+    if (*busy || (found && (!entry->chosen || open_member(reader, &damage))))
+        return true;
+    if (!mpwc_reader_check(reader, error))
+        return false;
+    if (step == MPWC_WALK_END) {
+        finish_piece(reader, tally);
+        return true;
+    }
+    g_propagate_error(error, g_steal_pointer(&damage));
+    return (found ? give_up_text : give_up)(reader, tally, error);
+}
+
+static MPWC_CHECKED bool step(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
+                              bool *busy, GError **error)
+{
+    if (stored_stream(reader) == NULL && mpwc_task_next(&reader->task, &reader->piece) &&
+        !open_piece(reader, tally, error)) {
+        block->start = (MpwcPosition){reader->piece.path, reader->piece.file, reader->piece.begin};
         return give_up(reader, tally, error);
+    }
+    if (reader->source.stream != NULL)
+        return read_on(reader, block, tally, error);
+    if (reader->members != NULL)
+        return walk_on(reader, block, tally, busy, error);
+    close_piece(reader);
+    return true;
+}
+
+static bool has_bundle_to_give(const MpwcReader *reader)
+{
+    return reader->members == NULL ||
+           (reader->bundle.size >= reader->config.source.file.block_bytes && !reader->is_small);
+}
+
+/* Gives a large block as it is, and small ones once they fill a bundle. */
+static MPWC_CHECKED bool step_to_bundle(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
+                                        GError **error)
+{
+    bool busy = false;
+    for (size_t i = 0; i < STEPS_A_BUNDLE && !busy && !has_bundle_to_give(reader); i++) {
+        if (!step(reader, block, tally, &busy, error))
+            return false;
+        if (!reader->is_small && block->text.size > reader->config.source.file.block_bytes / 2)
+            return true;
+        if (block->text.size > 0)
+            mpwc_bundle_add(&reader->bundle, block);
+        *block = (MpwcBlock){0};
+    }
+    if (has_bundle_to_give(reader)) {
+        *block = (MpwcBlock){mpwc_buffer_bytes(&reader->bundle), .start.path = reader->piece.path,
+                             .streamed = true, .is_bundle = true};
+        reader->bundle.size = 0;
     }
     return true;
 }
@@ -214,15 +383,10 @@ static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
 bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally, GError **error)
 {
     *block = (MpwcBlock){0};
-    if (reader->source.stream == NULL && mpwc_task_next(&reader->task, &reader->piece) &&
-        !open_piece(reader, error)) {
-        block->start = (MpwcPosition){reader->piece.path, reader->piece.file, reader->piece.begin};
-        return give_up(reader, tally, error);
-    }
-    if (reader->source.stream != NULL)
-        return read_on(reader, block, tally, error);
-    close_piece(reader);
-    return true;
+    if (reader->bundle.size > 0 || (reader->members != NULL && reader->piece.streamed))
+        return step_to_bundle(reader, block, tally, error);
+    bool busy;
+    return step(reader, block, tally, &busy, error);
 }
 
 bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text, GError **error)

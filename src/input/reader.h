@@ -21,6 +21,7 @@ typedef struct {
     uint64_t text_bytes; /* unpacked and converted */
     uint64_t lines;
     MpwcLedger ledger;
+    MpwcMemberTally members;
 } MpwcReadTally;
 
 typedef struct MpwcReader MpwcReader;
@@ -35,8 +36,9 @@ void mpwc_reader_start(MpwcReader *reader, MpwcBytes task);
 bool mpwc_reader_is_done(const MpwcReader *reader);
 
 /* Takes one short step, unless a pipe is silent, and adds to the tally. The block may be empty, and
- * lasts until the next call. Errors name the file, and set block->start. After an MPWC_ERROR_INPUT,
- * reading may go on: the tally already takes what that error is about as passed over. */
+ * lasts until the next call; for a streamed archive it may be a bundle. Errors name the file, and
+ * set block->start. After an MPWC_ERROR_INPUT, reading may go on: the tally already takes what that
+ * error is about as passed over. */
 MPWC_CHECKED bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
                                    GError **error);
 

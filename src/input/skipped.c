@@ -69,7 +69,7 @@ bool mpwc_skipped_absorb(MpwcSkipped *skipped, GError **error)
 
 bool mpwc_skipped_absorb_at(MpwcSkipped *skipped, const MpwcPosition *position, GError **error)
 {
-    return skipped != NULL && absorb(skipped, position->file + 1, position->offset, error);
+    return skipped != NULL && absorb(skipped, mpwc_file_order(position), position->offset, error);
 }
 
 uint64_t mpwc_skipped_count(const MpwcSkipped *skipped)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "input/decode.h"
+#include "input/foreign.h"
 #include "input/format.h"
 #include "input/transcode.h"
 
@@ -56,44 +57,118 @@ static MPWC_CHECKED bool choose_framing(MpwcStream *text, const MpwcSourceConfig
            config->chooser.choose(config->chooser.self, text, framing, error);
 }
 
-/* Stacks decoders on source->stream, and a converter, until it gives UTF-8. */
-static MPWC_CHECKED bool unpack(const char *name, const MpwcSourceConfig *config,
-                                MpwcSource *source, GError **error)
+/* A name is enough, as an archive may be empty, cut short or have a program before it. But a text
+ * that was compressed under a name such as .tgz is still a text. */
+static const MpwcContainer *container_of(const char *path, MpwcBytes head, bool decoded,
+                                         const MpwcSourceConfig *config)
 {
-    const size_t block_bytes = config->file.block_bytes;
-    MpwcBytes head;
+    const MpwcContainer *found = config->trust_name ? NULL : mpwc_container_of_content(head);
+    if (found != NULL || mpwc_codec_of_content(head) != NULL)
+        return found;
+    if (decoded ? head.size > 0 && memchr(head.data, 0, head.size) == NULL
+                : mpwc_format_of_name(path) != NULL)
+        return NULL;
+    return mpwc_container_of_name(path);
+}
+
+/* Stacks decoders on source->stream until it gives an archive, or else text with this head. */
+static MPWC_CHECKED bool unpack(const char *path, const MpwcSourceConfig *config,
+                                MpwcSource *source, MpwcBytes *head, GError **error)
+{
     for (size_t layer = 0;; layer++) {
         const MpwcCodec *codec;
-        if (!peek_head(source->stream, &head, error) ||
-            !identify(layer == 0 ? name : NULL, head, config, &codec, error))
+        if (!peek_head(source->stream, head, error))
+            return false;
+        if ((source->container = container_of(path, *head, layer > 0, config)) != NULL)
+            return true;
+        if (!identify(layer == 0 ? path : NULL, *head, config, &codec, error))
             return false;
         if (codec == NULL)
-            break;
+            return true;
         if (layer == LAYERS_LIMIT)
             return mpwc_fail(error, MPWC_ERROR_INPUT, "it is compressed more than %d times",
                              LAYERS_LIMIT);
-        source->stream = decode(source->stream, codec, block_bytes);
+        source->stream = decode(source->stream, codec, config->file.block_bytes);
     }
+}
+
+static MPWC_CHECKED bool open_text(MpwcBytes head, const MpwcSourceConfig *config,
+                                   MpwcSource *source, GError **error)
+{
     const char *encoding = encoding_of(head, config);
     if (encoding != NULL)
-        source->stream =
-            mpwc_transcode_open(source->stream, encoding, config->replace_invalid, block_bytes);
-    return true;
+        source->stream = mpwc_transcode_open(source->stream, encoding, config->replace_invalid,
+                                             config->file.block_bytes);
+    return choose_framing(source->stream, config, &source->framing, error);
+}
+
+static MPWC_CHECKED bool check_archive(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                       const MpwcSource *source, GError **error)
+{
+    const char *name = source->container->name;
+    if (config->members.judge == NULL)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "it is a %s archive; give one text file", name);
+    if (!source->container->seeks || (piece->size > 0 && source->stream->below == NULL))
+        return true;
+    if (source->stream->peeked.size == 0)
+        return mpwc_fail_format(name, NULL, error);
+    return mpwc_fail(
+        error, MPWC_ERROR_INPUT, "it is a %s archive, whose index is at its end; %s", name,
+        source->stream->below != NULL ? "decompress it first" : "save it to a file, and name that");
+}
+
+/* Its format shows at the start of the file. */
+static MPWC_CHECKED bool open_run(const MpwcPiece *piece, const MpwcSourceConfig *config,
+                                  MpwcSource *source, GError **error)
+{
+    MpwcShape shape;
+    if (!mpwc_source_probe(piece, config, &shape, error))
+        return false;
+    if ((source->container = shape.container) == NULL)
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "it changed while it was being counted");
+    return (source->stream = mpwc_file_open(piece, &config->file, error)) != NULL;
 }
 
 bool mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config, MpwcSource *source,
                       GError **error)
 {
+    if (piece->members.known)
+        return open_run(piece, config, source, error);
     MpwcBytes head;
     if ((source->stream = mpwc_file_open(piece, &config->file, error)) == NULL ||
         !peek_head(source->stream, &head, error))
         return false;
     const MpwcSplitter *table = table_of(head, config);
-    if (table == NULL)
-        return unpack(piece->path, config, source, error) &&
-               choose_framing(source->stream, config, &source->framing, error);
-    mpwc_source_clear(source);
-    return table->open(piece, config, NULL, source, error);
+    if (table != NULL) {
+        mpwc_source_clear(source);
+        return table->open(piece, config, NULL, source, error);
+    }
+    if (!unpack(piece->path, config, source, &head, error))
+        return false;
+    return source->container != NULL ? check_archive(piece, config, source, error)
+                                     : open_text(head, config, source, error);
+}
+
+bool mpwc_source_open_member(MpwcStream *member, const char *path, const MpwcSourceConfig *config,
+                             MpwcSource *source, GError **error)
+{
+    static const char remedy[] = "unpack the outer archive first, or leave it out with --exclude";
+    MpwcBytes head;
+    source->stream = member;
+    if (!peek_head(member, &head, error))
+        return false;
+    if (table_of(head, config) != NULL)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "it is a Parquet file within an archive; %s",
+                         remedy);
+    if (!unpack(path, config, source, &head, error))
+        return false;
+    if (source->container == NULL)
+        return open_text(head, config, source, error);
+    const char *foreign = mpwc_foreign_of_suffix(mpwc_suffix_of(path), head);
+    if (foreign != NULL)
+        return mpwc_fail_foreign(foreign, error);
+    return mpwc_fail(error, MPWC_ERROR_INPUT, "it is a %s archive within an archive; %s",
+                     source->container->name, remedy);
 }
 
 /* All pieces must come to the same verdict, so none may be based on a head that a failure cut. */
@@ -116,7 +191,8 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
     if ((shape->splitter = table_of(head, config)) != NULL)
         return !config->splits_compressed ||
                shape->splitter->applies(piece, &shape->divisible, error);
-    if (!identify(piece->path, head, config, &shape->codec, NULL))
+    if ((shape->container = container_of(piece->path, head, false, config)) != NULL ||
+        !identify(piece->path, head, config, &shape->codec, NULL))
         return true;
     if (shape->codec != NULL) {
         const MpwcSplitter *splitter = shape->splitter = mpwc_splitter_of(shape->codec);
@@ -129,7 +205,8 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
         const MpwcCodec *inner;
         if (!peek_whole_head(stream, &head, error))
             return false;
-        if (!identify(NULL, head, config, &inner, NULL) || inner != NULL)
+        if (container_of(piece->path, head, true, config) != NULL ||
+            !identify(NULL, head, config, &inner, NULL) || inner != NULL)
             return true;
     }
     if (encoding_of(head, config) != NULL)

@@ -7,9 +7,10 @@
 /* How a file can be divided. */
 typedef struct {
     bool divisible;
-    const MpwcCodec *codec;       /* its outermost compression, or NULL */
-    const MpwcSplitter *splitter; /* of that compression or of the table that it is, or NULL */
-    MpwcFraming framing;          /* if divisible; it then owns nothing */
+    const MpwcCodec *codec;         /* its outermost compression, or NULL */
+    const MpwcSplitter *splitter;   /* of that compression or of the table that it is, or NULL */
+    MpwcFraming framing;            /* if divisible; it then owns nothing */
+    const MpwcContainer *container; /* if it is an archive, and not compressed as a whole */
 } MpwcShape;
 
 /* Looks at the start of the piece's file. Content that will be refused is not divisible, and no
@@ -19,9 +20,14 @@ MPWC_CHECKED bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConf
 
 /* Each of these fills a zeroed source, which is to be cleared even if they fail. */
 
-/* For a whole file. */
+/* For a whole file, or a known run of an archive's members. */
 MPWC_CHECKED bool mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config,
                                    MpwcSource *source, GError **error);
+
+/* For a member of an archive. Takes over the stream of its bytes. */
+MPWC_CHECKED bool mpwc_source_open_member(MpwcStream *member, const char *path,
+                                          const MpwcSourceConfig *config, MpwcSource *source,
+                                          GError **error);
 
 /* For part of a divisible file: as MpwcSplitter.open, with a buffer of seams for each splitter. */
 MPWC_CHECKED bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config,

@@ -10,6 +10,7 @@ void mpwc_source_clear(MpwcSource *source)
     g_clear_pointer(&source->stream, mpwc_stream_free);
     mpwc_framing_clear(&source->framing);
     source->aligned = false;
+    source->container = NULL;
 }
 
 const MpwcSplitter *mpwc_splitter_of(const MpwcCodec *codec)

@@ -6,6 +6,7 @@
 #include "codec/codec.h"
 #include "input/file.h"
 #include "input/framing.h"
+#include "input/members.h"
 
 typedef struct {
     MpwcFileConfig file;
@@ -17,6 +18,7 @@ typedef struct {
     MpwcFramingChooser chooser; /* if it is zeroed, all text is lines */
     const MpwcFields *fields;   /* for tables, of which only those are read; may be NULL */
     size_t memory;              /* that a library may use for one file */
+    MpwcMemberFilter members;   /* if it is zeroed, archives are refused */
 } MpwcSourceConfig;
 
 /* An open piece. */
@@ -24,6 +26,7 @@ typedef struct {
     MpwcStream *stream; /* NULL if the piece owns no part of its file */
     MpwcFraming framing;
     bool aligned; /* it starts and ends between records, wherever in the file it lies */
+    const MpwcContainer *container; /* if not NULL, the stream is that archive, and not text */
 } MpwcSource;
 
 void mpwc_source_clear(MpwcSource *source);

@@ -82,3 +82,21 @@ bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing, 
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard output");
 }
+
+bool mpwc_tally_members(const MpwcContext *context, GError **error)
+{
+    const MpwcOptions *options = context->options;
+    MpwcTotals *totals = &context->figures->totals;
+    const MpwcMemberTally *members = &totals->read.members;
+    totals->files += members->files - members->archives; /* may wrap here, but not in the sum */
+    totals->hidden += members->hidden;
+    /* A list may be one piece of a corpus, whose other pieces hold what is wanted. */
+    if (options->files_from->len > 0 ||
+        options->selection.include->len + options->selection.exclude->len == 0)
+        return true;
+    const MpwcTotals all = mpwc_figures_sum(context->figures, context->comm);
+    return all.files > 0 || all.read.members.rejected == 0 ||
+           mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s no file to count; the patterns choose among an archive's members",
+                     mpwc_selection_culprit(&options->selection));
+}

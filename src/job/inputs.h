@@ -10,3 +10,7 @@ MPWC_CHECKED MpwcListing *mpwc_list_inputs(const MpwcContext *context, const cha
 /* For --list. */
 MPWC_CHECKED bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing,
                                      GError **error);
+
+/* Collective, once all is read: puts each archive's members in its place among the totals. Fails if
+ * --include and --exclude have left nothing, as a listing does. */
+MPWC_CHECKED bool mpwc_tally_members(const MpwcContext *context, GError **error);

@@ -1,6 +1,7 @@
 #include "job/intake.h"
 
 #include "base/error.h"
+#include "job/inputs.h"
 #include "plan/feed.h"
 #include "records/formats.h"
 
@@ -44,6 +45,7 @@ static MpwcReaderConfig configure_reader(const MpwcIntake *intake)
                    .splits_compressed = !options->keep_going,
                    .chooser = mpwc_format_chooser(&intake->parser.config),
                    .fields = &options->fields,
+                   .members = mpwc_selection_filter(&options->selection),
                    .memory = context->budgets.sorter},
         .kernel = context->kernel,
         .reads_parts = options->selection.merging,
@@ -107,8 +109,8 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
     if (!mpwc_feed_next(intake->feed, &block, &context->figures->totals.read, moved, error))
         return mpwc_skipped_absorb_at(context->skipped, &block.start, error);
     if (block.text.size > 0) {
-        mpwc_inspect(intake->inspector, block.start.path, block.start.file, block.at_start,
-                     block.text);
+        mpwc_inspect(intake->inspector, block.start.path, mpwc_file_order(&block.start),
+                     block.at_start, block.text);
         mpwc_parser_start(&intake->parser, &block);
         if (intake->parser.format == &mpwc_plain_text)
             mpwc_inspect_plain(intake->inspector, &block);
@@ -188,7 +190,7 @@ bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
 {
     const MpwcContext *context = intake->context;
     context->figures->totals.shared_bytes = mpwc_feed_shared_bytes(intake->feed);
-    bool sound = true;
+    bool sound = mpwc_tally_members(context, error);
     for (size_t i = 0; i < MPWC_SPLITTERS; i++) {
         if (mpwc_splitters[i]->check == NULL)
             continue;

@@ -67,6 +67,7 @@ static void print_notices(const MpwcContext *context, const MpwcTotals *totals)
         {totals->hidden, "name", "starting with _ or . passed over; --hidden reads them"},
         {totals->special, "special file",
          "(pipe, socket or device) passed over; name one to read it"},
+        {totals->read.members.links, "link", "(or special file) in an archive passed over"},
         {traits[MPWC_TRAIT_NUL], distinct,
          "with NUL bytes; for UTF-16 without a byte order mark, give --encoding UTF-16LE"},
         {traits[MPWC_TRAIT_NO_BREAK] * unsplit, distinct,

@@ -1,6 +1,7 @@
 #include "plan/feed.h"
 
 #include "input/background.h"
+#include "input/bundle.h"
 #include "plan/sharing.h"
 
 /* The next task is claimed when this one has about this long to go: more than rank 0 takes to
@@ -25,6 +26,7 @@ struct MpwcFeed {
     MpwcSharing sharing;
     uint64_t shared_bytes;
     uint32_t helped;
+    MpwcBytes bundle; /* what is left of the last block, if that was one */
 
     MpwcBuffer task;
     MpwcReader *reader;
@@ -126,8 +128,8 @@ static MPWC_CHECKED bool read_block(MpwcFeed *feed, MpwcBlock *block, MpwcReadTa
     return read;
 }
 
-bool mpwc_feed_next(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally, bool *moved,
-                    GError **error)
+static MPWC_CHECKED bool take_block(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally,
+                                    bool *moved, GError **error)
 {
     *block = (MpwcBlock){0};
     switch (feed->state) {
@@ -146,6 +148,20 @@ bool mpwc_feed_next(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally, bool
         *moved = false;
         break;
     }
+    return true;
+}
+
+bool mpwc_feed_next(MpwcFeed *feed, MpwcBlock *block, MpwcReadTally *tally, bool *moved,
+                    GError **error)
+{
+    if (feed->bundle.size == 0) {
+        if (!take_block(feed, block, tally, moved, error))
+            return false;
+        feed->bundle.data = block->text.data;
+        feed->bundle.size = block->is_bundle ? block->text.size : 0;
+    }
+    if (mpwc_bundle_next(&feed->bundle, block))
+        *moved = true;
     return true;
 }
 

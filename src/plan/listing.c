@@ -153,6 +153,9 @@ static MPWC_CHECKED bool add_entry(Lister *lister, MpwcDirectory *parent, int fd
                                    GError **error)
 {
     MpwcVerdict verdict = mpwc_selection_judge_name(lister->selection, file.name);
+    /* An archive is a directory, which --include does not judge. */
+    if (verdict == MPWC_NAME_NOT_INCLUDED && mpwc_container_of_name(file.name) != NULL)
+        verdict = MPWC_NAME_CHOSEN;
     lister->listing->hidden += verdict == MPWC_NAME_HIDDEN;
     lister->has_rejected |= verdict == MPWC_NAME_EXCLUDED ||
                             (verdict == MPWC_NAME_HIDDEN && lister->selection->include->len > 0);
@@ -325,10 +328,7 @@ static MPWC_CHECKED bool check_selection(const Lister *lister, GError **error)
 {
     if (lister->has_chosen || !lister->has_rejected)
         return true;
-    const MpwcSelection *selection = lister->selection;
-    const char *cause = selection->exclude->len == 0   ? "--include leaves"
-                        : selection->include->len == 0 ? "--exclude leaves"
-                                                       : "--include and --exclude leave";
+    const char *cause = mpwc_selection_culprit(lister->selection);
     if (lister->listing->files->len == 0)
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "%s no file to count; mpwc --list INPUT shows the names to choose from%s",

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "input/format.h"
+#include "plan/runs.h"
 
 /* Opening a file takes about as long as counting this many bytes. */
 #define OPEN_COST 4096
@@ -62,9 +63,10 @@ static void deepen_stamps(MpwcListing *listing)
 
 static unsigned byte_cost(const MpwcShape *shape)
 {
-    return shape->codec != NULL      ? shape->codec->cost
-           : shape->splitter != NULL ? shape->splitter->cost
-                                     : 1;
+    return shape->codec != NULL       ? shape->codec->cost
+           : shape->splitter != NULL  ? shape->splitter->cost
+           : shape->container != NULL ? shape->container->cost
+                                      : 1;
 }
 
 /* Capped, so that the costs of all files add up within 64 bits. */
@@ -81,13 +83,20 @@ static MpwcPiece whole_piece(const MpwcFile *file, uint64_t index, const char *p
         file->size, file->stamp, mpwc_stamp_node(), .slow = file->local && file->size == 0};
 }
 
+static MpwcShape shape_of_name(const char *name)
+{
+    return (MpwcShape){.codec = mpwc_format_of_name(name),
+                       .container = mpwc_container_of_name(name)};
+}
+
 /* A wrong guess costs time, and no more: each piece looks at its file for itself. */
 static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t share,
                              const MpwcSourceConfig *source)
 {
     const MpwcFile *file = mpwc_listing_file(listing, index);
-    MpwcShape shape = {.codec = mpwc_format_of_name(file->name)};
-    const MpwcSplitter *splitter = source->splits_compressed ? mpwc_splitter_of(shape.codec) : NULL;
+    MpwcShape shape = shape_of_name(file->name);
+    const MpwcSplitter *splitter =
+        source->splits_compressed && shape.container == NULL ? mpwc_splitter_of(shape.codec) : NULL;
     if (file->local || file->size == 0 || (shape.codec != NULL && splitter == NULL))
         return shape;
     bool doubtful = splitter == NULL || splitter->applies != NULL;
@@ -99,8 +108,38 @@ static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t s
         return mpwc_source_probe(&piece, source, &found, NULL) ? found : shape;
     }
     shape.splitter = splitter;
-    shape.divisible = source->encoding == NULL && (splitter == NULL || !doubtful);
+    shape.divisible =
+        source->encoding == NULL && shape.container == NULL && (splitter == NULL || !doubtful);
     return shape;
+}
+
+static void place(MpwcPlan *plan, MpwcPlanned planned, uint64_t share)
+{
+    const MpwcFile *file = mpwc_listing_file(plan->listing, planned.file);
+    planned.streamed =
+        file->size > 0 ? !planned.divisible && planned.cost > share / STREAMED_SHARE : file->local;
+    bool large = planned.streamed ||
+                 (!planned.divisible && planned.cost > MAX(share / LARGE_SHARE, planned.least));
+    g_array_append_val(file->local ? plan->local : large ? plan->large : plan->rest, planned);
+}
+
+/* Each run is dealt like a file, so a huge member is shared out as a stream. False if there are
+ * none. */
+static bool place_runs(MpwcPlan *plan, MpwcPlanned planned, uint64_t share,
+                       const MpwcContainer *container, const MpwcSourceConfig *source)
+{
+    const MpwcFile *file = mpwc_listing_file(plan->listing, planned.file);
+    g_autofree char *path = mpwc_file_path(file);
+    const MpwcPiece whole = whole_piece(file, planned.file, path);
+    const guint first = plan->runs->len;
+    mpwc_archive_divide(container, &whole, source->members, MAX(share / LARGE_SHARE, planned.least),
+                        plan->runs);
+    for (guint i = first; i < plan->runs->len; i++) {
+        planned.run = i + 1;
+        planned.cost = g_array_index(plan->runs, MpwcArchiveRun, i).cost;
+        place(plan, planned, share);
+    }
+    return plan->runs->len > first;
 }
 
 static void plan_file(MpwcPlan *plan, guint index, uint64_t share, const MpwcSourceConfig *source)
@@ -118,11 +157,11 @@ static void plan_file(MpwcPlan *plan, guint index, uint64_t share, const MpwcSou
         planned.least = shape.splitter->least_blocks * block * byte_cost(&shape);
     planned.divisible =
         shape.divisible && planned.cost > MIN(share / DIVISIBLE_SHARE, planned.least);
-    planned.streamed =
-        file->size > 0 ? !planned.divisible && planned.cost > share / STREAMED_SHARE : file->local;
-    bool large = planned.streamed ||
-                 (!planned.divisible && planned.cost > MAX(share / LARGE_SHARE, planned.least));
-    g_array_append_val(file->local ? plan->local : large ? plan->large : plan->rest, planned);
+    const bool has_runs = shape.container != NULL && shape.container->divisible &&
+                          shape.codec == NULL && !file->local && file->size > 0 &&
+                          planned.cost > MAX(share / PROBED_SHARE, planned.least);
+    if (!has_runs || !place_runs(plan, planned, share, shape.container, source))
+        place(plan, planned, share);
 }
 
 static int costliest_first(gconstpointer left, gconstpointer right)
@@ -137,13 +176,17 @@ MpwcPlan *mpwc_plan_new(MpwcListing *listing, uint32_t ranks, const MpwcSourceCo
         deepen_stamps(listing);
     listing->deepened = true;
     MpwcPlan *plan = g_new(MpwcPlan, 1);
-    *plan = (MpwcPlan){listing, ranks, g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
+    *plan = (MpwcPlan){listing,
+                       ranks,
                        g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
-                       g_array_new(FALSE, FALSE, sizeof(MpwcPlanned))};
+                       g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
+                       g_array_new(FALSE, FALSE, sizeof(MpwcPlanned)),
+                       g_array_new(FALSE, FALSE, sizeof(MpwcArchiveRun))};
     uint64_t total = 0;
-    for (guint i = 0; ranks > 1 && i < listing->files->len; i++)
-        total += cost_of(listing, file_at(listing, i),
-                         &(MpwcShape){.codec = mpwc_format_of_name(file_at(listing, i)->name)});
+    for (guint i = 0; ranks > 1 && i < listing->files->len; i++) {
+        const MpwcShape shape = shape_of_name(file_at(listing, i)->name);
+        total += cost_of(listing, file_at(listing, i), &shape);
+    }
     for (guint i = 0; i < listing->files->len; i++)
         plan_file(plan, i, total / ranks, source);
     g_array_sort(plan->large, costliest_first);
@@ -155,6 +198,7 @@ void mpwc_plan_free(MpwcPlan *plan)
     g_array_unref(plan->local);
     g_array_unref(plan->large);
     g_array_unref(plan->rest);
+    g_array_unref(plan->runs);
     g_free(plan);
 }
 
@@ -174,6 +218,11 @@ void mpwc_plan_append(const MpwcPlan *plan, const MpwcPlanned *planned, uint64_t
     piece.streamed = planned->streamed;
     piece.begin = scale(file->size, from, planned->cost);
     piece.end = scale(file->size, to, planned->cost);
+    if (planned->run > 0) {
+        const MpwcArchiveRun *run = &g_array_index(plan->runs, MpwcArchiveRun, planned->run - 1);
+        piece = mpwc_piece_range(&piece, run->begin, run->end);
+        piece.members = run->members;
+    }
     if (piece.begin < piece.end || !planned->divisible)
         mpwc_task_append(task, &piece);
 }

@@ -11,15 +11,17 @@ typedef struct {
     bool divisible, streamed; /* as in MpwcPiece */
     uint64_t cost;
     uint64_t least; /* the cost of the smallest part of it that is worth a task */
+    uint32_t run;   /* from 1, if it is only that one of the plan's runs */
 } MpwcPlanned;
 
-/* Each array is of MpwcPlanned, and each file is in one. */
+/* Each array is of MpwcPlanned, and each file, or each run of an archive, is in one. */
 typedef struct {
     const MpwcListing *listing;
     uint32_t ranks;
     GArray *local; /* only rank 0 can read them */
     GArray *large; /* cannot be divided, and are a task each; costliest first */
     GArray *rest;  /* in the order of the listing */
+    GArray *runs;  /* but this is of MpwcArchiveRun */
 } MpwcPlan;
 
 /* Borrows the listing, after taking its most recently modified files' stamps afresh. Only its

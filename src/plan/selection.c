@@ -34,16 +34,50 @@ MpwcVerdict mpwc_selection_judge_name(const MpwcSelection *selection, const char
                : MPWC_NAME_NOT_INCLUDED;
 }
 
-MpwcVerdict mpwc_selection_judge_path(const MpwcSelection *selection, const char *path)
+/* Sets *judged to where the name that decided ends. */
+static MpwcVerdict judge_steps(const MpwcSelection *selection, const char *path, size_t *judged)
 {
-    g_auto(GStrv) names = g_strsplit(path, "/", 0);
+    g_autofree char *names = g_strdup(path);
     MpwcVerdict verdict = MPWC_NAME_CHOSEN;
-    for (char **name = names; *name != NULL; name++) {
-        if (**name == '\0' || g_str_equal(*name, ".") || g_str_equal(*name, ".."))
+    for (char *rest = names, *name; (name = strsep(&rest, "/")) != NULL;) {
+        if (*name == '\0' || g_str_equal(name, ".") || g_str_equal(name, ".."))
             continue;
-        verdict = mpwc_selection_judge_name(selection, *name);
+        verdict = mpwc_selection_judge_name(selection, name);
+        *judged = (size_t)(name - names) + strlen(name);
         if (verdict != MPWC_NAME_CHOSEN && verdict != MPWC_NAME_NOT_INCLUDED)
             break;
     }
     return verdict;
+}
+
+MpwcVerdict mpwc_selection_judge_path(const MpwcSelection *selection, const char *path)
+{
+    size_t judged;
+    return judge_steps(selection, path, &judged);
+}
+
+static MpwcFate judge_member(const void *self, const char *path, size_t *judged)
+{
+    static const MpwcFate fates[] = {
+        [MPWC_NAME_CHOSEN] = MPWC_FATE_READ,           [MPWC_NAME_RESERVED] = MPWC_FATE_IGNORED,
+        [MPWC_NAME_HIDDEN] = MPWC_FATE_HIDDEN,         [MPWC_NAME_EXCLUDED] = MPWC_FATE_REJECTED,
+        [MPWC_NAME_NOT_INCLUDED] = MPWC_FATE_REJECTED,
+    };
+    const MpwcSelection *selection = self;
+    const MpwcVerdict verdict = judge_steps(selection, path, judged);
+    if (selection->subdirs == MPWC_SUBDIRS_ENTER || memchr(path, '/', *judged) == NULL)
+        return fates[verdict];
+    return selection->subdirs == MPWC_SUBDIRS_IGNORE ? MPWC_FATE_IGNORED : MPWC_FATE_TOO_DEEP;
+}
+
+MpwcMemberFilter mpwc_selection_filter(const MpwcSelection *selection)
+{
+    return (MpwcMemberFilter){judge_member, selection};
+}
+
+const char *mpwc_selection_culprit(const MpwcSelection *selection)
+{
+    return selection->exclude->len == 0   ? "--include leaves"
+           : selection->include->len == 0 ? "--exclude leaves"
+                                          : "--include and --exclude leave";
 }

@@ -2,8 +2,7 @@
  * any rank can apply them. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "input/members.h"
 
 typedef enum {
     MPWC_SUBDIRS_ENTER,
@@ -35,3 +34,9 @@ MpwcVerdict mpwc_selection_judge_name(const MpwcSelection *selection, const char
 /* For a file's path below a directory: the verdict on the first name that a walk would stop at.
  * Empty names, "." and ".." are not judged. `subdirs` is left to the caller. */
 MpwcVerdict mpwc_selection_judge_path(const MpwcSelection *selection, const char *path);
+
+/* The same rules, and `subdirs`, for the members of archives. Borrows the selection. */
+MpwcMemberFilter mpwc_selection_filter(const MpwcSelection *selection);
+
+/* For a message about patterns that chose nothing: "--include leaves", or the like. */
+const char *mpwc_selection_culprit(const MpwcSelection *selection);

@@ -22,7 +22,8 @@ bool mpwc_parser_is_done(const MpwcParser *parser)
 const char *mpwc_parser_next(MpwcParser *parser, MpwcParsed *parsed)
 {
     const MpwcBlock *block = &parser->block;
-    parsed->chunk = (MpwcChunk){.document = block->start.file + 1, .shared = block->shared};
+    parsed->chunk =
+        (MpwcChunk){.document = mpwc_file_document(&block->start), .shared = block->shared};
     parsed->n = parser->text.size = 0;
     return parser->format->parse(parser, parsed);
 }

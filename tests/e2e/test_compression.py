@@ -2,14 +2,11 @@
 
 import bz2
 import gzip
-import io
 import json
 import lzma
 import random
 import sqlite3
 import struct
-import tarfile
-import zipfile
 import zlib
 from pathlib import Path
 
@@ -126,24 +123,9 @@ def test_a_suffix_that_the_content_contradicts(suffix):
     fails(write("in" + suffix, other(b"words")), saying="its name says")
 
 
-def archive(kind):
-    data = io.BytesIO()
-    if kind == "zip":
-        with zipfile.ZipFile(data, "w") as file:
-            file.writestr("a", "words")
-    else:
-        with tarfile.open(fileobj=data, mode=kind) as file:
-            file.addfile(tarfile.TarInfo("a"))
-    return data.getvalue()
-
-
 @pytest.mark.parametrize(
     "name, data, kind",
     [
-        ("in", archive("zip"), "zip"),
-        ("in", archive("w"), "tar"),
-        ("in.tgz", archive("w:gz"), "tar"),
-        ("in.bz2", archive("w:bz2"), "tar"),
         ("in", b"7z\xbc\xaf\x27\x1c\0\4", "7z"),
         ("in", b"\x04\x22\x4d\x18\x64", "lz4"),
         ("in.snappy", b"\0\0\0\5\0\0\0\7", "snappy"),
@@ -203,7 +185,7 @@ def test_an_endless_word():
 def test_keep_going_counts_what_came_before(suffix):
     write("input/bad" + suffix, PACK[suffix](b"early words ") + PACK[suffix](b"lost")[:5])
     write("input/good", b"words")
-    write("input/zip", archive("zip"))
+    write("input/zip", b"PK\3\4")
     run("--keep-going", "-r1", "input", "out", ranks=3)
     assert parts() == [b"early\t1\nwords\t2\n"]
     skipped = sorted(Path("out/_SKIPPED").read_text().splitlines())

@@ -1,0 +1,128 @@
+#include "input/members.h"
+
+#include "base/error.h"
+#include "input/block.h"
+
+struct MpwcMembers {
+    const MpwcContainer *container;
+    void *walk;
+    MpwcMemberFilter filter;
+    uint32_t number;
+    bool encrypted;
+    GString *path;
+    size_t prefix;   /* of the path: the archive's, and a slash */
+    GString *hidden; /* the hidden name that the last member has or lies below */
+};
+
+MpwcMembers *mpwc_members_open(const MpwcContainer *container, const MpwcWalkConfig *config,
+                               MpwcMemberFilter filter, GError **error)
+{
+    void *walk = container->open(config, error);
+    if (walk == NULL)
+        return NULL;
+    GString *path = g_string_append_c(g_string_new(config->piece->path), '/');
+    MpwcMembers *members = g_new(MpwcMembers, 1);
+    *members = (MpwcMembers){container,
+                             walk,
+                             filter,
+                             config->piece->members.before,
+                             .path = path,
+                             .prefix = path->len,
+                             .hidden = g_string_new(NULL)};
+    return members;
+}
+
+void mpwc_members_free(MpwcMembers *members)
+{
+    members->container->close(members->walk);
+    g_string_free(members->path, TRUE);
+    g_string_free(members->hidden, TRUE);
+    g_free(members);
+}
+
+/* Appends the name without empty steps and ".", as the path at which it would be unpacked. */
+static void append_name(GString *path, const char *name)
+{
+    for (const size_t start = path->len; *name != '\0'; name += *name == '/') {
+        const size_t length = strcspn(name, "/");
+        if (length > 1 || (length == 1 && *name != '.')) {
+            if (path->len > start)
+                g_string_append_c(path, '/');
+            g_string_append_len(path, name, (gssize)length);
+        }
+        name += length;
+    }
+}
+
+/* As in a directory, all that lies below a hidden name counts as that one name. */
+static bool hides_anew(MpwcMembers *members, const char *name, size_t length)
+{
+    if (members->hidden->len == length && memcmp(members->hidden->str, name, length) == 0)
+        return false;
+    g_string_append_len(g_string_truncate(members->hidden, 0), name, (gssize)length);
+    return true;
+}
+
+static MPWC_CHECKED bool judge(MpwcMembers *members, MpwcEntry *entry, MpwcMemberTally *tally,
+                               GError **error)
+{
+    const char *name = entry->path + members->prefix;
+    const MpwcMemberKind kind = entry->member.kind;
+    size_t judged = 0;
+    const MpwcFate fate = members->filter.judge(members->filter.self, name, &judged);
+    if (fate == MPWC_FATE_TOO_DEEP)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s is in a subdirectory, and -D ...input.dir.recursive is false", name);
+    const bool hidden = fate == MPWC_FATE_HIDDEN;
+    const bool anew = hides_anew(members, name, hidden ? judged : 0);
+    entry->may_lead = !hidden || anew;
+    entry->chosen =
+        fate == MPWC_FATE_READ && (kind == MPWC_MEMBER_FILE || kind == MPWC_MEMBER_ENCRYPTED);
+    tally->files += entry->chosen;
+    tally->hidden += hidden && anew;
+    tally->rejected += fate == MPWC_FATE_REJECTED && kind != MPWC_MEMBER_DIRECTORY;
+    tally->links += fate == MPWC_FATE_READ && kind == MPWC_MEMBER_LINK;
+    return true;
+}
+
+MpwcWalk mpwc_members_next(MpwcMembers *members, MpwcEntry *entry, MpwcMemberTally *tally,
+                           GError **error)
+{
+    *entry = (MpwcEntry){.number = members->number + 1};
+    const MpwcWalk step = members->container->next(members->walk, &entry->member, error);
+    if (step != MPWC_WALK_MEMBER)
+        return step;
+    if (++members->number > MPWC_MEMBERS_LIMIT) {
+        mpwc_fail(error, MPWC_ERROR_INPUT, "it has over 2^30 members; make several archives of it");
+        return MPWC_WALK_FAILED;
+    }
+    append_name(g_string_truncate(members->path, members->prefix), entry->member.name);
+    entry->path = members->path->str;
+    members->encrypted = entry->member.kind == MPWC_MEMBER_ENCRYPTED;
+    return judge(members, entry, tally, error) ? MPWC_WALK_MEMBER : MPWC_WALK_FAILED;
+}
+
+typedef struct {
+    MpwcStream stream;
+    const MpwcMembers *members;
+} MemberStream;
+
+static MPWC_CHECKED bool read_member(MpwcStream *stream, MpwcBytes *block, GError **error)
+{
+    const MpwcMembers *members = ((MemberStream *)stream)->members;
+    if (members->encrypted)
+        return mpwc_fail(error, MPWC_ERROR_INPUT,
+                         "it is encrypted; unpack it first, or leave it out with --exclude");
+    return members->container->read(members->walk, block, error);
+}
+
+static void close_member(G_GNUC_UNUSED MpwcStream *stream)
+{
+}
+
+MpwcStream *mpwc_members_stream(MpwcMembers *members)
+{
+    MemberStream *member = g_new(MemberStream, 1);
+    *member = (MemberStream){{.read = read_member, .close = close_member}, members};
+    return &member->stream;
+}

@@ -1,0 +1,337 @@
+"""tar, zip and 7z, as their usual writers make them. Python's readers are the oracle."""
+
+import gzip
+import io
+import json
+import os
+import random
+import subprocess
+import tarfile
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import model
+import pytest
+from harness import PACK, TINY, counts, fails, messages, parts, prose, run, write
+
+SMALL_BLOCKS = {"MPWC_SIZES": "block=1000"}
+TEXTS = {f"d{i % 3}/f{i}.txt": prose(i, 7 * i * i % 900, 300).rstrip() for i in range(40)}
+TEXTS |= {"long/" + "n" * 90 + "/" + "m" * 90: b"far away", "caf\xe9 \u4e2d.txt": b"named"}
+
+
+def tar(files, format=tarfile.GNU_FORMAT):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w", format=format) as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+def zip_(files, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def sh(line):
+    subprocess.run(line, shell=True, check=True, stdout=subprocess.DEVNULL)
+
+
+def unpacked(files):
+    for name, content in files.items():
+        write("tree/" + name, content)
+
+
+def seven_zip(files):
+    unpacked(files)
+    sh("cd tree && LC_ALL=C.UTF-8 7z a ../made.7z . && cd .. && rm -r tree")
+    data = Path("made.7z").read_bytes()
+    os.remove("made.7z")
+    return data
+
+
+MAKE = {"c.tar": tar, "c.tar.gz": lambda files: gzip.compress(tar(files)), "c.zip": zip_, "c.7z": seven_zip}
+each_kind = pytest.mark.parametrize("name", MAKE)
+
+
+def texts_in(path):
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            return [archive.read(member) for member in archive.infolist()]
+    with tarfile.open(path, ignore_zeros=True) as archive:
+        return [archive.extractfile(member).read() for member in archive if member.isfile()]
+
+
+def skipped():
+    return Path("out/_SKIPPED").read_text().splitlines()
+
+
+def summary(*args, **options):
+    return "\n".join(messages(run(*args, "-", **options).stderr))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tar -cf in --format=ustar tree",
+        "tar -cf in --format=gnu -V label ./tree",
+        "tar -cf in --format=pax tree",
+        "tar -cf in --format=v7 tree/d0 tree/d1",
+        "tar -cf 1 tree/d0 && tar -cf 2 tree/d1 && cat 1 2 >in",
+        "tar -czf 1 tree/d0 && tar -czf 2 tree/d1 && cat 1 2 >in",
+        "zip -qr in.zip tree && mv in.zip in",
+        "zip -qr0 -fz in.zip tree && mv in.zip in",
+        "zip -qr - tree | cat >in",
+        "zip -qr0 - tree | cat >in",
+        "zip -qr -Z bzip2 in.zip tree && mv in.zip in",
+        "7z a -tzip -mm=lzma in.zip tree && mv in.zip in",
+    ],
+)
+def test_what_others_write(line):
+    unpacked(TEXTS)
+    sh(line)
+    expected = model.count(texts_in("in"))
+    assert len(expected) > 100
+    assert counts("in") == counts("in", ranks=3, env=SMALL_BLOCKS) == expected
+
+
+@pytest.mark.parametrize("options", ["-Hgnu", "-Hpax --sparse-version=0.1", "-Hpax --sparse-version=1.0"])
+def test_holes_are_zeros(options):
+    with open("holes", "wb") as file:
+        for i in range(30):
+            file.seek(i * 20000)
+            file.write(b" word%d " % i)
+        file.truncate(700000)
+    write("after", b"after")
+    sh(f"tar -Scf in.tar {options} holes after")
+    assert counts("in.tar") == counts("in.tar", ranks=2, env=SMALL_BLOCKS) == model.count(texts_in("in.tar"))
+
+
+@pytest.mark.parametrize("suffix", ["", *PACK])
+def test_compressed_and_piped(suffix):
+    data = PACK.get(suffix, bytes)(tar(TEXTS, tarfile.PAX_FORMAT))
+    expected = model.count(TEXTS.values())
+    assert counts(write("in.tar" + suffix, data), ranks=3, env={"MPWC_SIZES": TINY}) == expected
+    if suffix != ".deflate":
+        assert counts("-", input=data, ranks=2, env=SMALL_BLOCKS) == expected
+
+
+def test_odd_zips():
+    texts = {"a": b"one", "b": b"two"}
+    assert counts(write("program.zip", b"#!/bin/sh\n" * 9 + zip_(texts))) == {b"one": 1, b"two": 1}
+    with zipfile.ZipFile(write("comment.zip", zip_(texts)), "a") as archive:
+        archive.comment = b"x" * 60000
+    assert counts("comment.zip") == {b"one": 1, b"two": 1}
+    assert counts(write("many.zip", zip_({f"{i}": b"w" for i in range(66000)}, 0)), "--include=7*") == {b"w": 1111}
+    fails(write("joined.zip", zip_(texts) * 2), saying="joined to another")
+    fails("-", input=zip_(texts), saying="save it to a file")
+    fails(write("c.zip.gz", gzip.compress(zip_(texts))), saying="decompress it first")
+
+
+def test_empty_archives():
+    for name, data in {"c.tar": tar({}), "c.tgz": gzip.compress(tar({})), "c.zip": zip_({})}.items():
+        write("input/" + name, data)
+    assert summary("input").startswith("mpwc: 0 files")
+
+
+@each_kind
+def test_members_are_files(name):
+    files = {"a.gz": gzip.compress(b"packed one"), "b": "wide one".encode("utf-16"), "c": b"\xef\xbb\xbfmarked on", "d": b"e"}
+    files |= {"_SUCCESS": b"no", ".git/x": b"no", ".git/y": b"no", "__MACOSX/._b": b"no", "e": b""}
+    write(name, MAKE[name](files))
+    assert counts(name) == {b"packed": 1, b"one": 2, b"wide": 1, b"marked": 1, b"on": 1, b"e": 1}
+    assert counts(name, "--hidden")[b"no"] == 4
+    said = summary(name, ranks=2, env={"MPWC_SIZES": TINY})
+    assert said.startswith("mpwc: 5 files") and "names starting with _ or ." in said
+
+
+def test_a_hidden_directory_is_one_name():
+    write("c.tar", tar({f".git/{i}": b"no" for i in range(99)} | TEXTS))
+    assert "note: 1 name starting" in summary("c.tar", ranks=3, env=SMALL_BLOCKS)
+
+
+@each_kind
+def test_choosing_members(name):
+    write("input/" + name, MAKE[name]({"a.txt": b"a", "b.log": b"b", "sub/c.txt": b"c", "\xe9.md": b"e"}))
+    write("input/d.log", b"d")
+    assert counts("input", "--include=*.txt") == {b"a": 1, b"c": 1}
+    assert counts("input", "--include=\xe9*") == {b"e": 1}
+    assert counts("input", "--exclude={sub,*.log,*.md}") == {b"a": 1}
+    assert counts("input", "--exclude", name) == {b"d": 1}
+    fails("input", "--include=*.text", saying="--include leaves no file")
+    fails("-Dmapreduce.input.fileinputformat.input.dir.recursive=false", "input", saying="sub/c.txt is in a subdirectory")
+    # As slurm/submit-pieces does it.
+    listed = run("--list", "--include=*.txt", "input").stdout
+    assert listed.split(b"\t")[1] == f"input/{name}\n".encode()
+    write("list", listed.split(b"\t")[1])
+    assert counts("--files-from=list", "--include=*.txt") == {b"a": 1, b"c": 1}
+    assert counts("--files-from=list", "--include=*.text") == {}
+
+
+@each_kind
+def test_once_per_member(name):
+    files = TEXTS | {"huge": prose(1, 60000, 300), "packed.gz": gzip.compress(b"x y x")}
+    write("input/" + name, MAKE[name](files))
+    write("input/other", b"x")
+    texts = [*(gzip.decompress(text) if key.endswith(".gz") else text for key, text in files.items()), b"x"]
+    expected = Counter(word for text in texts for word in set(text.split()))
+    assert counts("input", "--once-per=file") == expected
+    assert counts("input", "--once-per=file", ranks=4, env=SMALL_BLOCKS) == expected
+    assert counts("input", "--once-per=file", ranks=3, env={"MPWC_SIZES": TINY}) == expected
+
+
+@pytest.mark.parametrize("name", ["c.tar", "c.tar.gz", "c.zip"])
+@pytest.mark.parametrize("members", [1, 300])
+def test_every_rank_has_work(name, members):
+    text = prose(1, 1000) * (600 // members)
+    write(name, MAKE[name]({f"{i}": text for i in range(members)}))
+    run(name, "-n3", "--stats=stats", "out", ranks=2, env={"MPWC_SIZES": "block=40000" if "gz" in name else "block=1000"})
+    stats = json.loads(Path("stats").read_text())
+    assert stats["files"] == members and stats["bytes"] == os.path.getsize(name)
+    if members == 1 or "gz" in name:
+        assert stats["shared_bytes"] > 0
+    else:
+        assert all(rank["bytes"] > 0 for rank in stats["ranks"])
+
+
+@each_kind
+def test_records_and_the_order_of_skipped(name):
+    files = {f"{i:02}.jsonl": b'{"t": "a b"}\n' * (90 - i) + b"bad\n" for i in range(30)}
+    write(name, MAKE[name](files))
+    fails(name, "--json-field=t", saying=f"{name}/00.jsonl: line 91")
+    run(name, "--json-field=t", "--keep-going", "-r1", "out", ranks=3, env=SMALL_BLOCKS)
+    total = sum(90 - i for i in range(30))
+    assert parts() == [b"a\t%d\nb\t%d\n" % (total, total)]
+    assert [line.split(": ")[:2] for line in skipped()] == [[f"{name}/{i:02}.jsonl", f"line {91 - i}"] for i in range(30)]
+
+
+def test_merging_archived_results():
+    run(write("text", b"PK\1 a a b"), "-r3", "--compress=gzip", "result")
+    sh("tar -cf result.tar result && zip -qr result.zip result")
+    assert counts("--merge", "result.tar", "result.zip") == {b"PK\1": 2, b"a": 4, b"b": 2}
+
+
+def test_links_are_passed_over():
+    unpacked({"a": b"once"})
+    sh("ln -s a tree/soft && zip -qry c.zip tree && ln tree/a tree/hard && tar -cf c.tar tree")
+    assert counts("c.tar", "c.zip") == {b"once": 2}
+    assert "note: 3 links" in summary("c.tar", "c.zip")
+
+
+def test_names_are_only_text():
+    files = {"../up": b"a", "/tmp/../abs": b"b", "new\nline\x1b[0m.pdf": b"%PDF-1.7\n", "\udcff": b"c"}
+    write("deep/c.tar", tar(files, tarfile.PAX_FORMAT))
+    run("deep/c.tar", "--keep-going", "-r1", "out")
+    assert parts() == [b"a\t1\nb\t1\nc\t1\n"] and len(skipped()) == 1 and "\x1b" not in skipped()[0]
+    assert sorted(os.listdir()) == ["deep", "out"] and os.listdir("deep") == ["c.tar"]
+
+
+DOCX = zip_({"word/document.xml": b"<w/>", "[Content_Types].xml": b"<Types/>"})
+EPUB = zip_({"mimetype": b"application/epub+zip", "META-INF/container.xml": b"<c/>"})
+
+
+@each_kind
+def test_members_that_are_refused(name):
+    refused = {"b": zip_({"x": b"x"}), "c.tgz": gzip.compress(tar({"x": b"x"})), "d": b"PAR1\x15\x04", "e.docx": DOCX}
+    write(name, MAKE[name]({"a": b"first", **refused, "f": b"last"}))
+    fails(name, saying=f"{name}/b: it is a zip archive within an archive")
+    run(name, "--keep-going", "-r1", "out", ranks=2)
+    assert parts() == [b"first\t1\nlast\t1\n"]
+    for line, member, what in zip(skipped(), refused, ["zip", "tar", "Parquet", "office"], strict=True):
+        assert line.startswith(f"{name}/{member}: ") and what in line
+
+
+def test_documents_and_lists_are_refused():
+    for name, data in {"a.docx": DOCX, "b": DOCX, "c.zip": EPUB}.items():
+        fails(write(name, data), saying=f"{name}: it is an office document")
+    fails(write("text", b"a"), "--stopwords", write("c.tar", tar({"a": b"a"})), saying="c.tar: it is a tar archive")
+
+
+@pytest.mark.parametrize("name, add, lock", [("c.zip", "zip -q", "-P x"), ("c.7z", "7z a", "-px")])
+def test_encrypted_members(name, add, lock):
+    write("a", b"first"), write("b", b"secret"), write("c", b"last")
+    sh(f"{add} {name} a c && {add} {lock} {name} b")
+    fails(name, saying=f"{name}/b: it is encrypted")
+    assert counts(name, "--keep-going") == {b"first": 1, b"last": 1}
+
+
+def test_encrypted_names():
+    sh(f"7z a -px -mhe c.7z {write('a', b'secret')}")
+    fails("c.7z", saying="c.7z: it is encrypted")
+
+
+def failing_archives(name, samples):
+    """One job reads them all. Returns the numbers of those that it passed over, in part or whole."""
+    for i, data in enumerate(samples):
+        write(f"input/{i}-{name}", data)
+    run("input", "--keep-going", "out")
+    return {int(line.split("/")[1].split("-")[0]) for line in skipped()}
+
+
+@each_kind
+def test_cut_at_every_byte(name):
+    data = MAKE[name]({"a": b"one two", "b": b"x " * 256, "c": zip_({"inner": b"lost"})})
+    if name == "c.tar":
+        data = data[: 8 * 512]  # up to the end of its end blocks
+        assert counts(write("whole.tar", data), "--exclude=c")[b"x"] == 256
+    assert failing_archives(name, (data[:size] for size in range(len(data)))) == set(range(len(data)))
+
+
+def test_cuts_that_look_like_ends():
+    header = io.BytesIO()
+    tarfile.open(fileobj=header, mode="w", format=tarfile.PAX_FORMAT, pax_headers={"comment": "x"}).close()
+    stored = zip_({"a": b"lost", "inner.zip": zip_({"x": b"x"})}, zipfile.ZIP_STORED)
+    zeros = tar({"a": b"\0" * 2048, "b": b"lost"})
+    fails(write("global.tar", header.getvalue()[:1024]), saying="truncated")
+    fails(write("zeros.tar", zeros[:2560]), saying="truncated")
+    fails(write("cut.tar.gz", gzip.compress(tar({"a": b"a"})[:1024])), saying="truncated")
+    fails(write("inner.zip", stored[: stored.index(b"PK\5\6") + 22]), saying="cut short")
+
+
+def test_a_cut_is_found_by_any_ranks():
+    write("c.tar", tar(TEXTS)[:100000])
+    fails("c.tar", saying="the tar data is truncated", ranks=3, env=SMALL_BLOCKS)
+    results = []
+    for ranks in 0, 3:
+        run("c.tar", "--keep-going", "--overwrite", "-r1", "out", ranks=ranks, env=SMALL_BLOCKS)
+        results.append((parts(), skipped()))
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("name", ["c.zip", "c.7z"])
+def test_no_damage_changes_a_count(name):
+    """Each sample, with one byte changed, is reported or else gives all its words."""
+    data = MAKE[name]({"a": b"one two", "b": b"three " * 9})
+    rng = random.Random(1)
+    samples = [data[:i] + bytes([data[i] ^ 1 << rng.randrange(8)]) + data[i + 1 :] for i in range(len(data))]
+    failed = failing_archives(name, samples)
+    for i in failed:
+        os.remove(f"input/{i}-{name}")
+    n = len(samples) - len(failed)
+    assert counts("input", "--hidden") == {b"one": n, b"two": n, b"three": 9 * n}
+
+
+def test_a_bad_checksum_spoils_one_member():
+    write("c.zip", zip_({"a": b"first", "b": b"sound", "c": b"last"}, zipfile.ZIP_STORED).replace(b"sound", b"wound"))
+    fails("c.zip", saying=["c.zip/b: the zip data is damaged", "CRC"])
+    assert counts("c.zip", "--keep-going") == {b"first": 1, b"last": 1}
+
+
+def test_a_bad_header_is_an_error():
+    data = tar({"a": b"first", "second": b"x"})
+    fails(write("c.tar", data.replace(b"second", b"sekond")), saying="c.tar: the tar data is damaged")
+    fails(write("d.tar", data + b"junk" * 200), saying="d.tar: the tar data is damaged")
+
+
+@pytest.mark.native
+def test_a_thousandfold_zip_stays_in_memory():
+    with zipfile.ZipFile("c.zip", "w", zipfile.ZIP_DEFLATED) as archive, archive.open("a", "w") as member:
+        for _ in range(200):
+            member.write(b"abc " * (1 << 18))
+    assert counts("c.zip", "--memory=32M", "--stats=stats") == {b"abc": 200 << 18}
+    assert json.loads(Path("stats").read_text())["ranks"][0]["peak_memory_bytes"] < 48 << 20
