@@ -13,9 +13,10 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, TINY, counts, fails, messages, parts, prose, run, write
+from harness import PACK, counts, fails, messages, parts, prose, run, write
 
 SMALL_BLOCKS = {"MPWC_SIZES": "block=1000"}
+TINY_BLOCKS = {"MPWC_SIZES": "table=1,block=161,sharing=5000"}
 TEXTS = {f"d{i % 3}/f{i}.txt": prose(i, 7 * i * i % 900, 300).rstrip() for i in range(40)}
 TEXTS |= {"long/" + "n" * 90 + "/" + "m" * 90: b"far away", "caf\xe9 \u4e2d.txt": b"named"}
 
@@ -116,7 +117,7 @@ def test_holes_are_zeros(options):
 def test_compressed_and_piped(suffix):
     data = PACK.get(suffix, bytes)(tar(TEXTS, tarfile.PAX_FORMAT))
     expected = model.count(TEXTS.values())
-    assert counts(write("in.tar" + suffix, data), ranks=3, env={"MPWC_SIZES": TINY}) == expected
+    assert counts(write("in.tar" + suffix, data), ranks=3, env=TINY_BLOCKS) == expected
     if suffix != ".deflate":
         assert counts("-", input=data, ranks=2, env=SMALL_BLOCKS) == expected
 
@@ -146,7 +147,7 @@ def test_members_are_files(name):
     write(name, MAKE[name](files))
     assert counts(name) == {b"packed": 1, b"one": 2, b"wide": 1, b"marked": 1, b"on": 1, b"e": 1}
     assert counts(name, "--hidden")[b"no"] == 4
-    said = summary(name, ranks=2, env={"MPWC_SIZES": TINY})
+    said = summary(name, ranks=2, env=TINY_BLOCKS)
     assert said.startswith("mpwc: 5 files") and "names starting with _ or ." in said
 
 
@@ -175,14 +176,14 @@ def test_choosing_members(name):
 
 @each_kind
 def test_once_per_member(name):
-    files = TEXTS | {"huge": prose(1, 60000, 300), "packed.gz": gzip.compress(b"x y x")}
+    files = TEXTS | {"huge": prose(1, 9000, 300), "packed.gz": gzip.compress(b"x y x")}
     write("input/" + name, MAKE[name](files))
     write("input/other", b"x")
     texts = [*(gzip.decompress(text) if key.endswith(".gz") else text for key, text in files.items()), b"x"]
     expected = Counter(word for text in texts for word in set(text.split()))
     assert counts("input", "--once-per=file") == expected
     assert counts("input", "--once-per=file", ranks=4, env=SMALL_BLOCKS) == expected
-    assert counts("input", "--once-per=file", ranks=3, env={"MPWC_SIZES": TINY}) == expected
+    assert counts("input", "--once-per=file", ranks=3, env=TINY_BLOCKS) == expected
 
 
 @pytest.mark.parametrize("name", ["c.tar", "c.tar.gz", "c.zip"])
