@@ -164,6 +164,8 @@ static bool slide_window(File *file)
         return false;
     file->has_window = true;
     file->unread = mpwc_bytes_after((MpwcBytes){window, size}, file->position - begin);
+    if (file->config.io == MPWC_IO_AUTO)
+        mpwc_window_touch(file->unread);
     return true;
 }
 

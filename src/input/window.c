@@ -7,6 +7,9 @@
 /* Covers any page size. As much follows the window, readable, to be its padding. */
 #define ALIGNMENT (2 * MPWC_MIB)
 
+/* What Linux maps for one fault, by default. MADV_POPULATE_READ is slower: it visits each page. */
+#define FAULT_AROUND (64 * MPWC_KIB)
+
 /* A signal handler can reach only static data. */
 static uint8_t *volatile window;
 static volatile sig_atomic_t faulted;
@@ -59,6 +62,12 @@ const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size)
         g_error("cannot move a mapping: %s", g_strerror(errno));
     madvise(window, size, MADV_SEQUENTIAL);
     return window;
+}
+
+void mpwc_window_touch(MpwcBytes part)
+{
+    for (size_t at = 0; at < part.size; at += FAULT_AROUND)
+        (void)*(const volatile uint8_t *)(part.data + at);
 }
 
 void mpwc_window_unmap(void)

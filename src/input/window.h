@@ -14,5 +14,8 @@
 const uint8_t *mpwc_window_map(int fd, uint64_t offset, size_t size);
 void mpwc_window_unmap(void);
 
+/* Takes the page faults for a cached part of the window at once, since no prefetch can. */
+void mpwc_window_touch(MpwcBytes part);
+
 /* Whether all that was read from the window came from the file. */
 bool mpwc_window_is_sound(void);
