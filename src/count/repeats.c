@@ -23,7 +23,9 @@ void mpwc_repeats_note(MpwcRepeats *repeats, MpwcBytes word)
 bool mpwc_repeats_prevail(MpwcRepeats *repeats)
 {
     bool prevail = repeats->repeated > repeats->noted / 2;
-    repeats->noted = repeats->repeated = 0;
+    /* One stretch of text that is like an earlier one says little of the rest. */
+    repeats->noted -= repeats->noted / 4;
+    repeats->repeated -= repeats->repeated / 4;
     /* Start again before chance hits could pass for repeats. */
     if (repeats->bits_set > BITS / 8)
         mpwc_repeats_clear(repeats);

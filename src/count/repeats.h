@@ -14,5 +14,5 @@ void mpwc_repeats_clear(MpwcRepeats *repeats);
 /* The sample must pick the same words in every drain. */
 void mpwc_repeats_note(MpwcRepeats *repeats, MpwcBytes word);
 
-/* Ends a drain, and says whether most of its words were repeats. */
+/* Ends a drain, and says whether most words of the last few were repeats. */
 bool mpwc_repeats_prevail(MpwcRepeats *repeats);

@@ -110,11 +110,11 @@ static void a_shared_document_comes_out_tagged(void)
 static void repeats_prevail_only_when_words_come_back(void)
 {
     MpwcRepeats repeats = {0};
-    const uint32_t firsts[] = {0, 1000, 1100};
+    const uint32_t firsts[] = {0, 1000, 1100, 1200};
     for (size_t drain = 0; drain < G_N_ELEMENTS(firsts); drain++) {
         for (uint32_t word = firsts[drain]; word < firsts[drain] + 1000; word++)
             mpwc_repeats_note(&repeats, (MpwcBytes){(const uint8_t *)&word, sizeof word});
-        CU_ASSERT_EQUAL(mpwc_repeats_prevail(&repeats), drain == 2);
+        CU_ASSERT_EQUAL(mpwc_repeats_prevail(&repeats), drain == 3);
     }
     mpwc_repeats_clear(&repeats);
 }
