@@ -7,8 +7,8 @@
 #include <sys/random.h>
 
 /* The size at which the table is first drained, however large its budget: room for a million
- * short words. It doubles while most of what is drained was drained before. Words that do not come back
- * are cheaper to sort than to keep in a table that is far larger than the caches. */
+ * short words. It doubles while most of what is drained was drained before. Words that do not come
+ * back are cheaper to sort than to keep in a table that is far larger than the caches. */
 #define FIRST_ALLOWANCE (80 * MPWC_MIB)
 
 /* Below this size, the table of the shortest words is kept an eighth full, so that nearly every

@@ -3,7 +3,7 @@
 #include "reduce/prefix.h"
 
 /* Searches that run side by side, so that their loads overlap. */
-#define ABREAST 8
+#define ABREAST 12
 
 typedef struct {
     size_t offset; /* in `text` */
@@ -16,6 +16,10 @@ struct MpwcSplitters {
     GArray *all;      /* of Splitter */
     GArray *prefixes; /* of MpwcPrefix: for each splitter, and then one that none is above */
     size_t depth;     /* the bytes that all splitters share, and that prefixes leave out */
+
+    /* The prefixes again, in halves, as a full tree: node k has the children 2k and 2k + 1. */
+    uint64_t *high, *low;
+    unsigned levels;
 };
 
 MpwcSplitters *mpwc_splitters_new(void)
@@ -32,6 +36,7 @@ void mpwc_splitters_free(MpwcSplitters *splitters)
     mpwc_buffer_clear(&splitters->text);
     g_array_unref(splitters->all);
     g_array_unref(splitters->prefixes);
+    g_free(splitters->high);
     g_free(splitters);
 }
 
@@ -49,6 +54,21 @@ MpwcBytes mpwc_splitters_stem(const MpwcSplitters *splitters, size_t bucket)
     stem.size--;
     stem.size = mpwc_bytes_shared(stem, word_at(splitters, bucket));
     return stem;
+}
+
+static void plant_tree(MpwcSplitters *splitters)
+{
+    const size_t total = splitters->all->len;
+    splitters->levels = g_bit_storage(total);
+    const size_t leaves = (size_t)1 << splitters->levels;
+    splitters->high = g_renew(uint64_t, splitters->high, 2 * leaves);
+    splitters->low = splitters->high + leaves;
+    for (size_t p = 1; p < leaves; p++) {
+        const MpwcPrefix prefix = g_array_index(splitters->prefixes, MpwcPrefix, MIN(p - 1, total));
+        const size_t node = (leaves + p) >> (__builtin_ctzll(p) + 1);
+        splitters->high[node] = (uint64_t)(prefix >> 64);
+        splitters->low[node] = (uint64_t)prefix;
+    }
 }
 
 void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBytes *endings,
@@ -80,6 +100,7 @@ void mpwc_splitters_insert(MpwcSplitters *splitters, size_t bucket, const MpwcBy
             break;
         all[i].ties = 1 + (prefixes[i] == prefixes[i + 1] ? all[i + 1].ties : 0);
     }
+    plant_tree(splitters);
 }
 
 /* Never smaller for a larger word. */
@@ -116,19 +137,20 @@ static void break_ties(const MpwcSplitters *splitters, const MpwcRecord *records
 }
 
 /* Counts the prefixes below each of ABREAST others, in steps that do not depend on them. */
-MPWC_INLINE void search(const MpwcPrefix *prefixes, size_t total, const MpwcPrefix *own,
-                        uint32_t *below)
+MPWC_INLINE void search(const MpwcSplitters *splitters, const MpwcPrefix *others, uint32_t *below)
 {
-    size_t offsets[ABREAST] = {0}; /* in bytes */
-    for (size_t left = total; left > 0; left /= 2) {
-        const char *middle = (const char *)(prefixes + left / 2);
-        const size_t step = (left - left / 2) * sizeof *prefixes;
+    MpwcPrefix own[ABREAST];
+    memcpy(own, others, sizeof own);
+    const uint64_t *high = splitters->high, *low = splitters->low;
+    size_t nodes[ABREAST];
+    for (size_t i = 0; i < ABREAST; i++)
+        nodes[i] = 1;
+    for (unsigned level = splitters->levels; level > 0; level--) {
         for (size_t i = 0; i < ABREAST; i++)
-            offsets[i] +=
-                step & -(size_t)(*(const MpwcPrefix *)(const void *)(middle + offsets[i]) < own[i]);
+            nodes[i] = mpwc_prefix_descend(nodes[i], &high[nodes[i]], &low[nodes[i]], &own[i]);
     }
     for (size_t i = 0; i < ABREAST; i++)
-        below[i] = (uint32_t)(offsets[i] / sizeof *prefixes);
+        below[i] = (uint32_t)(nodes[i] - ((size_t)1 << splitters->levels));
 }
 
 void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *records, size_t n,
@@ -139,7 +161,8 @@ void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *recor
     memset(buckets, 0, n * sizeof *buckets);
     if (total == 0)
         return;
-    MpwcPrefix own[MPWC_RECORD_BATCH];
+    MpwcPrefix own[MPWC_RECORD_BATCH + ABREAST];
+    uint32_t below[MPWC_RECORD_BATCH + ABREAST];
     for (size_t i = 0; i < n; i++)
         own[i] = splitters->depth == 0 ? mpwc_prefix_of(records[i].word)
                                        : prefix_past_depth(splitters, records[i].word);
@@ -147,7 +170,8 @@ void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *recor
     for (size_t i = n; i % ABREAST != 0; i++)
         own[i] = 0;
     for (size_t i = 0; i < n; i += ABREAST)
-        search(prefixes, total, own + i, buckets + i);
+        search(splitters, own + i, below + i);
+    memcpy(buckets, below, n * sizeof *buckets);
 
     uint8_t tied[MPWC_RECORD_BATCH];
     size_t n_tied = 0;
@@ -160,5 +184,5 @@ void mpwc_splitters_find(const MpwcSplitters *splitters, const MpwcRecord *recor
 
 size_t mpwc_splitters_bytes(const MpwcSplitters *splitters)
 {
-    return splitters->text.size + splitters->all->len * (sizeof(Splitter) + sizeof(MpwcPrefix));
+    return splitters->text.size + splitters->all->len * (sizeof(Splitter) + 3 * sizeof(MpwcPrefix));
 }
