@@ -62,7 +62,7 @@ def draw_records(rng):
         lines, own = [], defaultdict(bytes)
         for _ in range(200):
             value = rng.choice([values[0], rng.choice(values)])
-            record = {"text": text(rng, rng.randint(0, 12)).replace("\n", " ")}
+            record = {"text": text(rng, rng.randint(0, 12))}
             lines.append(json.dumps(record | ({} if value is None else {"meta": {"g": value}})).encode() + b"\n")
             own[value if isinstance(value, str) else "" if value is None else json.dumps(value)] += lines[-1]
         write(f"in/{i}.jsonl", b"".join(lines))
@@ -71,13 +71,32 @@ def draw_records(rng):
     return corpora
 
 
-def draw_rules(rng):
-    lowercase, unicode, stops = (rng.random() < 0.35 for _ in range(3))
-    ngram, once = rng.choice([1, 1, 1, 2]), rng.choice(["", "", "", "line", "file"])
-    rules = model.Rules(lowercase, unicode=unicode, stopwords=b"a\n7" * stops, ngram=ngram, once_per=once)
+def draw_rules(rng, merging=False):
+    def maybe(value, chance=0.3):
+        return value if rng.random() < chance else type(value)()
+
+    rules = model.Rules(lowercase=maybe(True), unicode=maybe(True), stopwords=maybe(b"a\n7"))
+    if not merging:
+        rules.once_per = maybe(rng.choice(["line", "file"]), 0.4)
+        rules.lines = maybe(not rules.unicode, 0.15)
+    if not merging and not rules.lines:
+        rules.ngram, rules.least_ngram = rng.choice([(1, 0)] * 3 + [(2, 0), (3, 1)])
+        rules.span, rules.markers = maybe("paragraph", 0.2), maybe(True, 0.15)
+        rules.only = maybe(b"the whale a b\nThe a.b r1 r2", 0.15) or None
     write("stop", rules.stopwords)
-    options = ["-i"] * lowercase + ["--words=unicode"] * unicode + ["--stopwords=stop"] * stops
-    return rules, options + [f"-n{ngram}"] * (ngram > 1) + [f"--once-per={once}"] * bool(once)
+    write("only", rules.only or b"")
+    options = {
+        "-i": rules.lowercase,
+        "--words=unicode": rules.unicode,
+        "--words=lines": rules.lines,
+        "--stopwords=stop": rules.stopwords,
+        "--only=only": rules.only,
+        f"-n{rules.least_ngram or rules.ngram}-{rules.ngram}": rules.ngram > 1,
+        f"--span={rules.span}": rules.span,
+        "--markers": rules.markers,
+        f"--once-per={rules.once_per}": rules.once_per,
+    }
+    return rules, [option for option, given in options.items() if given]
 
 
 def check_result(rng, options, counts):
@@ -86,10 +105,11 @@ def check_result(rng, options, counts):
     order, least = rng.choice(["parts", "word", "count", "top", "top"]), rng.choice([1, 1, 2])
     top = rng.choice([1, 3, 100, 10**9]) if order == "top" else None
     shape = {"parts": [], "top": [f"-k{top}"]}.get(order, [f"--sort={order}"])
-    env = rng.choice([{}, {"MPWC_SIZES": TINY}, {"MPWC_SIZES": "table=300000,block=500"}])
+    env = rng.choice([{}, {"MPWC_SIZES": TINY}, {"MPWC_SIZES": "table=300000,block=500,sketch=20000"}])
     run(*options, *shape, f"-r{reducers}", f"--min-count={least}", "--stats=stats", "out", ranks=ranks, env=env)
     stats = json.loads(Path("stats").read_text())
-    assert (stats["words"], stats["distinct_words"]) == (sum(counts.values()), len(counts))
+    assert stats["words"] == sum(counts.values())
+    assert stats["distinct_words"] == len(counts) or (stats["distinct_words"] is None and least > 1)
     kept = {key: n for key, n in counts.items() if n >= least}
     if order == "parts":
         assert parts() == model.hadoop_parts(kept, reducers)
@@ -115,8 +135,7 @@ def test_random_records(seed):
 @pytest.mark.parametrize("seed", range(SEEDS // 2))
 def test_random_merges(seed):
     rng = random.Random(1000 + seed)
-    rules, options = draw_rules(rng)
-    rules, options = replace(rules, ngram=1, once_per=""), [x for x in options if x[:2] != "-n" and "once" not in x]
+    rules, options = draw_rules(rng, merging=True)
     counts = count(draw_tree(rng, "dir"), rules)
     run("--by=dir", "-r3", "in", "first")
     run("--by=dir", "--sort=count", "--compress=gzip", "in", "second")
