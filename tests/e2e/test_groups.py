@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import random
+import shutil
 import subprocess
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -171,6 +172,17 @@ def test_directories(tree, inputs, groups):
     listed = run("--list", "--by=dir", *inputs).stdout.splitlines()
     write("_list", b"".join(line.split(b"\t")[1] + b"\n" for line in listed))
     assert lines("--by=dir", "--files-from=_list") == expected
+
+
+@pytest.mark.parametrize("kind, name", [("tar", "all.tar"), ("gztar", "all.tar.gz"), ("zip", "all.zip")])
+def test_an_archive_is_a_directory(tree, kind, name):
+    os.remove("in/link")
+    shutil.make_archive("packed/all", kind, "in")
+    archive = f"packed/{name}"
+    groups = {"": 1, "/2019": 2, "/2020": 1}
+    assert lines("--by=dir", archive, ranks=2) == [f"{archive}{group}\tx\t{n}" for group, n in groups.items()]
+    assert lines("--by=dir", "packed") == lines("--by=dir", f"packed/./{name}") == [f"{archive}\tx\t4"]
+    assert lines("--by=file", archive) == [f"{archive}/{x}\tx\t1" for x in ["2019/01/b", "2019/a", "2020/c", "top"]]
 
 
 def test_standard_input_is_a_file():
