@@ -1,6 +1,7 @@
 """The options that need words in order, and --words lines, each beside its yardstick."""
 
 import itertools
+import random
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,14 @@ def write_questions(text: Path, path: Path, ngrams: int, order: int) -> None:
                 ngrams -= words - order + 1
 
 
+def write_recurring(text: Path, path: Path) -> Path:
+    """Two million lines drawn from 100,000 by Zipf's law, as a log's are without their times."""
+    with open(text, "rb") as lines, open(path, "wb") as drawn:
+        known = list(itertools.islice(lines, 100_000))
+        drawn.writelines(random.Random(1).choices(known, [1 / (i + 1) for i in range(len(known))], k=2_000_000))
+    return path
+
+
 def spans(runner: "Bench") -> None:
     import bench  # which imports this module
 
@@ -38,13 +47,18 @@ def spans(runner: "Bench") -> None:
             ours, *theirs = runner.time(prose, commands, ()).values()
             bench.row(f"`{options}`", 1, ours, yardstick, sum(theirs), bench.ratio(ours, sum(theirs)))
 
-    if runner.arguments.only in "--words lines":
+    for kind in ["distinct", "recurring"]:
+        if runner.arguments.only not in f"--words lines {kind}":
+            continue
         logs = inputs.get("logs@100M")
+        if kind == "recurring":
+            logs = write_recurring(logs, Path("recurring"))
         commands = {
             "mpwc": bench.mpwc(2, "--words=lines", logs),
             "DuckDB": bench.duckdb(logs, {"words": "[line]"}),
             "`sort`, `uniq -c`": (peers.shell(f"LC_ALL=C sort {logs} | LC_ALL=C uniq -c >uniq"), Path("uniq")),
         }
         seconds = runner.time(logs, commands, ("mpwc", "DuckDB"), timing.ANY_ORDER)
-        for peer in list(commands)[1:]:
-            bench.row("`--words lines`", 2, seconds["mpwc"], peer, seconds[peer], bench.ratio(seconds["mpwc"], seconds[peer]))
+        ours = seconds.pop("mpwc")
+        for peer, theirs in seconds.items():
+            bench.row(f"`--words lines`, {kind}", 2, ours, peer, theirs, bench.ratio(ours, theirs))
