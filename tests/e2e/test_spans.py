@@ -155,3 +155,19 @@ def test_wrapped_text_gets_a_note():
     [note] = notes("-n2", "unwrapped", "wrapped", ranks=2)
     assert "note: wrapped looks wrapped" in note
     assert not notes("-n2", "unwrapped") + notes("wrapped") + notes("-n2", "--span=line", "wrapped")
+
+
+def test_lines_add_up_and_are_stopped_whole():
+    run("--words=lines", write("in", b"a b\na\tb\t1\na\n"), "first")
+    found = counts("--merge", "--words=lines", "--stopwords", write("stop", b"a\n"), "first", "first")
+    assert found == {b"a b": 2, b"a\tb\t1": 2}
+
+
+def test_each_group_has_its_own_spans():
+    files = {"x": b"a b\nc\n\na b", "y": b"b\nc"}
+    rules = model.Rules(ngram=2, least_ngram=1, span="paragraph", markers=True, only=b"b c")
+    args = ["-n1-2", "--span=paragraph", "--markers", "--only", write("list", rules.only), "--by=file"]
+    found = counts(*args, *(write(name, data) for name, data in files.items()), ranks=2)
+    assert found == {
+        name.encode() + b"\t" + ngram: n for name, data in files.items() for ngram, n in model.count([data], rules).items()
+    }
