@@ -9,8 +9,8 @@
 
 typedef struct {
     const MpwcContext *context;
-    MpwcIntake *intake;
-    MpwcScreen *screen; /* may be NULL */
+    MpwcIntake *intake; /* NULL if there is a tape */
+    MpwcForeknowledge known;
     MpwcCombiner *combiner;
     MpwcShuffle *shuffle;
     MpwcDivision *division; /* may be NULL */
@@ -51,6 +51,13 @@ static MPWC_CHECKED bool drain(Counting *counting, MpwcTurn *turn, GError **erro
     return true;
 }
 
+static MPWC_CHECKED bool add(Counting *counting, MpwcBatch words, bool shared, GError **error)
+{
+    if (counting->known.screen != NULL)
+        words = mpwc_screen_sift(counting->known.screen, &words, shared);
+    return words.n == 0 || mpwc_combiner_add(counting->combiner, &words, error);
+}
+
 static MPWC_CHECKED bool combine(Counting *counting, const MpwcYield *yield, GError **error)
 {
     MpwcCombiner *combiner = counting->combiner;
@@ -61,11 +68,22 @@ static MPWC_CHECKED bool combine(Counting *counting, const MpwcYield *yield, GEr
     const bool shared = yield->chunk->shared && counting->context->options->once_per_file;
     if (shared)
         mpwc_combiner_share(combiner, yield->chunk->document);
-    const MpwcBatch words = counting->screen != NULL
-                                ? mpwc_screen_sift(counting->screen, &yield->words, shared)
-                                : yield->words;
     return mpwc_enter_group(counting->context, yield, combiner, error) &&
-           (words.n == 0 || mpwc_combiner_add(combiner, &words, error));
+           add(counting, yield->words, shared, error);
+}
+
+static MPWC_CHECKED bool finish(Counting *counting, MpwcTurn *turn, GError **error)
+{
+    turn->moved = counting->last_drain = true;
+    return mpwc_combiner_finish(counting->combiner, error);
+}
+
+static MPWC_CHECKED bool replay(Counting *counting, MpwcTurn *turn, GError **error)
+{
+    const MpwcBatch words = mpwc_tape_play(counting->known.tape);
+    turn->moved = true;
+    turn->done += words.n;
+    return words.n > 0 ? add(counting, words, false, error) : finish(counting, turn, error);
 }
 
 static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
@@ -74,11 +92,11 @@ static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
     MpwcFigures *figures = counting->context->figures;
     if (mpwc_combiner_is_draining(counting->combiner))
         return drain(counting, turn, error);
-    if (mpwc_intake_is_done(counting->intake)) {
-        turn->moved = counting->last_drain = true;
-        return mpwc_combiner_finish(counting->combiner, error);
-    }
     mpwc_figures_switch(figures, MPWC_TIME_COUNT);
+    if (counting->intake == NULL)
+        return replay(counting, turn, error);
+    if (mpwc_intake_is_done(counting->intake))
+        return finish(counting, turn, error);
     turn->done = figures->totals.read.bytes;
     MpwcYield yield;
     return mpwc_intake_step(counting->intake, &yield, &turn->moved, error) &&
@@ -103,10 +121,10 @@ static MPWC_CHECKED bool choose_splitters(void *self, GError **error)
     return sampled;
 }
 
-static MpwcReduced *new_reduced(const MpwcContext *context)
+static MpwcReduced *new_reduced(const MpwcContext *context, size_t budget)
 {
     const MpwcOptions *options = context->options;
-    MpwcSorterConfig sorter = {.order.kind = MPWC_BY_WORD, .budget = context->budgets.sorter};
+    MpwcSorterConfig sorter = {.order.kind = MPWC_BY_WORD, .budget = budget};
     /* One part in word order is also Hadoop's one part. Any other order needs the totals first. */
     if (options->sort == MPWC_SORT_COUNT || mpwc_groups_need_totals(context) ||
         (options->sort == MPWC_SORT_WORD && context->parts > 1)) {
@@ -139,21 +157,37 @@ uint64_t mpwc_stored_bytes(const MpwcListing *listing)
     return bytes;
 }
 
-MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
-                        MpwcInspector *inspector, MpwcScreen *screen, GError **error)
+/* The table and the sorter give way alike. */
+static size_t left_of(size_t budget, const MpwcBudgets *budgets, MpwcForeknowledge known)
 {
-    const size_t table = context->budgets.table;
-    const size_t taken = screen != NULL ? MIN(mpwc_screen_bytes(screen), table / 2) : 0;
-    g_autoptr(MpwcReduced) reduced = new_reduced(context);
+    const size_t taken = (known.screen != NULL ? mpwc_screen_bytes(known.screen) : 0) +
+                         (known.tape != NULL ? mpwc_tape_bytes(known.tape) : 0);
+    const double share = (double)taken / (double)(budgets->table + budgets->sorter);
+    return budget - (size_t)((double)budget * MIN(share, MPWC_FOREKNOWLEDGE_SHARE));
+}
+
+MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
+                        MpwcInspector *inspector, MpwcForeknowledge known, GError **error)
+{
+    const MpwcBudgets *budgets = &context->budgets;
+    g_autoptr(MpwcReduced) reduced = new_reduced(context, left_of(budgets->sorter, budgets, known));
     MpwcRouter router = reduced->division != NULL ? mpwc_division_router(reduced->division)
                                                   : mpwc_route_evenly(&context->ranks);
-    g_autoptr(MpwcIntake) intake = mpwc_intake_new(context, listing, words, inspector);
-    g_autoptr(MpwcCombiner) combiner = new_combiner(context, words, table - taken);
+    g_autoptr(MpwcIntake) intake =
+        known.tape == NULL ? mpwc_intake_new(context, listing, words, inspector) : NULL;
+    g_autoptr(MpwcCombiner) combiner =
+        new_combiner(context, words, left_of(budgets->table, budgets, known));
     g_autoptr(MpwcShuffle) shuffle = mpwc_shuffle_new(context, router, reduced->sorter);
-    Counting counting = {context, intake, screen, combiner, shuffle, reduced->division};
-    MpwcPhase phase = {"counting:B",    mpwc_stored_bytes(listing), step, &counting, shuffle, serve,
+    Counting counting = {context, intake, known, combiner, shuffle, reduced->division};
+    MpwcPhase phase = {intake != NULL ? "counting:B" : "counting:n-grams",
+                       intake != NULL ? mpwc_stored_bytes(listing) : mpwc_tape_words(known.tape),
+                       step,
+                       &counting,
+                       shuffle,
+                       intake != NULL ? serve : NULL,
                        choose_splitters};
-    if (!mpwc_run_phase(context, &phase, error) || !mpwc_intake_conclude(intake, error))
+    if (!mpwc_run_phase(context, &phase, error) ||
+        (intake != NULL && !mpwc_intake_conclude(intake, error)))
         return NULL;
     *mpwc_account(context, MPWC_ACCOUNT_WORDS) += mpwc_combiner_balance(combiner);
     return g_steal_pointer(&reduced);

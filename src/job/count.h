@@ -2,14 +2,25 @@
 #pragma once
 
 #include "count/screen.h"
+#include "count/tape.h"
 #include "job/inspect.h"
 #include "job/reduced.h"
 #include "words/words.h"
 
-/* Collective; NULL on all ranks or on none. Only rank 0 has the listing. The screen may be NULL. */
+/* What an earlier pass has left. Each member is NULL on all ranks or on none, and its memory comes
+ * out of the budgets. */
+typedef struct {
+    MpwcScreen *screen;
+    MpwcTape *tape; /* with a screen: this rank's words, to be counted in place of the input */
+} MpwcForeknowledge;
+
+/* The most that it may take of the table's and the sorter's budgets. */
+#define MPWC_FOREKNOWLEDGE_SHARE 0.75
+
+/* Collective; NULL on all ranks or on none. Only rank 0 has the listing. */
 MPWC_CHECKED MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing,
-                                     MpwcWords *words, MpwcInspector *inspector, MpwcScreen *screen,
-                                     GError **error);
+                                     MpwcWords *words, MpwcInspector *inspector,
+                                     MpwcForeknowledge known, GError **error);
 
 /* Of all the files; 0 without a listing. */
 uint64_t mpwc_stored_bytes(const MpwcListing *listing);

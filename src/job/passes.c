@@ -3,6 +3,7 @@
 #include "count/cells.h"
 #include "count/sketch.h"
 #include "input/format.h"
+#include "job/count.h"
 
 /* Of prose, and what gzip and zstd make of it. */
 #define WORD_BYTES  6.0
@@ -74,6 +75,11 @@ static bool may_pay(const MpwcOptions *options, const Survey *input)
            (!options->once_per_file || input->small_text >= input->text / 2);
 }
 
+static double ngrams_in(const MpwcOptions *options, const Survey *input)
+{
+    return input->text / WORD_BYTES * (options->rules.ngram - options->rules.least_ngram + 1);
+}
+
 /* A cell and its bit in the screen. */
 static size_t cells_in(size_t bytes)
 {
@@ -88,8 +94,7 @@ static size_t choose_cells(const MpwcContext *context, const Survey *input)
     /* One rank decodes a stream. Past a few ranks, the others would wait for it twice. */
     if (input->text < LEAST_RANK_TEXT * ranks || input->most_text * ranks > 2 * input->text)
         return 0;
-    const double ngrams =
-        input->text / WORD_BYTES * (options->rules.ngram - options->rules.least_ngram + 1);
+    const double ngrams = ngrams_in(options, input);
     const double room =
         MIN((double)cells_in(context->budgets.sketch), CELLS_FOR_NGRAM * ngrams / ranks);
     double wanted = 0;
@@ -106,22 +111,59 @@ static size_t choose_cells(const MpwcContext *context, const Survey *input)
     return wanted > 0 ? (size_t)MIN(MAX(wanted, CELLS_AT_NO_COST), room) : 0;
 }
 
-static MpwcPasses choose(const MpwcContext *context, const MpwcListing *listing)
+/* What passes the screen of a --top needs little memory. That of a --min-count may be a third of
+ * the n-grams. */
+static size_t tape_budget(const MpwcContext *context, size_t cells)
+{
+    const double share = context->options->top > 0 ? MPWC_FOREKNOWLEDGE_SHARE : 0.25;
+    const size_t room =
+        (size_t)(share * (double)(context->budgets.table + context->budgets.sorter));
+    return room - MIN(room, cells * sizeof(MpwcCell));
+}
+
+/* Plain words are made again as fast as they are stored. A tape has no documents or groups, and a
+ * table's reader needs the memory for itself. */
+static bool wants_tape(const MpwcContext *context, const Survey *input, size_t cells)
+{
+    const MpwcOptions *options = context->options;
+    const bool costly = mpwc_rules_change_words(&options->rules) || input->decoding > 0 ||
+                        options->fields.json_paths->len > 0 || options->encoding != NULL ||
+                        options->stopwords != NULL;
+    /* Ends of lines and punctuation may leave this little of the estimate. */
+    const double least_bytes =
+        0.6 * (input->text + ngrams_in(options, input) * MPWC_TAPE_WORD_BYTES);
+    return costly && options->rules.once == MPWC_ONCE_NEVER &&
+           options->by == MPWC_GROUP_BY_NOTHING && options->fields.columns->len == 0 &&
+           least_bytes <= (double)tape_budget(context, cells) * context->ranks;
+}
+
+/* What rank 0 tells the others. */
+enum {
+    ELIGIBLE,
+    CELLS,
+    TAPED,
+    CHOICES,
+};
+
+static void choose(const MpwcContext *context, const MpwcListing *listing, uint64_t chosen[CHOICES])
 {
     const Survey input = survey(listing);
-    if (input.rereadable && context->budgets.forced_sketch > 0)
-        return (MpwcPasses){true, cells_in(context->budgets.forced_sketch)};
-    if (input.rereadable && may_pay(context->options, &input))
-        return (MpwcPasses){true, choose_cells(context, &input)};
-    return (MpwcPasses){false, 0};
+    const size_t forced = context->budgets.forced_sketch;
+    if (!input.rereadable || (forced == 0 && !may_pay(context->options, &input)))
+        return;
+    chosen[ELIGIBLE] = true;
+    chosen[CELLS] = forced > 0 ? cells_in(forced) : choose_cells(context, &input);
+    chosen[TAPED] = wants_tape(context, &input, chosen[CELLS]);
 }
 
 MpwcPasses mpwc_plan_passes(const MpwcContext *context, const MpwcListing *listing)
 {
     if (!has_floor(context->options))
-        return (MpwcPasses){false, 0};
-    const MpwcPasses chosen = listing != NULL ? choose(context, listing) : (MpwcPasses){false, 0};
-    uint64_t values[] = {chosen.eligible, chosen.cells};
-    mpwc_comm_sum(context->comm, values, G_N_ELEMENTS(values));
-    return (MpwcPasses){values[0] > 0, values[1]};
+        return (MpwcPasses){0};
+    uint64_t chosen[CHOICES] = {0};
+    if (listing != NULL)
+        choose(context, listing, chosen);
+    mpwc_comm_sum(context->comm, chosen, CHOICES);
+    return (MpwcPasses){chosen[ELIGIBLE] > 0, chosen[CELLS],
+                        chosen[TAPED] > 0 ? tape_budget(context, chosen[CELLS]) : 0};
 }

@@ -9,6 +9,7 @@ typedef struct {
      * so that all report the same. */
     bool eligible;
     size_t cells; /* of the sketch; 0 for one pass */
+    size_t tape;  /* this rank's budget for that; 0 to read the input again */
 } MpwcPasses;
 
 /* Collective. Only rank 0 has the listing. */

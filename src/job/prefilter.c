@@ -14,6 +14,7 @@ typedef struct {
     MpwcListing *listing;
     MpwcWords *words;
     MpwcInspector *inspector;
+    MpwcPasses passes;
     MpwcCheckpoint start;
 } Job;
 
@@ -21,6 +22,7 @@ typedef struct {
     MpwcFigures *figures;
     MpwcIntake *intake;
     MpwcSketch *sketch;
+    MpwcTape *tape;
 } Sketching;
 
 static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
@@ -31,6 +33,7 @@ static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
     if (!mpwc_intake_step(sketching->intake, &yield, &turn->moved, error))
         return false;
     mpwc_sketch_add(sketching->sketch, &yield.words);
+    mpwc_tape_record(sketching->tape, &yield.words);
     turn->done = sketching->figures->totals.read.bytes;
     turn->finished = mpwc_intake_is_done(sketching->intake);
     return true;
@@ -41,16 +44,16 @@ static void serve(void *self)
     mpwc_intake_serve(((Sketching *)self)->intake);
 }
 
-static MPWC_CHECKED bool fill_sketch(const Job *job, MpwcSketch *sketch, GError **error)
+static MPWC_CHECKED bool fill_sketch(const Job *job, MpwcSketch *sketch, MpwcTape *tape,
+                                     GError **error)
 {
     const MpwcContext *context = job->context;
     g_autoptr(MpwcIntake) intake =
         mpwc_intake_new(context, job->listing, job->words, job->inspector);
-    Sketching sketching = {context->figures, intake, sketch};
+    Sketching sketching = {context->figures, intake, sketch, tape};
     MpwcPhase phase = {"sketching:B", mpwc_stored_bytes(job->listing), sketch_step, &sketching,
                        .serve = serve};
-    return mpwc_run_phase(context, &phase, error) && mpwc_intake_conclude(intake, error) &&
-           mpwc_checkpoint_restore(&job->start, error);
+    return mpwc_run_phase(context, &phase, error) && mpwc_intake_conclude(intake, error);
 }
 
 static void sum_over_ranks(void *comm, uint64_t *values, size_t n)
@@ -73,25 +76,27 @@ static MpwcScreen *new_screen(const MpwcContext *context, const MpwcSketch *sket
 
 /* What the first pass leaves to the second. */
 typedef struct {
-    MpwcScreen *screen; /* NULL if the floor is 1 */
+    MpwcForeknowledge known; /* nothing if the floor is 1 */
     MpwcCell floor;
     uint64_t fingerprint;
 } Filter;
 
 static void clear_filter(Filter *filter)
 {
-    g_clear_pointer(&filter->screen, mpwc_screen_free);
+    g_clear_pointer(&filter->known.screen, mpwc_screen_free);
+    g_clear_pointer(&filter->known.tape, mpwc_tape_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, clear_filter)
 
 /* The floor is `least`, or a guess for `top` if that is not 0 and the guess is higher. */
-static MPWC_CHECKED bool make_filter(const Job *job, size_t cells, uint64_t least, uint64_t top,
-                                     Filter *filter, GError **error)
+static MPWC_CHECKED bool make_filter(const Job *job, uint64_t least, uint64_t top, Filter *filter,
+                                     GError **error)
 {
     const MpwcContext *context = job->context;
     g_autoptr(MpwcSketch) sketch =
-        mpwc_sketch_new(cells, context->options->rules.once != MPWC_ONCE_NEVER);
-    if (!fill_sketch(job, sketch, error))
+        mpwc_sketch_new(job->passes.cells, context->options->rules.once != MPWC_ONCE_NEVER);
+    g_autoptr(MpwcTape) tape = mpwc_tape_new(job->passes.tape);
+    if (!fill_sketch(job, sketch, tape, error))
         return false;
     mpwc_figures_switch(context->figures, MPWC_TIME_SHUFFLE);
     const MpwcCell sure = (MpwcCell)MIN(least, MPWC_CELL_MOST);
@@ -101,7 +106,10 @@ static MPWC_CHECKED bool make_filter(const Job *job, size_t cells, uint64_t leas
     const MpwcCell guess = top > 0 ? mpwc_sketch_guess_floor(sketch, top) : 0;
     filter->floor = MAX(sure, guess);
     filter->fingerprint = mpwc_sketch_fingerprint(sketch);
-    filter->screen = filter->floor > 1 ? new_screen(context, sketch, filter->floor) : NULL;
+    filter->known.screen = filter->floor > 1 ? new_screen(context, sketch, filter->floor) : NULL;
+    if (filter->floor <= 1 || mpwc_comm_least(context->comm, mpwc_tape_is_whole(tape)) == 0)
+        return mpwc_checkpoint_restore(&job->start, error);
+    filter->known.tape = g_steal_pointer(&tape);
     return true;
 }
 
@@ -109,7 +117,7 @@ static MPWC_CHECKED bool make_filter(const Job *job, size_t cells, uint64_t leas
  * has changed in a way that its stamp does not show. */
 static bool saw_same_text(const MpwcContext *context, const Filter *filter)
 {
-    uint64_t fingerprint = mpwc_screen_fingerprint(filter->screen);
+    uint64_t fingerprint = mpwc_screen_fingerprint(filter->known.screen);
     mpwc_comm_sum(context->comm, &fingerprint, 1);
     return fingerprint == filter->fingerprint;
 }
@@ -121,14 +129,15 @@ static MPWC_CHECKED bool count_sifted(const Job *job, const Filter *filter, Mpwc
 {
     const MpwcContext *context = job->context;
     g_autoptr(MpwcReduced) reduced =
-        mpwc_count(context, job->listing, job->words, job->inspector, filter->screen, error);
+        mpwc_count(context, job->listing, job->words, job->inspector, filter->known, error);
     uint64_t needed = MAX(context->options->min_count, 1);
     if (reduced == NULL ||
         (needed < filter->floor && !mpwc_find_floor(reduced, false, &needed, error)))
         return false;
     const bool same = saw_same_text(context, filter);
     if (same && needed >= filter->floor) {
-        mpwc_totals_add_words(&context->figures->totals, mpwc_screen_dropped(filter->screen), 0);
+        mpwc_totals_add_words(&context->figures->totals, mpwc_screen_dropped(filter->known.screen),
+                              0);
         *kept = g_steal_pointer(&reduced);
         return true;
     }
@@ -143,18 +152,19 @@ MpwcReduced *mpwc_count_wanted(const MpwcContext *context, MpwcListing *listing,
 {
     const MpwcPasses passes = mpwc_plan_passes(context, listing);
     context->figures->totals.omits_distinct = passes.eligible;
-    const Job job = {context, listing, words, inspector, mpwc_checkpoint(context, inspector)};
+    const Job job = {context,   listing, words,
+                     inspector, passes,  mpwc_checkpoint(context, inspector)};
     uint64_t least = context->options->min_count, top = mpwc_overall_top(context->options);
     MpwcReduced *reduced = NULL;
     for (size_t try = 0; try < TRIES && passes.cells > 0 && (least > 1 || top > 0); try++) {
         g_auto(Filter) filter = {0};
-        if (!make_filter(&job, passes.cells, least, top, &filter, error))
+        if (!make_filter(&job, least, top, &filter, error))
             return NULL;
-        if (filter.screen == NULL)
+        if (filter.known.screen == NULL)
             break;
         if (!count_sifted(&job, &filter, &reduced, &least, error) || reduced != NULL)
             return reduced;
         top = 0;
     }
-    return mpwc_count(context, listing, words, inspector, NULL, error);
+    return mpwc_count(context, listing, words, inspector, (MpwcForeknowledge){0}, error);
 }

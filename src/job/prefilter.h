@@ -1,9 +1,10 @@
 /* Counting for --top and --min-count without the rare n-grams, which are nearly all of them.
  *
  * A first pass sketches the text, and a second counts what a screen of that sketch lets through.
- * The floor of the screen is --min-count or, for --top, a guess. If fewer than K n-grams reach the
- * guess, both passes are made again, with the Kth count that was found, which K are known to reach.
- */
+ * The screen's floor is --min-count or, for --top, a guess. If fewer than K n-grams reach the
+ * guess, both passes are made again with the Kth count that was found, which K are known to reach.
+ *
+ * Where n-grams are costly to make and fit in memory, the second pass has them from a tape. */
 #pragma once
 
 #include "job/count.h"

@@ -112,6 +112,17 @@ def test_a_guess_that_holds_takes_two_passes():
 
 
 @pytest.mark.native
+@pytest.mark.parametrize("sorter, passes", [(9000000, 1), (2300000, 2)])
+def test_costly_ngrams_are_kept_for_the_second_pass_if_they_fit(sorter, passes):
+    data = TEXT + (b"a " + b"B" * 70000 + b" c\n") * 3
+    every = model.count([data], model.Rules(lowercase=True, ngram=2))
+    env = {"MPWC_SIZES": f"sketch=200000,table=1,sorter={sorter}"}
+    args = ["-in2", "-k5000", "--min-count=3", write("input/a", data)]
+    assert times_read(*args, env=env) == (wanted(every, 5000, 3), passes)
+    assert (stats()["words"], stats()["bytes"]) == (sum(every.values()), len(data))
+
+
+@pytest.mark.native
 @pytest.mark.parametrize("copies, passes", [(1, 3), (2, 4)])
 def test_a_guess_that_is_too_high_is_lowered(copies, passes):
     """Every n-gram has the same count, so the highest cells are those that several share."""
