@@ -1,7 +1,6 @@
 #include "job/suspects.h"
 
-#include "input/cutter.h"
-#include "input/source.h"
+#include "input/reader.h"
 
 #define ENTRIES_LIMIT (4 * MPWC_MIB)
 
@@ -50,9 +49,23 @@ void mpwc_finding_gather(MpwcFinding *finding, MpwcComm *comm)
     }
 }
 
+static bool is_member(uint64_t file)
+{
+    return (uint32_t)file > 0;
+}
+
+/* One member stands for all of its archive, so it is never the only suspect left. */
+static uint64_t weight_of(uint64_t file)
+{
+    return is_member(file) ? 2 : 1;
+}
+
 void mpwc_suspects_add(MpwcSuspects *suspects, uint64_t file, const char *path)
 {
-    suspects->count++;
+    if (is_member(file) && file >> 32 == suspects->last >> 32)
+        return;
+    suspects->last = file;
+    suspects->count += weight_of(file);
     if (suspects->entries.size < ENTRIES_LIMIT)
         append_entry(&suspects->entries, (Entry){file, path});
 }
@@ -74,71 +87,81 @@ typedef struct {
     MpwcFinding *finding;
     uint64_t uncleared;
     MpwcBytes waiting;
-    Entry current; /* being read if the cutter has a stream */
-    MpwcSource source;
-    MpwcCutter cutter;
+    Entry current; /* being read if there is a reader */
+    MpwcBuffer task;
+    MpwcReader *reader;
     Entry unreadable; /* the last that could not be read to its end */
 } Search;
 
 static bool has_work(const Search *search)
 {
-    return search->finding->path == NULL &&
-           (search->cutter.stream != NULL || search->waiting.size > 0);
+    return search->finding->path == NULL && (search->reader != NULL || search->waiting.size > 0);
 }
 
-/* The counts are safe by now, so a failure here only leaves the file a suspect. */
+static MPWC_CHECKED bool cut_at_words(const void *delimiters, G_GNUC_UNUSED MpwcStream *text,
+                                      MpwcFraming *framing, G_GNUC_UNUSED GError **error)
+{
+    framing->boundaries = delimiters;
+    return true;
+}
+
+/* The file itself, or the archive that holds it. NULL if that cannot be read again. */
+static char *stored_path(Entry entry)
+{
+    g_autofree char *path = g_strdup(entry.path);
+    while (g_str_equal(path, MPWC_STDIN_PATH) || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        char *slash = strrchr(path, '/');
+        if (!is_member(entry.file) || slash == NULL)
+            return NULL;
+        *slash = '\0';
+    }
+    return g_steal_pointer(&path);
+}
+
 static void open_next(Search *search)
 {
     const MpwcOptions *options = search->context->options;
     search->current = take_entry(&search->waiting);
-    MpwcPiece piece = {.path = search->current.path};
-    MpwcSourceConfig config = {.file.block_bytes = search->context->budgets.block,
-                               .encoding = options->encoding};
-    g_autoptr(GError) error = NULL;
-    bool repeatable = !g_str_equal(piece.path, MPWC_STDIN_PATH) &&
-                      g_file_test(piece.path, G_FILE_TEST_IS_REGULAR);
-    if (!repeatable || !mpwc_source_open(&piece, &config, &search->source, &error)) {
-        mpwc_source_clear(&search->source);
+    g_autofree char *path = stored_path(search->current);
+    if (path == NULL) {
         search->unreadable = search->current;
+        return;
     }
-    search->source.framing.boundaries = &options->rules.delimiters;
-    search->cutter = (MpwcCutter){search->source.stream, &search->source.framing, MPWC_UNIT_LIMIT};
+    MpwcPiece piece = {path, (search->current.file >> 32) - 1};
+    if (is_member(search->current.file))
+        mpwc_stamp_deepen(path, &piece.size, &piece.stamp);
+    piece.end = piece.size;
+    search->task.size = 0;
+    mpwc_task_append(&search->task, &piece);
+    search->reader = mpwc_reader_new(
+        &(MpwcReaderConfig){.source = {.file.block_bytes = search->context->budgets.block,
+                                       .encoding = options->encoding,
+                                       .chooser = {cut_at_words, &options->rules.delimiters},
+                                       .members = mpwc_selection_filter(&options->selection)}});
+    mpwc_reader_start(search->reader, mpwc_buffer_bytes(&search->task));
 }
 
-static void close_current(Search *search)
-{
-    mpwc_source_clear(&search->source);
-    search->cutter.stream = NULL;
-    mpwc_cutter_clear(&search->cutter);
-}
-
+/* The counts are safe by now, so a failure here only leaves the file a suspect. */
 static void read_on(Search *search)
 {
-    MpwcBytes text;
+    MpwcBlock block;
     g_autoptr(GError) error = NULL;
-    switch (mpwc_cutter_next(&search->cutter, &text, &error)) {
-    case MPWC_CUT_TEXT:
-        if (!mpwc_is_utf8(search->context->kernel, text))
-            mpwc_finding_offer(search->finding, search->current.file, search->current.path);
-        break;
-    case MPWC_CUT_MORE:
-    case MPWC_CUT_TOO_LONG: /* and so was not counted */
-        break;
-    case MPWC_CUT_END:
-        search->uncleared--;
-        close_current(search);
-        break;
-    case MPWC_CUT_FAILED:
+    const bool read = mpwc_reader_next(search->reader, &block, &(MpwcReadTally){0}, &error);
+    if (block.text.size > 0 && !mpwc_is_utf8(search->context->kernel, block.text))
+        mpwc_finding_offer(search->finding, mpwc_file_order(&block.start), block.start.path);
+    if (!mpwc_reader_is_done(search->reader) && (read || error->code == MPWC_ERROR_INPUT))
+        return;
+    g_clear_pointer(&search->reader, mpwc_reader_free);
+    if (read)
+        search->uncleared -= weight_of(search->current.file);
+    else
         search->unreadable = search->current;
-        close_current(search);
-        break;
-    }
 }
 
 /* The path is NULL if the one suspect that this rank has left was not remembered. */
 static Entry last_suspect(Search *search)
 {
-    if (search->cutter.stream != NULL)
+    if (search->reader != NULL)
         return search->current;
     return search->waiting.size > 0 ? take_entry(&search->waiting) : search->unreadable;
 }
@@ -166,7 +189,7 @@ static bool search_round(Search *search, double deadline)
 
     double end = mpwc_figures_age(figures) + ROUND_SECONDS;
     for (; works; works = has_work(search) && mpwc_figures_age(figures) < end)
-        (search->cutter.stream == NULL ? open_next : read_on)(search);
+        (search->reader == NULL ? open_next : read_on)(search);
     return true;
 }
 
@@ -178,5 +201,6 @@ void mpwc_suspects_search(const MpwcSuspects *suspects, const MpwcContext *conte
     Search search = {context, finding, suspects->count, mpwc_buffer_bytes(&suspects->entries)};
     while (search_round(&search, deadline))
         ;
-    close_current(&search);
+    g_clear_pointer(&search.reader, mpwc_reader_free);
+    mpwc_buffer_clear(&search.task);
 }

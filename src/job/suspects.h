@@ -6,7 +6,7 @@
 
 /* A file that a note can name. */
 typedef struct {
-    uint64_t file; /* its place in the listing */
+    uint64_t file; /* as from mpwc_file_order(), here and below */
     char *path;    /* owned; NULL if there is no such file */
 } MpwcFinding;
 
@@ -24,7 +24,7 @@ void mpwc_finding_gather(MpwcFinding *finding, MpwcComm *comm);
 
 /* The files whose start this rank has read. Zeroed is ready. */
 typedef struct {
-    uint64_t count;
+    uint64_t count, last;
     MpwcBuffer entries; /* only the first few MiB of them */
 } MpwcSuspects;
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import groups
+import archives
 import inputs
 import peers
 import spans
@@ -298,7 +299,7 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, spans.spans, groups.groups]
+    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, archives.archives, spans.spans, groups.groups]
 }
 
 

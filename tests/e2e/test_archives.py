@@ -336,3 +336,16 @@ def test_a_thousandfold_zip_stays_in_memory():
             member.write(b"abc " * (1 << 18))
     assert counts("c.zip", "--memory=32M", "--stats=stats") == {b"abc": 200 << 18}
     assert json.loads(Path("stats").read_text())["ranks"][0]["peak_memory_bytes"] < 48 << 20
+
+
+@each_kind
+def test_the_note_names_the_member_that_is_not_utf8(name):
+    write(name, MAKE[name]({"a": b"fine " * 1000000, "b": b"fine " * 1000 + b"caf\xe9 fine", "c": b"fine"}))
+    assert f"{name}/b has such bytes" in summary(name)
+
+
+@each_kind
+def test_groups(name):
+    write(name, MAKE[name]({"2019/a": b"x", "2019/b": b"x", "2020/c": b"x"}))
+    assert run(name, "--by=dir", "-").stdout.decode() == f"{name}/2019\tx\t2\n{name}/2020\tx\t1\n"
+    assert run(name, "--by=file", "-", ranks=2).stdout.decode().startswith(f"{name}/2019/a\tx\t1\n")

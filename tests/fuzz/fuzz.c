@@ -1,6 +1,7 @@
 /* A libFuzzer target for every parser that mpwc has. The first byte chooses one. */
 #include "../unit/json_oracle.h"
 #include "../unit/read_pieces.h"
+#include "archives.h"
 
 #include "cli/options.h"
 #include "input/reader.h"
@@ -27,7 +28,8 @@ static void json(MpwcBytes data)
 static void counts(MpwcBytes data)
 {
     MpwcRecord record;
-    if (mpwc_counts_parse(data, (MpwcBytes){(const uint8_t *)", ", 2}, (MpwcKeyShape){0}, &record) == NULL)
+    if (mpwc_counts_parse(data, (MpwcBytes){(const uint8_t *)", ", 2}, (MpwcKeyShape){0},
+                          &record) == NULL)
         g_assert(record.count > 0 && record.word.size > 0 && record.word.size < data.size);
 }
 
@@ -111,8 +113,8 @@ static void stored_file(MpwcBytes data)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static void (*const parsers[])(MpwcBytes) = {json,         counts,      text,
-                                                 command_line, stored_file, pattern};
+    static void (*const parsers[])(MpwcBytes) = {json,        counts,  text,   command_line,
+                                                 stored_file, pattern, archive};
     if (size < 2)
         return 0;
     g_auto(MpwcBuffer) padded = {0};

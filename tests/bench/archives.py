@@ -1,0 +1,39 @@
+"""The Linux tree in archives, beside the same text without them."""
+
+import subprocess
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import inputs
+
+if TYPE_CHECKING:
+    from bench import Bench
+
+RECIPES = {
+    "linux.tar": "tar -cf - linux",
+    "linux.tar.zst": "tar -cf - linux | zstd -q",
+    "linux.txt.zst": "zstd -qc linux.txt",
+}
+
+
+def get(name: str) -> Path:
+    if name not in RECIPES:
+        return inputs.get(name)
+    path = inputs.corpora() / "made" / name
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        unfinished = path.with_name("unfinished-" + name)
+        with open(unfinished, "wb") as file:
+            subprocess.run(["bash", "-o", "pipefail", "-c", RECIPES[name]], cwd=inputs.corpora(), stdout=file, check=True)
+        unfinished.rename(path)
+    return path
+
+
+def archives(runner: "Bench") -> None:
+    import bench  # which imports this module
+
+    bench.table("Archive", "Seconds on 2 ranks", "Yardstick", "Its seconds", "The archive takes")
+    for archive, yardstick in [("linux.tar", "linux"), ("linux.tar.zst", "linux.txt.zst")]:
+        commands = {name: bench.mpwc(2, get(name), name=name) for name in (archive, yardstick)}
+        ours, theirs = runner.time(get(archive), commands, ()).values()
+        bench.row(archive, ours, yardstick, theirs, bench.ratio(ours, theirs))
