@@ -32,10 +32,19 @@ MPWC_INLINE Bytes is_continuation(Bytes bytes)
 
 MPWC_INLINE bool is_plain_ascii(MpwcBytes word)
 {
+    /* A step that few words outlast, so that the loop's end is foreseen. */
+    const size_t step = 64;
     Bytes odd = {0};
-    for (size_t at = 0; at < word.size; at += VECTOR_BYTES) {
-        Bytes bytes = load_at(word, at);
-        odd |= bytes | (bytes - 1);
+    for (;; word = mpwc_bytes_after(word, step)) {
+        const uint8_t *mask = mpwc_mask_ramp + MPWC_PADDING - MIN(word.size, step);
+        for (size_t at = 0; at < step; at += VECTOR_BYTES) {
+            Bytes bytes, keep;
+            memcpy(&bytes, word.data + at, sizeof bytes);
+            memcpy(&keep, mask + at, sizeof keep);
+            odd |= (bytes | (bytes - 1)) & keep;
+        }
+        if (G_LIKELY(word.size <= step))
+            break;
     }
     return !any(odd & 0x80);
 }
