@@ -83,7 +83,7 @@ static void the_hash_is_hadoops(void)
             MpwcRecord record = {random_text(random, size, "az\x80\xFF", 4), 1};
             uint32_t expected = 1;
             for (size_t i = 0; i < size; i++)
-                expected = 31 * expected + record.word.data[i] - 256 * (record.word.data[i] > 127);
+                expected = 31 * expected + record.word.data[i] - 256U * (record.word.data[i] > 127);
             (*kernel)->hadoop_hash(&record, 1, hashes);
             CU_ASSERT_EQUAL(hashes[0], expected % 0x80000000U);
         }
