@@ -13,6 +13,10 @@
 /* A floor that lets this many times k cells through costs little more than a tight one. */
 #define SPARE_FACTOR 4
 
+/* In this many words of prose, even the pairs come fewer than this many times each. */
+#define MANY_WORDS ((uint64_t)1 << 21)
+#define REPEATS    4
+
 typedef struct {
     uint64_t document, place;
 } Visit;
@@ -22,6 +26,7 @@ struct MpwcSketch {
     MpwcCell *cells;
     size_t n;
     bool once;
+    uint64_t added, used; /* words; cells that are not 0 */
     uint64_t fingerprint;
     uint32_t places[MPWC_BATCH_WORDS];
     Visit recent[RECENT_CELLS];
@@ -64,10 +69,21 @@ void mpwc_sketch_add(MpwcSketch *sketch, const MpwcBatch *words)
     sketch->fingerprint +=
         mpwc_find_cells(words, cells, sketch->n, 8 * sizeof *cells, sketch->places);
     const size_t n = sketch->once ? drop_revisits(sketch, words) : words->n;
+    size_t used = 0;
     for (size_t i = 0; i < n; i++) {
         MpwcCell *cell = &cells[sketch->places[i]];
+        used += *cell == 0;
         *cell += *cell < MPWC_CELL_MOST;
     }
+    sketch->added += n;
+    sketch->used += used;
+}
+
+bool mpwc_sketch_is_repetitive(const MpwcSketch *sketch, size_t few)
+{
+    /* In a fuller sketch, the cells say little about the number of words. */
+    return sketch->added >= MAX(MANY_WORDS, REPEATS * sketch->used) &&
+           sketch->used <= MIN(few, sketch->n / 2);
 }
 
 uint64_t mpwc_sketch_fingerprint(const MpwcSketch *sketch)

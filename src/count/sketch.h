@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcSketch, mpwc_sketch_free)
 
 void mpwc_sketch_add(MpwcSketch *sketch, const MpwcBatch *words);
 
+/* Whether many words have been added, and they are some few, at most `few`, over and over. */
+bool mpwc_sketch_is_repetitive(const MpwcSketch *sketch, size_t few);
+
 /* Of the words that were added: see mpwc_find_cells(). */
 uint64_t mpwc_sketch_fingerprint(const MpwcSketch *sketch);
 

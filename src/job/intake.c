@@ -16,6 +16,7 @@ struct MpwcIntake {
     MpwcParsed parsed;
     bool splitting;    /* the chunk that was parsed last */
     GArray *bad_lines; /* of that chunk */
+    bool skimming;
 };
 
 static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcWords *words)
@@ -108,7 +109,9 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
     MpwcBlock block;
     if (!mpwc_feed_next(intake->feed, &block, &context->figures->totals.read, moved, error))
         return mpwc_skipped_absorb_at(context->skipped, &block.start, error);
-    if (block.text.size > 0) {
+    if (intake->skimming) {
+        *mpwc_account(context, MPWC_ACCOUNT_TEXT) -= block.text.size;
+    } else if (block.text.size > 0) {
         mpwc_inspect(intake->inspector, block.start.path, mpwc_file_order(&block.start),
                      block.at_start, block.text);
         mpwc_parser_start(&intake->parser, &block);
@@ -169,6 +172,11 @@ bool mpwc_intake_step(MpwcIntake *intake, MpwcYield *yield, bool *moved, GError 
     if (!has_text(intake))
         *mpwc_account(intake->context, MPWC_ACCOUNT_TEXT) -= intake->parser.block.text.size;
     return true;
+}
+
+void mpwc_intake_skim(MpwcIntake *intake)
+{
+    intake->skimming = true;
 }
 
 bool mpwc_intake_is_done(const MpwcIntake *intake)

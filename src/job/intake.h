@@ -30,5 +30,8 @@ MPWC_CHECKED bool mpwc_intake_step(MpwcIntake *intake, MpwcYield *yield, bool *m
                                    GError **error);
 bool mpwc_intake_is_done(const MpwcIntake *intake);
 
+/* From the next block on, the text is read but neither parsed nor split. */
+void mpwc_intake_skim(MpwcIntake *intake);
+
 /* Collective, once all ranks are done: finds the faults that no rank can see alone, and agrees. */
 MPWC_CHECKED bool mpwc_intake_conclude(MpwcIntake *intake, GError **error);

@@ -2,6 +2,7 @@
 
 #include "count/cells.h"
 #include "count/sketch.h"
+#include "input/container.h"
 #include "input/format.h"
 #include "job/count.h"
 
@@ -40,12 +41,14 @@ static Survey survey(const MpwcListing *listing)
     for (guint i = 0; i < listing->files->len; i++) {
         const MpwcFile *file = mpwc_listing_file(listing, i);
         const MpwcCodec *codec = mpwc_format_of_name(file->name);
-        const double text = (double)file->size * (codec != NULL ? PACKED_GAIN : 1);
+        const MpwcContainer *container = mpwc_container_of_name(file->name);
+        const unsigned cost = codec != NULL ? codec->cost : container != NULL ? container->cost : 1;
+        const double text = (double)file->size * (cost > 1 ? PACKED_GAIN : 1);
         found.rereadable &= !file->local;
         found.text += text;
         found.small_text += text <= SMALL_FILE ? text : 0;
-        if (codec != NULL) {
-            found.decoding += (double)file->size * codec->cost;
+        if (cost > 1) {
+            found.decoding += (double)file->size * cost;
             found.most_text = MAX(found.most_text, text);
         }
     }

@@ -9,6 +9,11 @@
 /* One with a guess, and one with what that has shown. */
 #define TRIES 2
 
+/* A table counts this many distinct n-grams as fast as a sketch takes them. Under --min-count it
+ * wins with more, since n-grams that recur pass the screen anyway. */
+#define FEW_FOR_TOP       ((size_t)1 << 18)
+#define FEW_FOR_MIN_COUNT ((size_t)1 << 20)
+
 typedef struct {
     const MpwcContext *context;
     MpwcListing *listing;
@@ -23,6 +28,8 @@ typedef struct {
     MpwcIntake *intake;
     MpwcSketch *sketch;
     MpwcTape *tape;
+    size_t few;
+    bool abandoned; /* on all ranks or on none */
 } Sketching;
 
 static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
@@ -36,6 +43,18 @@ static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
     mpwc_tape_record(sketching->tape, &yield.words);
     turn->done = sketching->figures->totals.read.bytes;
     turn->finished = mpwc_intake_is_done(sketching->intake);
+    turn->votes = !turn->finished && !sketching->abandoned &&
+                  mpwc_sketch_is_repetitive(sketching->sketch, sketching->few);
+    return true;
+}
+
+/* Every rank has found that one pass would do better. The tasks that are left must still be taken.
+ */
+static bool abandon(void *self, G_GNUC_UNUSED GError **error)
+{
+    Sketching *sketching = self;
+    sketching->abandoned = true;
+    mpwc_intake_skim(sketching->intake);
     return true;
 }
 
@@ -44,16 +63,17 @@ static void serve(void *self)
     mpwc_intake_serve(((Sketching *)self)->intake);
 }
 
-static MPWC_CHECKED bool fill_sketch(const Job *job, MpwcSketch *sketch, MpwcTape *tape,
-                                     GError **error)
+static MPWC_CHECKED bool fill_sketch(const Job *job, Sketching *sketching, GError **error)
 {
     const MpwcContext *context = job->context;
-    g_autoptr(MpwcIntake) intake =
+    g_autoptr(MpwcIntake) intake = sketching->intake =
         mpwc_intake_new(context, job->listing, job->words, job->inspector);
-    Sketching sketching = {context->figures, intake, sketch, tape};
-    MpwcPhase phase = {"sketching:B", mpwc_stored_bytes(job->listing), sketch_step, &sketching,
-                       .serve = serve};
-    return mpwc_run_phase(context, &phase, error) && mpwc_intake_conclude(intake, error);
+    MpwcPhase phase = {"sketching:B",  mpwc_stored_bytes(job->listing),
+                       sketch_step,    sketching,
+                       .serve = serve, .meet = abandon};
+    /* What was only skimmed is no ground for a verdict on the input. */
+    return mpwc_run_phase(context, &phase, error) &&
+           (sketching->abandoned || mpwc_intake_conclude(intake, error));
 }
 
 static void sum_over_ranks(void *comm, uint64_t *values, size_t n)
@@ -76,7 +96,7 @@ static MpwcScreen *new_screen(const MpwcContext *context, const MpwcSketch *sket
 
 /* What the first pass leaves to the second. */
 typedef struct {
-    MpwcForeknowledge known; /* nothing if the floor is 1 */
+    MpwcForeknowledge known; /* nothing if a screen would not help */
     MpwcCell floor;
     uint64_t fingerprint;
 } Filter;
@@ -96,8 +116,12 @@ static MPWC_CHECKED bool make_filter(const Job *job, uint64_t least, uint64_t to
     g_autoptr(MpwcSketch) sketch =
         mpwc_sketch_new(job->passes.cells, context->options->rules.once != MPWC_ONCE_NEVER);
     g_autoptr(MpwcTape) tape = mpwc_tape_new(job->passes.tape);
-    if (!fill_sketch(job, sketch, tape, error))
+    Sketching sketching = {context->figures, NULL, sketch, tape,
+                           top > 0 ? FEW_FOR_TOP : FEW_FOR_MIN_COUNT};
+    if (!fill_sketch(job, &sketching, error))
         return false;
+    if (sketching.abandoned)
+        return mpwc_checkpoint_restore(&job->start, error);
     mpwc_figures_switch(context->figures, MPWC_TIME_SHUFFLE);
     const MpwcCell sure = (MpwcCell)MIN(least, MPWC_CELL_MOST);
     if (context->ranks > 1)

@@ -15,6 +15,7 @@ import groups
 import archives
 import inputs
 import peers
+import prefilter
 import spans
 import timing
 
@@ -299,7 +300,7 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, archives.archives, spans.spans, groups.groups]
+    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, archives.archives, spans.spans, prefilter.prefilter, groups.groups]
 }
 
 

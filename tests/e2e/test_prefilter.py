@@ -252,6 +252,18 @@ def test_a_pipe_is_read_once(name):
     assert found == wanted(PAIRS + PAIRS, 10) and stats()["distinct_words"] == len(PAIRS)
 
 
+@pytest.mark.parametrize("ranks", [0, 2])
+@pytest.mark.parametrize("args", [["-k3"], ["--min-count=2"], ["-ik3"]])
+def test_the_sketch_is_abandoned_for_repetitive_text(args, ranks):
+    """The odd lines are shuffled, which shows that nothing was screened."""
+    data = b"a b c d e f g h i\n" * 1500000 + b"".join(b"odd %d\n" % i for i in range(9999)) + b"y z\n" * 1500001
+    found = counts("-n2", *args, "--stats=stats", write("in", data), ranks=ranks)
+    pairs = {b"%c %c" % (c, c + 1): 1500000 for c in b"abcdefgh"} | {b"y z": 1500001}
+    assert found == wanted(pairs, None if "--min-count=2" in args else 3)
+    assert (stats()["words"], stats()["bytes"]) == (sum(pairs.values()) + 9999, len(data))
+    assert stats()["shuffled_bytes"] > 10000 or not ranks
+
+
 def test_large_input_reports_the_same_at_any_ranks_and_budgets():
     """Twelve ranks have too little text each for two passes."""
     copies = 9 * 2**20 // len(TEXT) + 1
