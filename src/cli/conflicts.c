@@ -1,6 +1,7 @@
 #include "cli/conflicts.h"
 
 #include "base/error.h"
+#include "records/json.h"
 #include "words/locale.h"
 
 static bool has_letter(const MpwcCharSet *set)
@@ -85,5 +86,5 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
         if (conflicts[i].holds)
             return mpwc_fail(error, MPWC_ERROR_USAGE, "%s", conflicts[i].reason);
     }
-    return true;
+    return mpwc_json_check_group(&o->fields, error);
 }

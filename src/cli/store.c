@@ -4,7 +4,7 @@
 #include "cli/values.h"
 #include "input/transcode.h"
 #include "plan/glob.h"
-#include "records/json.h"
+#include "records/path.h"
 
 static void *address_of(MpwcOptions *options, MpwcField field)
 {
@@ -103,7 +103,8 @@ bool mpwc_store_delimiters(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionS
 bool mpwc_store_json_field(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
                            GError **error)
 {
-    return mpwc_json_path_check(value, error) && mpwc_store_item(options, spec, value, error);
+    g_autoptr(MpwcPath) path = mpwc_path_parse(value, error);
+    return path != NULL && mpwc_store_item(options, spec, value, error);
 }
 
 bool mpwc_store_orders(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionSpec *spec,

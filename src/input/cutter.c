@@ -106,6 +106,15 @@ static MpwcCut take_units(MpwcCutter *cutter, MpwcBytes *text)
     return MPWC_CUT_MORE;
 }
 
+static MPWC_CHECKED bool read_block(MpwcCutter *cutter, GError **error)
+{
+    if (!mpwc_stream_next(cutter->stream, &cutter->rest, error))
+        return false;
+    const char *unclosed = cutter->framing->unclosed;
+    return unclosed == NULL || cutter->rest.size > 0 || cutter->carry.size > 0 ||
+           cutter->dropping || mpwc_fail(error, MPWC_ERROR_INPUT, "%s", unclosed);
+}
+
 MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
 {
     if (cutter->position == 0)
@@ -118,7 +127,7 @@ MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)
     if (cutter->done)
         return MPWC_CUT_END;
     if (cutter->rest.size == 0) {
-        if (!mpwc_stream_next(cutter->stream, &cutter->rest, error)) {
+        if (!read_block(cutter, error)) {
             cutter->owed -= cutter->carry.size;
             cutter->offset = cutter->position;
             return MPWC_CUT_FAILED;

@@ -8,12 +8,24 @@
  * order, so the file cannot be divided. The first member of each kind of framer. */
 typedef struct MpwcFramer MpwcFramer;
 struct MpwcFramer {
-    /* Takes the next padded text, which is not empty. Sets the sizes of its shortest and its
-     * longest prefix that end with a record, or both to 0. What is left at the end of the file is a
-     * block. */
+    /* Takes the next padded text, which is not empty. Sets the sizes of a short and a long prefix
+     * that end with a record, or both to 0. What is left at the end of the file is a block. */
     void (*scan)(MpwcFramer *framer, MpwcBytes text, size_t *first, size_t *last);
     void (*free)(MpwcFramer *framer);
 };
+
+/* For `scan`: a record ends after this many bytes of the text. */
+static inline void mpwc_framer_mark(size_t size, size_t *first, size_t *last)
+{
+    *first = *first > 0 ? *first : size;
+    *last = size;
+}
+
+/* The `free` of a framer that owns nothing. */
+static inline void mpwc_framer_free(MpwcFramer *framer)
+{
+    g_free(framer);
+}
 
 typedef struct {
     /* These two go with each block, to whichever rank parses it. */
@@ -25,6 +37,7 @@ typedef struct {
     MpwcFramer *framer;            /* owned */
     const char *unit;              /* "word", "line" or the like, for messages */
     bool numbers_lines;            /* messages give lines, where the file is not divided */
+    const char *unclosed; /* if not NULL, what is wrong with a file that ends where a unit does */
 } MpwcFraming;
 
 static inline void mpwc_framing_clear(MpwcFraming *framing)

@@ -2,7 +2,7 @@
 
 #include "job/summary.h"
 #include "job/suspects.h"
-#include "records/json.h"
+#include "records/formats.h"
 #include "words/wrapped.h"
 
 /* Covers a small job entirely, pipes too, in well under a millisecond. */
@@ -80,22 +80,18 @@ static bool take_first_key(MpwcBytes *text)
     return take(text, ':');
 }
 
-static bool looks_like_json_lines(MpwcBytes text)
+/* A record that outlasts the text is judged by its start. */
+static bool looks_like_json(MpwcBytes text)
 {
     MpwcBytes rest = text;
+    take(&rest, '[');
     if (!take_first_key(&rest))
         return false;
-    MpwcLines lines = {.rest = text};
-    MpwcJsonResult result = MPWC_JSON_BLANK;
-    g_auto(MpwcBuffer) unused = {0};
-    for (MpwcBytes line; result == MPWC_JSON_BLANK && mpwc_lines_next(&lines, &line);) {
-        /* A record that outlasts the block is judged by its first key. */
-        if (line.data + line.size == text.data + text.size)
-            return true;
-        const char *why = NULL;
-        result = mpwc_json_field(line, (const char *const[]){"", NULL}, &unused, &why);
-    }
-    return result != MPWC_JSON_BAD;
+    const MpwcJsonResult result = mpwc_json_check(text, false);
+    if (result.syntax_error != NULL)
+        return result.syntax_error == mpwc_json_unfinished;
+    rest = mpwc_bytes_after(text, result.size);
+    return take(&rest, '{') || rest.size == 0 || mpwc_line_ends.has[text.data[result.size]];
 }
 
 static MpwcBytes sample_of(MpwcInspector *inspector, MpwcBytes text)
@@ -110,28 +106,33 @@ static MpwcBytes sample_of(MpwcInspector *inspector, MpwcBytes text)
     return (MpwcBytes){text.data, size};
 }
 
-void mpwc_inspect(MpwcInspector *inspector, const char *path, uint64_t file, bool at_file_start,
-                  MpwcBytes text)
+static void inspect_plain(MpwcInspector *inspector, const MpwcBlock *block, uint64_t file)
 {
-    if (inspector->seeks_json && at_file_start && mpwc_finding_yields_to(&inspector->json, file) &&
-        looks_like_json_lines(text))
-        mpwc_finding_offer(&inspector->json, file, path);
-
-    if (!inspector->seeks_invalid || !mpwc_finding_yields_to(&inspector->invalid, file))
-        return;
-    if (at_file_start)
-        mpwc_suspects_add(&inspector->suspects, file, path);
-    if (!mpwc_is_utf8(inspector->context->kernel, sample_of(inspector, text)))
-        mpwc_finding_offer(&inspector->invalid, file, path);
+    if (inspector->seeks_json && block->at_start &&
+        mpwc_finding_yields_to(&inspector->json, file) && looks_like_json(block->text))
+        mpwc_finding_offer(&inspector->json, file, block->start.path);
+    /* Not only the first block, which may be one line if the file is divided. */
+    if (inspector->seeks_wrapped && block->start.offset < MPWC_WRAPPED_BYTES &&
+        mpwc_finding_yields_to(&inspector->wrapped, file) && mpwc_looks_wrapped(block->text))
+        mpwc_finding_offer(&inspector->wrapped, file, block->start.path);
 }
 
-void mpwc_inspect_plain(MpwcInspector *inspector, const MpwcBlock *block)
+void mpwc_inspect_block(MpwcInspector *inspector, const MpwcBlock *block)
 {
-    const MpwcPosition *start = &block->start;
-    /* Not only the first block, which may be one line if the file is divided. */
-    if (inspector->seeks_wrapped && start->offset < MPWC_WRAPPED_BYTES &&
-        mpwc_finding_yields_to(&inspector->wrapped, start->file) && mpwc_looks_wrapped(block->text))
-        mpwc_finding_offer(&inspector->wrapped, start->file, start->path);
+    const uint64_t file = mpwc_file_order(&block->start);
+    if (mpwc_format_at(block->format) == &mpwc_plain_text)
+        inspect_plain(inspector, block, file);
+    if (inspector->seeks_invalid && block->at_start &&
+        mpwc_finding_yields_to(&inspector->invalid, file))
+        mpwc_suspects_add(&inspector->suspects, file, block->start.path);
+}
+
+void mpwc_inspect_text(MpwcInspector *inspector, const MpwcBlock *block, MpwcBytes text)
+{
+    const uint64_t file = mpwc_file_order(&block->start);
+    if (inspector->seeks_invalid && mpwc_finding_yields_to(&inspector->invalid, file) &&
+        !mpwc_is_utf8(inspector->context->kernel, sample_of(inspector, text)))
+        mpwc_finding_offer(&inspector->invalid, file, block->start.path);
 }
 
 static const char *name_of(const MpwcFinding *finding)
@@ -145,7 +146,7 @@ static void note_json(MpwcInspector *inspector)
     mpwc_finding_gather(&inspector->json, context->comm);
     if (context->rank == 0 && inspector->json.path != NULL)
         g_ptr_array_add(context->notes,
-                        g_strdup_printf("%s looks like JSON Lines, whose keys and punctuation were "
+                        g_strdup_printf("%s looks like JSON, whose keys and punctuation were "
                                         "counted too; --json-field counts one field's text",
                                         name_of(&inspector->json)));
 }

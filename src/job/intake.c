@@ -19,6 +19,12 @@ struct MpwcIntake {
     bool skimming;
 };
 
+/* Lines of plain text take the lower half of a rank's numbers. */
+static uint64_t first_record(const MpwcContext *context)
+{
+    return mpwc_first_document(context) + MPWC_DOCUMENT_TAG / 2 / context->ranks;
+}
+
 static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcWords *words)
 {
     const MpwcOptions *options = context->options;
@@ -30,7 +36,7 @@ static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcW
         .delimiters = mpwc_words_need_lines(words) ? NULL : &options->rules.delimiters,
         .paragraphs = mpwc_rules_need_paragraphs(&options->rules),
         .singly = mpwc_words_need_lines(words) || options->fields.group != NULL,
-        .first_record = options->once_per_line ? mpwc_first_document(context) : 0,
+        .first_record = options->once_per_line ? first_record(context) : 0,
     };
 }
 
@@ -112,11 +118,10 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
     if (intake->skimming) {
         *mpwc_account(context, MPWC_ACCOUNT_TEXT) -= block.text.size;
     } else if (block.text.size > 0) {
-        mpwc_inspect(intake->inspector, block.start.path, mpwc_file_order(&block.start),
-                     block.at_start, block.text);
+        mpwc_inspect_block(intake->inspector, &block);
+        if (context->options->selection.merging)
+            mpwc_inspect_text(intake->inspector, &block, block.text);
         mpwc_parser_start(&intake->parser, &block);
-        if (intake->parser.format == &mpwc_plain_text)
-            mpwc_inspect_plain(intake->inspector, &block);
     }
     return true;
 }
@@ -124,6 +129,7 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
 static MPWC_CHECKED bool begin_chunk(MpwcIntake *intake, GError **error)
 {
     const MpwcChunk *chunk = &intake->parsed.chunk;
+    mpwc_inspect_text(intake->inspector, &intake->parser.block, chunk->text);
     mpwc_words_begin(intake->words, chunk, intake->bad_lines);
     intake->splitting = true;
     bool going = true;
@@ -207,12 +213,13 @@ bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
                          &seams);
         sound = sound && (context->rank != 0 || check_seams(intake, i, &seams, error));
     }
-    if (context->options->fields.json_paths->len > 0) {
-        MpwcRecordTally records = mpwc_figures_sum(context->figures, context->comm).records;
-        sound = sound && (records.with_field > 0 || records.without_field == 0 ||
-                          mpwc_fail(error, MPWC_ERROR_FAILED,
-                                    "no JSON record has the field '%s'; check the --json-field",
-                                    (const char *)context->options->fields.json_paths->pdata[0]));
+    const MpwcFields *fields = &context->options->fields;
+    if (fields->json_paths->len > 0 || fields->group != NULL) {
+        g_auto(MpwcBuffer) mine = {0};
+        g_auto(MpwcBuffer) all = {0};
+        mpwc_coverage_pack(&intake->parser.coverage, &mine);
+        mpwc_comm_gather(context->comm, mpwc_buffer_bytes(&mine), &all);
+        sound = sound && mpwc_coverage_check(mpwc_buffer_bytes(&all), fields, error);
     }
     return mpwc_comm_agree(context->comm, sound, error);
 }

@@ -69,39 +69,17 @@ char *mpwc_manifest_format(const MpwcManifest *manifest)
     return g_string_free(json, FALSE);
 }
 
-/* mpwc_json_field() takes strings from a line. So the text becomes one line, with each number and
- * boolean in quotes. */
-static void quote_scalars(char *text, MpwcBuffer *line)
-{
-    g_autoptr(GRegex) bare =
-        g_regex_new("\"(?:[^\"\\\\]|\\\\.)*+\"?(*SKIP)(*FAIL)|[-+.\\w]+", G_REGEX_RAW, 0, NULL);
-    g_autofree char *quoted =
-        g_regex_replace(bare, g_strdelimit(text, "\r\n", ' '), -1, 0, "\"\\0\"", 0, NULL);
-    if (quoted != NULL)
-        mpwc_buffer_append(line, quoted, strlen(quoted));
-}
-
-/* Empty if it is not there. */
-static char *get(MpwcBytes line, const char *key)
-{
-    g_auto(MpwcBuffer) value = {0};
-    const char *why;
-    return mpwc_json_field(line, (const char *const[]){key, NULL}, &value, &why) == MPWC_JSON_FOUND
-               ? g_strndup((const char *)value.data, value.size)
-               : g_strdup("");
-}
-
-static bool get_number(MpwcBytes line, const char *key, uint64_t least, uint64_t most,
+static bool get_number(MpwcBytes json, const char *key, uint64_t least, uint64_t most,
                        uint64_t *number)
 {
-    g_autofree char *text = get(line, key);
+    g_autofree char *text = mpwc_json_scalar(json, key);
     return g_ascii_string_to_unsigned(text, 10, least, most, number, NULL);
 }
 
-static bool get_choice(MpwcBytes line, const char *key, const char *const *names, size_t n,
+static bool get_choice(MpwcBytes json, const char *key, const char *const *names, size_t n,
                        size_t *choice)
 {
-    g_autofree char *text = get(line, key);
+    g_autofree char *text = mpwc_json_scalar(json, key);
     for (*choice = 0; *choice < n; ++*choice) {
         if (g_str_equal(text, names[*choice]))
             return true;
@@ -109,26 +87,26 @@ static bool get_choice(MpwcBytes line, const char *key, const char *const *names
     return false;
 }
 
-static bool get_all(MpwcBytes line, MpwcManifest *manifest)
+static bool get_all(MpwcBytes json, MpwcManifest *manifest)
 {
     for (size_t i = 0; i < MPWC_SETTINGS; i++) {
-        g_autofree char *value = get(line, settings[i].key);
+        g_autofree char *value = mpwc_json_scalar(json, settings[i].key);
         const bool is_off = *value == '\0' || (!settings[i].is_text && g_str_equal(value, "false"));
         manifest->settings[i] = is_off ? NULL : g_intern_string(value);
     }
     size_t choice;
     for (size_t i = 0; i < MPWC_FOLDS; i++) {
-        if (!get_choice(line, fold_keys[i], booleans, G_N_ELEMENTS(booleans), &choice))
+        if (!get_choice(json, fold_keys[i], booleans, G_N_ELEMENTS(booleans), &choice))
             return false;
         manifest->folded[i] = choice != 0;
     }
-    if (!get_choice(line, "counts", kind_names, MPWC_COUNTS_KINDS, &choice))
+    if (!get_choice(json, "counts", kind_names, MPWC_COUNTS_KINDS, &choice))
         return false;
     manifest->counts = (MpwcCountKind)choice;
-    return get_number(line, "parts", 1, MPWC_PARTS_LIMIT, &manifest->parts) &&
-           get_number(line, "ngram", 0, UINT64_MAX, &manifest->ngram) &&
-           get_number(line, "top", 0, UINT64_MAX, &manifest->top) &&
-           get_number(line, "min_count", 1, UINT64_MAX, &manifest->min_count);
+    return get_number(json, "parts", 1, MPWC_PARTS_LIMIT, &manifest->parts) &&
+           get_number(json, "ngram", 0, UINT64_MAX, &manifest->ngram) &&
+           get_number(json, "top", 0, UINT64_MAX, &manifest->top) &&
+           get_number(json, "min_count", 1, UINT64_MAX, &manifest->min_count);
 }
 
 bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error)
@@ -138,16 +116,16 @@ bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **
     if (text == NULL)
         return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path);
     g_auto(MpwcBuffer) buffer = {0};
-    quote_scalars(text, &buffer);
-    MpwcBytes line = mpwc_buffer_bytes(&buffer);
+    mpwc_buffer_append(&buffer, text, strlen(text));
+    MpwcBytes json = mpwc_buffer_bytes(&buffer);
     uint64_t format;
-    bool has_format = line.size > 0 && get_number(line, "format", MPWC_FORMAT, UINT64_MAX, &format);
+    bool has_format = json.size > 0 && get_number(json, "format", MPWC_FORMAT, UINT64_MAX, &format);
     if (has_format && format > MPWC_FORMAT)
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "%s: this result is in format %" PRIu64
                          ", and this mpwc knows formats up to %d; use a later mpwc",
                          directory, format, MPWC_FORMAT);
-    return (has_format && get_all(line, manifest)) ||
+    return (has_format && get_all(json, manifest)) ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
                      "%s: it is damaged; restore it, or remove it to have the parts taken as they "
                      "are",

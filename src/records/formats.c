@@ -1,10 +1,12 @@
 #include "records/formats.h"
 
-extern const MpwcRecordFormat mpwc_stored_counts, mpwc_json_lines, mpwc_parquet_rows;
+extern const MpwcRecordFormat mpwc_stored_counts, mpwc_json_records, mpwc_csv, mpwc_wet,
+    mpwc_parquet_rows;
 
 /* The first that takes a file has it. */
-static const MpwcRecordFormat *const formats[] = {&mpwc_stored_counts, &mpwc_json_lines,
-                                                  &mpwc_plain_text, &mpwc_parquet_rows};
+static const MpwcRecordFormat *const formats[] = {&mpwc_stored_counts, &mpwc_json_records,
+                                                  &mpwc_csv,           &mpwc_wet,
+                                                  &mpwc_plain_text,    &mpwc_parquet_rows};
 
 static MPWC_CHECKED bool choose(const void *config, MpwcStream *text, MpwcFraming *framing,
                                 GError **error)

@@ -1,230 +1,318 @@
 #include "records/json.h"
 
-#define REPLACEMENT 0xFFFD
-#define END         (-1)
+#include "records/json_tokens.h"
+#include "records/path.h"
+
+/* Bound the survey of a record, and the list that it makes. */
+#define SURVEYED_NODES 1000
+#define LISTED_BYTES   1000
+
+const char mpwc_json_unfinished[] = "the text ends inside a JSON value, so it is truncated";
+
+/* How far the reading of a record has come. */
+typedef struct {
+    size_t text, spans; /* sizes in MpwcStrings */
+    MpwcFieldSet found, mistyped;
+} Progress;
+
+/* The paths of a query form a tree, so that one pass follows them all. */
+typedef struct Node Node;
+struct Node {
+    MpwcBytes step;
+    Node *keys, *each, *sibling;
+    MpwcFieldSet fields; /* whose paths end here */
+
+    /* Its last value, which a duplicate key takes back. */
+    uint64_t object;
+    Progress before, after;
+};
+
+struct MpwcJsonQuery {
+    Node root;
+    GPtrArray *nodes;
+    uint64_t objects; /* that have been read, to tell them apart */
+    bool surveys;     /* it takes nothing, but gains a node for each path that it meets */
+};
+
+static Node *find_key(const Node *parent, MpwcBytes key)
+{
+    Node *node = parent->keys;
+    while (node != NULL && !mpwc_bytes_equal(node->step, key))
+        node = node->sibling;
+    return node;
+}
+
+static Node *ensure_child(MpwcJsonQuery *query, Node *parent, MpwcBytes step)
+{
+    Node **link = mpwc_step_is_each(step) ? &parent->each : &parent->keys;
+    while (*link != NULL && !mpwc_step_is_each(step) && !mpwc_bytes_equal((*link)->step, step))
+        link = &(*link)->sibling;
+    if (*link == NULL) {
+        Node *node = *link = g_malloc0(sizeof *node + step.size);
+        if (!mpwc_step_is_each(step))
+            node->step = (MpwcBytes){memcpy(node + 1, step.data, step.size), step.size};
+        g_ptr_array_add(query->nodes, node);
+    }
+    return *link;
+}
+
+static void add_path(MpwcJsonQuery *query, const char *text, MpwcFieldSet field)
+{
+    g_autoptr(MpwcPath) path = mpwc_path_parse(text, NULL);
+    g_assert(path != NULL);
+    Node *node = &query->root;
+    /* Any path takes each string of an array, so [] is the record, be it the array or an element.
+     */
+    const bool is_record = path->n == 1 && mpwc_step_is_each(path->steps[0]);
+    for (size_t i = 0; i < path->n && !is_record; i++)
+        node = ensure_child(query, node, path->steps[i]);
+    node->fields |= field;
+}
+
+bool mpwc_json_check_group(const MpwcFields *fields, GError **error)
+{
+    if (fields->json_paths->len == 0 || fields->group == NULL)
+        return true;
+    g_autoptr(MpwcPath) path = mpwc_path_parse(fields->group, error);
+    for (size_t i = 0; path != NULL && i < path->n; i++) {
+        if (mpwc_step_is_each(path->steps[i]))
+            return mpwc_fail(error, MPWC_ERROR_USAGE,
+                             "--by takes one value from each record, so its path cannot hold []");
+    }
+    return path != NULL;
+}
+
+MpwcJsonQuery *mpwc_json_query_new(const MpwcFields *fields)
+{
+    MpwcJsonQuery *query = g_new0(MpwcJsonQuery, 1);
+    query->nodes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; fields != NULL && i < fields->json_paths->len; i++)
+        add_path(query, fields->json_paths->pdata[i], mpwc_text_field(i));
+    if (fields != NULL && fields->group != NULL)
+        add_path(query, fields->group, MPWC_GROUP_FIELD);
+    return query;
+}
+
+void mpwc_json_query_free(MpwcJsonQuery *query)
+{
+    g_ptr_array_unref(query->nodes);
+    g_free(query);
+}
 
 typedef struct {
-    const uint8_t *at, *end;
-    uint8_t *field, *out; /* the field is [field, out); other strings are decoded after it */
-    enum {
-        ABSENT,
-        STRING,
-        OTHER
-    } found;
-    const char *why;
-} Parser;
+    Cursor cursor;
+    MpwcJsonQuery *query;
+    MpwcStrings *strings;
+    MpwcFieldSet found, mistyped;
+} Reader;
 
-static bool reject(Parser *parser, const char *why)
+MPWC_INLINE Progress progress(const Reader *reader)
 {
-    parser->why = parser->at >= parser->end ? "the line ends inside a JSON value" : why;
-    return false;
+    return (Progress){reader->strings->text.size, reader->strings->spans.size, reader->found,
+                      reader->mistyped};
 }
 
-static int peek(const Parser *parser)
+static void take_back(Reader *reader, const Node *node)
 {
-    return parser->at < parser->end ? *parser->at : END;
-}
-
-static bool accept(Parser *parser, int c)
-{
-    bool there = peek(parser) == c;
-    parser->at += there;
-    return there;
-}
-
-static void skip_space(Parser *parser)
-{
-    while (peek(parser) == ' ' || peek(parser) == '\t')
-        parser->at++;
-}
-
-static bool accept_token(Parser *parser, int c)
-{
-    skip_space(parser);
-    return accept(parser, c);
-}
-
-static bool accept_word(Parser *parser, const char *word)
-{
-    size_t size = strlen(word);
-    MpwcBytes rest = {parser->at, (size_t)(parser->end - parser->at)};
-    bool there = mpwc_bytes_have_prefix(rest, word, size);
-    parser->at += there ? size : 0;
-    return there;
-}
-
-/* The value of the \uXXXX at `at`, or -1. */
-static int32_t code_unit(const uint8_t *at, const uint8_t *end)
-{
-    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
-        return -1;
-    int32_t unit = 0;
-    for (size_t i = 2; i < 6; i++) {
-        if (!g_ascii_isxdigit(at[i]))
-            return -1;
-        unit = unit << 4 | ((at[i] & 15) + 9 * (at[i] >> 6));
+    const Progress *before = &node->before, *after = &node->after;
+    MpwcStrings *strings = reader->strings;
+    if (after->text > before->text) {
+        memset(strings->text.data + before->text, '\n', after->text - before->text);
+        memset(strings->spans.data + before->spans, 0, after->spans - before->spans);
     }
-    return unit;
+    reader->found &= ~(after->found & ~before->found);
+    reader->mistyped &= ~(after->mistyped & ~before->mistyped);
+    if ((reader->found & MPWC_GROUP_FIELD) == 0)
+        strings->group.size = 0;
 }
 
-static uint8_t *decode_escape(Parser *parser, uint8_t *out)
+MPWC_INLINE uint8_t *scratch(const Reader *reader)
 {
-    static const uint8_t simple[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    if (parser->end - parser->at >= 2 && simple[parser->at[1]] != 0) {
-        *out = simple[parser->at[1]];
-        parser->at += 2;
-        return out + 1;
-    }
-    int32_t c = code_unit(parser->at, parser->end);
-    if (c < 0)
-        return NULL;
-    parser->at += 6;
-    if (c >= 0xD800 && c < 0xE000) {
-        int32_t low = code_unit(parser->at, parser->end);
-        bool paired = c < 0xDC00 && low >= 0xDC00 && low < 0xE000;
-        c = paired ? 0x10000 + ((c - 0xD800) << 10) + (low - 0xDC00) : REPLACEMENT;
-        parser->at += paired ? 6 : 0;
-    }
-    return out + g_unichar_to_utf8((gunichar)c, (char *)out);
+    return reader->strings->text.data + reader->strings->text.size;
 }
 
-/* From after the opening quote. Decodes to parser->out, and returns the end there, or NULL. */
-static uint8_t *parse_string(Parser *parser)
+MPWC_INLINE bool grows(const MpwcJsonQuery *query)
 {
-    const uint8_t *at = parser->at, *end = parser->end;
-    uint8_t *out = parser->out;
-    while (at < end) {
-        MpwcLane lane = mpwc_lane_load(at);
-        MpwcLane special = (MpwcLane)((lane == '"') | (lane == '\\') | (lane < ' '));
-        mpwc_lane_store(out, lane);
-        if (!mpwc_lane_any(special)) {
-            at += sizeof lane;
-            out += sizeof lane;
-            continue;
-        }
-        size_t plain = mpwc_lane_first(special);
-        parser->at = at + plain;
-        if (accept(parser, '"'))
-            return out + plain;
-        const char *why = peek(parser) == '\\' ? "a bad escape in a JSON string"
-                                               : "a control character in a JSON string";
-        out = decode_escape(parser, out + plain);
-        if (out == NULL || at[plain] != '\\') {
-            reject(parser, why);
-            return NULL;
-        }
-        at = parser->at;
-    }
-    parser->at = end;
-    reject(parser, NULL);
-    return NULL;
+    return G_UNLIKELY(query->surveys) && query->nodes->len < SURVEYED_NODES;
 }
 
-static bool accept_digits(Parser *parser)
-{
-    const uint8_t *start = parser->at;
-    while (peek(parser) >= '0' && peek(parser) <= '9')
-        parser->at++;
-    return parser->at > start;
-}
+/* In these, `node` is NULL for a value that lies on no path, and `fields` are those that it is the
+ * value of, or an element of that. */
+static bool read_value(Reader *reader, Node *node, MpwcFieldSet fields, unsigned depth);
 
-static bool accept_number(Parser *parser)
+static bool read_member(Reader *reader, Node *parent, uint64_t object, unsigned depth)
 {
-    accept(parser, '-');
-    if (!accept(parser, '0') && !accept_digits(parser))
-        return accept_word(parser, "Infinity");
-    if (accept(parser, '.') && !accept_digits(parser))
-        return false;
-    if (!accept(parser, 'e') && !accept(parser, 'E'))
-        return true;
-    if (!accept(parser, '+'))
-        accept(parser, '-');
-    return accept_digits(parser);
-}
-
-/* In these, `path` is what is left of it if the value lies on the path, and otherwise NULL. */
-static bool parse_value(Parser *parser, const char *const *path, unsigned depth);
-
-static bool parse_member(Parser *parser, const char *const *path, unsigned depth)
-{
-    if (!accept_token(parser, '"'))
-        return reject(parser, "a JSON key must be a string");
-    const uint8_t *key_end = parse_string(parser);
+    Cursor *cursor = &reader->cursor;
+    if (!accept_token(cursor, '"'))
+        return reject(cursor, "a JSON key must be a string");
+    const uint8_t *key_end = decode_string(cursor, scratch(reader));
     if (key_end == NULL)
         return false;
-    if (!accept_token(parser, ':'))
-        return reject(parser, "a ':' must follow a JSON key");
-    MpwcBytes key = {parser->out, (size_t)(key_end - parser->out)};
-    bool wanted = path != NULL && *path != NULL &&
-                  mpwc_bytes_equal(key, (MpwcBytes){(const uint8_t *)*path, strlen(*path)});
-    return parse_value(parser, wanted ? path + 1 : NULL, depth);
+    if (!accept_token(cursor, ':'))
+        return reject(cursor, "a ':' must follow a JSON key");
+    const MpwcBytes key = {scratch(reader), (size_t)(key_end - scratch(reader))};
+    Node *node = parent == NULL         ? NULL
+                 : grows(reader->query) ? ensure_child(reader->query, parent, key)
+                                        : find_key(parent, key);
+    if (node == NULL)
+        return read_value(reader, NULL, 0, depth);
+    if (node->object == object)
+        take_back(reader, node);
+    node->object = object;
+    node->before = progress(reader);
+    const bool read = read_value(reader, node, node->fields, depth);
+    node->after = progress(reader);
+    return read;
 }
 
-static bool parse_container(Parser *parser, int closer, const char *const *path, unsigned depth)
+static bool close_container(Cursor *cursor, int closer)
 {
-    if (depth > MPWC_JSON_DEPTH_LIMIT) {
-        parser->why = "the JSON is nested more than " G_STRINGIFY(MPWC_JSON_DEPTH_LIMIT) " deep";
-        return false;
-    }
-    if (accept_token(parser, closer))
+    return accept(cursor, closer) || reject(cursor, "a ',' or closing bracket is missing");
+}
+
+static bool read_object(Reader *reader, Node *node, MpwcFieldSet fields, unsigned depth)
+{
+    /* Where another path leads on, either form will do, as in `content` and `content[].text`. */
+    reader->mistyped |= node != NULL && node->keys != NULL ? fields & MPWC_GROUP_FIELD : fields;
+    if (accept_token(&reader->cursor, '}'))
+        return true;
+    const uint64_t object = ++reader->query->objects;
+    do {
+        if (!read_member(reader, node, object, depth))
+            return false;
+    } while (accept_token(&reader->cursor, ','));
+    return close_container(&reader->cursor, '}');
+}
+
+static bool read_array(Reader *reader, Node *node, MpwcFieldSet fields, unsigned depth)
+{
+    reader->mistyped |= fields & MPWC_GROUP_FIELD;
+    fields &= ~MPWC_GROUP_FIELD;
+    reader->found |= fields;
+    if (node != NULL)
+        node =
+            grows(reader->query) ? ensure_child(reader->query, node, (MpwcBytes){0}) : node->each;
+    fields |= node != NULL ? node->fields : 0;
+    if (accept_token(&reader->cursor, ']'))
         return true;
     do {
-        if (!(closer == '}' ? parse_member(parser, path, depth) : parse_value(parser, NULL, depth)))
+        if (!read_value(reader, node, fields, depth))
             return false;
-    } while (accept_token(parser, ','));
-    return accept(parser, closer) || reject(parser, "a ',' or closing bracket is missing");
+    } while (accept_token(&reader->cursor, ','));
+    return close_container(&reader->cursor, ']');
 }
 
-static bool parse_value(Parser *parser, const char *const *path, unsigned depth)
+static void set_group(Reader *reader, const uint8_t *start, const uint8_t *end)
 {
-    bool is_field = path != NULL && *path == NULL;
-    skip_space(parser);
-    if (path != NULL) {
-        parser->out = parser->field;
-        parser->found = is_field && peek(parser) != 'n' ? OTHER : ABSENT;
-    }
-    if (accept(parser, '"')) {
-        uint8_t *end = parse_string(parser);
-        if (end != NULL && is_field) {
-            parser->out = end;
-            parser->found = STRING;
+    reader->strings->group.size = 0;
+    mpwc_buffer_append(&reader->strings->group, start, (size_t)(end - start));
+    reader->found |= MPWC_GROUP_FIELD;
+}
+
+static bool read_string(Reader *reader, Node *node, MpwcFieldSet fields)
+{
+    uint8_t *end = decode_string(&reader->cursor, scratch(reader));
+    if (end == NULL)
+        return false;
+    if (fields & MPWC_GROUP_FIELD)
+        set_group(reader, scratch(reader), end);
+    if (fields & ~MPWC_GROUP_FIELD)
+        mpwc_strings_keep(reader->strings, end);
+    if (G_UNLIKELY(reader->query->surveys) && node != NULL)
+        node->fields = mpwc_text_field(0);
+    reader->found |= fields;
+    return true;
+}
+
+static bool read_literal(Reader *reader, MpwcFieldSet fields)
+{
+    Cursor *cursor = &reader->cursor;
+    const uint8_t *start = cursor->at;
+    if (accept_word(cursor, "null"))
+        return true;
+    if (!accept_word(cursor, "true") && !accept_word(cursor, "false") &&
+        !accept_word(cursor, "NaN") && !accept_number(cursor))
+        return reject(cursor, "this is not JSON");
+    if (fields & MPWC_GROUP_FIELD)
+        set_group(reader, start, cursor->at);
+    reader->mistyped |= fields & ~MPWC_GROUP_FIELD;
+    return true;
+}
+
+static bool read_value(Reader *reader, Node *node, MpwcFieldSet fields, unsigned depth)
+{
+    Cursor *cursor = &reader->cursor;
+    if (accept_token(cursor, '"'))
+        return read_string(reader, node, fields);
+    const int opener = peek(cursor);
+    if (opener != '{' && opener != '[')
+        return read_literal(reader, fields);
+    if (depth == MPWC_JSON_DEPTH_LIMIT)
+        return reject(cursor,
+                      "the JSON is nested more than " G_STRINGIFY(MPWC_JSON_DEPTH_LIMIT) " deep");
+    cursor->at++;
+    return opener == '{' ? read_object(reader, node, fields, depth + 1)
+                         : read_array(reader, node, fields, depth + 1);
+}
+
+MpwcJsonResult mpwc_json_read(MpwcJsonQuery *query, MpwcBytes text, bool one_line,
+                              MpwcStrings *strings)
+{
+    mpwc_strings_reserve(strings, text);
+    Reader reader = {{text.data, text.data + text.size, one_line}, query, strings};
+    read_value(&reader, &query->root, query->root.fields, 0);
+    const char *type_error = reader.mistyped == 0 ? NULL
+                             : reader.mistyped == MPWC_GROUP_FIELD
+                                 ? "the field of --by is not a string, a number or a boolean"
+                                 : "the field is not a string";
+    return (MpwcJsonResult){reader.cursor.why, type_error, (size_t)(reader.cursor.at - text.data),
+                            reader.found};
+}
+
+MpwcJsonResult mpwc_json_check(MpwcBytes text, bool one_line)
+{
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL);
+    g_auto(MpwcStrings) strings = {0};
+    return mpwc_json_read(query, text, one_line, &strings);
+}
+
+char *mpwc_json_scalar(MpwcBytes text, const char *path)
+{
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL);
+    g_auto(MpwcStrings) strings = {0};
+    add_path(query, path, MPWC_GROUP_FIELD);
+    const MpwcJsonResult result = mpwc_json_read(query, text, false, &strings);
+    Cursor after = {text.data + result.size, text.data + text.size};
+    skip_space(&after);
+    return result.syntax_error == NULL && peek(&after) == JSON_END && strings.group.size > 0
+               ? g_strndup((const char *)strings.group.data, strings.group.size)
+               : g_strdup("");
+}
+
+static void list_paths(const Node *node, GString *path, GString *list)
+{
+    if (node->fields != 0 && list->len < LISTED_BYTES)
+        g_string_append_printf(list, "%s'%.*s'", list->len > 0 ? ", " : "", LISTED_BYTES,
+                               path->len > 0 ? path->str : "[]");
+    const size_t length = path->len;
+    const Node *const children[] = {node->keys, node->each};
+    for (size_t i = 0; i < G_N_ELEMENTS(children); i++) {
+        for (const Node *child = children[i]; child != NULL; child = child->sibling) {
+            mpwc_path_append(path, child->step);
+            list_paths(child, path, list);
+            g_string_truncate(path, length);
         }
-        return end != NULL;
     }
-    if (accept(parser, '{'))
-        return parse_container(parser, '}', path, depth + 1);
-    if (accept(parser, '['))
-        return parse_container(parser, ']', path, depth + 1);
-    return accept_word(parser, "null") || accept_word(parser, "true") ||
-           accept_word(parser, "false") || accept_word(parser, "NaN") || accept_number(parser) ||
-           reject(parser, "this is not JSON");
 }
 
-MpwcJsonResult mpwc_json_field(MpwcBytes line, const char *const *path, MpwcBuffer *text,
-                               const char **why)
+char *mpwc_json_paths_to_text(MpwcBytes text)
 {
-    /* No string is longer decoded than encoded. */
-    uint8_t *out = mpwc_buffer_reserve(text, line.size);
-    Parser parser = {line.data, line.data + line.size, out, out, ABSENT, NULL};
-    if (accept_token(&parser, END))
-        return MPWC_JSON_BLANK;
-    if (parse_value(&parser, path, 0)) {
-        if (!accept_token(&parser, END))
-            parser.why = "more follows the JSON value";
-        else if (parser.found == OTHER)
-            parser.why = "the field is not a string";
-    }
-    *why = parser.why;
-    if (parser.why != NULL)
-        return MPWC_JSON_BAD;
-    text->size += (size_t)(parser.out - out);
-    return parser.found == STRING ? MPWC_JSON_FOUND : MPWC_JSON_ABSENT;
-}
-
-bool mpwc_json_path_check(const char *path, GError **error)
-{
-    g_auto(GStrv) keys = g_strsplit(path, ".", 0);
-    return !g_strv_contains((const char *const *)keys, "") ||
-           mpwc_fail(error, MPWC_ERROR_USAGE, "'%s' is not a path such as text or meta.body", path);
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL);
+    g_auto(MpwcStrings) strings = {0};
+    query->surveys = true;
+    mpwc_json_read(query, text, false, &strings);
+    g_autoptr(GString) path = g_string_new(NULL);
+    GString *list = g_string_new(NULL);
+    list_paths(&query->root, path, list);
+    return g_string_free(list, FALSE);
 }

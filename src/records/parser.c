@@ -1,8 +1,15 @@
+#include "input/transcode.h"
 #include "records/formats.h"
+
+/* Text that was just decoded is split while it is still in the cache. */
+#define GATHERED_BYTES (64 * MPWC_KIB)
 
 void mpwc_parser_clear(MpwcParser *parser)
 {
     mpwc_buffer_clear(&parser->text);
+    mpwc_strings_clear(&parser->strings);
+    mpwc_coverage_clear(&parser->coverage);
+    g_clear_pointer(&parser->json, mpwc_json_query_free);
 }
 
 void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
@@ -12,11 +19,12 @@ void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
     parser->rest = (MpwcLines){.rest = block->text};
     parser->numbered = block->text.data;
     parser->lines = 0;
+    parser->wants_hint = mpwc_coverage_wants_hint(&parser->coverage, &block->start);
 }
 
 bool mpwc_parser_is_done(const MpwcParser *parser)
 {
-    return parser->rest.rest.size == 0;
+    return parser->rest.rest.size == 0 && parser->queued.size == 0;
 }
 
 const char *mpwc_parser_next(MpwcParser *parser, MpwcParsed *parsed)
@@ -49,9 +57,64 @@ MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line)
     return position;
 }
 
-static MPWC_CHECKED bool open_plain(const MpwcParserConfig *config, G_GNUC_UNUSED MpwcStream *text,
-                                    MpwcFraming *framing, bool *takes, G_GNUC_UNUSED GError **error)
+MpwcBytes mpwc_peek_text(MpwcStream *text, size_t size)
 {
+    MpwcBytes head = mpwc_stream_peek(text, size);
+    head.size = MIN(head.size, size);
+    const size_t mark = strlen(MPWC_UTF8_MARK);
+    return mpwc_bytes_after(head, mpwc_bytes_have_prefix(head, MPWC_UTF8_MARK, mark) ? mark : 0);
+}
+
+void mpwc_parser_hint(MpwcParser *parser, char *hint)
+{
+    mpwc_coverage_set_hint(&parser->coverage, &parser->block.start, hint);
+    parser->wants_hint = false;
+}
+
+static MpwcBytes next_string(MpwcParser *parser)
+{
+    MpwcSpan span;
+    memcpy(&span, parser->queued.data, sizeof span);
+    parser->queued = mpwc_bytes_after(parser->queued, sizeof span);
+    return (MpwcBytes){parser->strings.text.data + span.start, span.end - span.start};
+}
+
+static const char *take_records(MpwcParser *parser, MpwcRecordTaker *take)
+{
+    MpwcStrings *strings = &parser->strings;
+    const size_t enough = parser->config.singly ? 1 : GATHERED_BYTES;
+    const char *why = NULL;
+    strings->text.size = parser->kept = 0;
+    while (why == NULL && parser->kept < enough && parser->rest.rest.size > 0) {
+        strings->spans.size = strings->group.size = 0;
+        why = take(parser);
+        strings->text.size = parser->kept;
+    }
+    if (parser->config.singly && parser->kept > 0)
+        parser->queued = mpwc_buffer_bytes(&strings->spans);
+    return why;
+}
+
+const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed)
+{
+    const char *why = parser->queued.size == 0 ? take_records(parser, take) : NULL;
+    MpwcChunk *chunk = &parsed->chunk;
+    if (parser->config.first_record != 0)
+        *chunk = (MpwcChunk){.document = parser->config.first_record + parser->tally->with_field};
+    chunk->is_string = parser->queued.size > 0;
+    chunk->text = chunk->is_string ? next_string(parser) : mpwc_buffer_bytes(&parser->strings.text);
+    chunk->group = mpwc_buffer_bytes(&parser->strings.group);
+    return why;
+}
+
+static MPWC_CHECKED bool open_plain(const MpwcParserConfig *config, MpwcStream *text,
+                                    MpwcFraming *framing, bool *takes, GError **error)
+{
+    if (config->fields->group != NULL && mpwc_peek_text(text, 4).size > 0)
+        return mpwc_fail(error, MPWC_ERROR_INPUT,
+                         "it is read as plain text, which has no field '%s' for --by; give "
+                         "--json-field or --column, or use --by file or --by dir",
+                         config->fields->group);
     if (config->delimiters != NULL) {
         framing->boundaries = config->delimiters;
         framing->unit = "word";

@@ -8,6 +8,7 @@
 #include "input/block.h"
 #include "input/framing.h"
 #include "kernel/kernel.h"
+#include "records/json.h"
 
 /* Either may be empty. They last until the next step. */
 typedef struct {
@@ -58,6 +59,14 @@ struct MpwcParser {
     const uint8_t *record;
     MpwcBuffer text; /* for formats whose text is not the block's own; empty at each step */
 
+    /* For mpwc_parser_gather(). */
+    MpwcStrings strings;
+    size_t kept;      /* of their text */
+    MpwcBytes queued; /* their spans that are still to be chunks */
+    MpwcCoverage coverage;
+    bool wants_hint; /* from the next good record */
+    MpwcJsonQuery *json;
+
     const uint8_t *numbered; /* lines have been counted up to here */
     uint64_t lines;
 };
@@ -73,3 +82,29 @@ const char *mpwc_parser_next(MpwcParser *parser, MpwcParsed *parsed);
 
 /* Where the last record is or, for plain text, the line with this index in the last chunk. */
 MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line);
+
+/* For the formats themselves. */
+
+/* The most of a file that is looked at to learn its layout. */
+#define MPWC_PEEK_LIMIT MPWC_MIB
+
+/* The start of a file's text: `size` bytes if it has them, less a byte order mark. Padded, and good
+ * until the next peek. */
+MpwcBytes mpwc_peek_text(MpwcStream *text, size_t size);
+
+/* Takes one record off parser->rest, or only what lies between records. Adds its strings and group
+ * to parser->strings, points parser->record at it, and returns what is wrong or NULL. */
+typedef const char *MpwcRecordTaker(MpwcParser *parser);
+
+/* Does all of MpwcRecordFormat.parse: makes chunks of the records that `take` keeps. */
+const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed);
+
+/* Says that the record is to be counted. */
+static inline void mpwc_parser_keep(MpwcParser *parser)
+{
+    parser->kept = parser->strings.text.size;
+    parser->tally->with_field++;
+}
+
+/* As mpwc_coverage_set_hint(). */
+void mpwc_parser_hint(MpwcParser *parser, char *hint);

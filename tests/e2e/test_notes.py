@@ -64,10 +64,10 @@ def test_the_summary_counts_unpacked_text():
 )
 def test_json_lines_get_a_note(text):
     (note,) = notes(write("in", text))
-    assert note.startswith("in looks like JSON Lines") and "--json-field" in note
+    assert note.startswith("in looks like JSON") and "--json-field" in note
 
 
-@pytest.mark.parametrize("text", [b"{a: b}\n", b'{"a", "b"}\n', b'{"a": 1} is JSON\n', b'{\n  "a": 1\n}\n', b'a\n{"a": 1}\n', b"{"])
+@pytest.mark.parametrize("text", [b"{a: b}\n", b'{"a", "b"}\n', b'{"a": 1} is JSON\n', b'a\n{"a": 1}\n', b"{"])
 def test_text_that_is_not_json_lines_gets_none(text):
     assert notes(write("in", text)) == []
 

@@ -1,12 +1,14 @@
 /* A libFuzzer target for every parser that mpwc has. The first byte chooses one. */
 #include "../unit/json_oracle.h"
 #include "../unit/read_pieces.h"
+#include "../unit/read_records.h"
 #include "archives.h"
 
 #include "cli/options.h"
 #include "input/reader.h"
 #include "plan/glob.h"
 #include "records/counts.h"
+#include "records/path.h"
 #include "words/segment.h"
 #include "words/skip.h"
 #include "words/utf8.h"
@@ -23,6 +25,30 @@ static void json(MpwcBytes data)
         bool comparable = line.size < MPWC_JSON_DEPTH_LIMIT && !memchr(line.data, 0, line.size);
         g_assert(json_agrees(line, &judged) || !comparable);
     }
+}
+
+static void records(MpwcBytes data)
+{
+    const uint8_t choice = data.data[0];
+    g_assert(
+        records_agree(choice % RECORD_KINDS, mpwc_bytes_after(data, 1), 1 + (size_t)choice / 8));
+}
+
+/* A path that is written out again has the same steps. */
+static void field_path(MpwcBytes data)
+{
+    g_autofree char *source = g_strndup((const char *)data.data, data.size);
+    g_autoptr(MpwcPath) path = mpwc_path_parse(source, NULL);
+    if (path == NULL)
+        return;
+    g_autoptr(GString) written = g_string_new(NULL);
+    for (size_t i = 0; i < path->n; i++)
+        mpwc_path_append(written, path->steps[i]);
+    g_autoptr(MpwcPath) again = mpwc_path_parse(written->str, NULL);
+    g_assert(again != NULL && again->n == path->n);
+    for (size_t i = 0; i < path->n; i++)
+        g_assert(g_strcmp0((const char *)path->steps[i].data, (const char *)again->steps[i].data) ==
+                 0);
 }
 
 static void counts(MpwcBytes data)
@@ -113,8 +139,8 @@ static void stored_file(MpwcBytes data)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static void (*const parsers[])(MpwcBytes) = {json,        counts,  text,   command_line,
-                                                 stored_file, pattern, archive};
+    static void (*const parsers[])(MpwcBytes) = {
+        json, counts, text, command_line, stored_file, pattern, archive, records, field_path};
     if (size < 2)
         return 0;
     g_auto(MpwcBuffer) padded = {0};

@@ -5,14 +5,36 @@
 
 #include <jansson.h>
 
+static inline void json_add(const char *string, size_t size, GString *strings)
+{
+    if (size > 0)
+        g_string_append_c(g_string_append_len(strings, string, (gssize)size), '|');
+}
+
+/* False if the value holds more than strings and nulls. */
+static inline bool json_collect(const json_t *value, GString *strings)
+{
+    json_add(json_string_value(value), json_string_length(value), strings);
+    bool is_text =
+        value == NULL || json_is_null(value) || json_is_string(value) || json_is_array(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        is_text &= json_collect(json_array_get(value, i), strings);
+    return is_text;
+}
+
 /* False if the two disagree about the field a.b of a padded line. Counts in *judged the lines that
  * Jansson can speak to: it alone refuses lone surrogates, NaN, bad UTF-8 and huge numbers. */
 static inline bool json_agrees(MpwcBytes line, size_t *judged)
 {
-    static const char *const path[] = {"a", "b", NULL};
-    g_auto(MpwcBuffer) text = {0};
-    const char *why = NULL;
-    MpwcJsonResult result = mpwc_json_field(line, path, &text, &why);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_add(paths, (char[]){"a.b"});
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(&(MpwcFields){paths});
+    g_auto(MpwcStrings) strings = {0};
+    const MpwcJsonResult result = mpwc_json_read(query, line, true, &strings);
+    size_t size = result.size;
+    while (size < line.size && (line.data[size] == ' ' || line.data[size] == '\t'))
+        size++;
+    const bool is_json = result.syntax_error == NULL && size == line.size;
 
     json_error_t error;
     json_t *root = json_loadb((const char *)line.data, line.size,
@@ -23,14 +45,21 @@ static inline bool json_agrees(MpwcBytes line, size_t *judged)
                         code == json_error_null_byte_in_key || strstr(error.text, "Unicode") ||
                         strstr(error.text, "NaN") || memmem(line.data, line.size, "Infinity", 8);
         *judged += !stricter;
-        return stricter || result == MPWC_JSON_BAD || result == MPWC_JSON_BLANK;
+        return stricter || !is_json;
     }
     const json_t *field = json_object_get(json_object_get(root, "a"), "b");
-    MpwcBytes value = {(const uint8_t *)json_string_value(field), json_string_length(field)};
-    bool agrees =
-        json_is_string(field)
-            ? result == MPWC_JSON_FOUND && mpwc_bytes_equal(value, mpwc_buffer_bytes(&text))
-            : result == (field == NULL || json_is_null(field) ? MPWC_JSON_ABSENT : MPWC_JSON_BAD);
+    g_autoptr(GString) expected = g_string_new(NULL);
+    const bool is_text = json_collect(field, expected);
+    g_autoptr(GString) taken = g_string_new(NULL);
+    for (size_t at = 0; at < strings.spans.size; at += sizeof(MpwcSpan)) {
+        MpwcSpan span;
+        memcpy(&span, strings.spans.data + at, sizeof span);
+        json_add((const char *)strings.text.data + span.start, span.end - span.start, taken);
+    }
+    const bool agrees =
+        is_json && is_text == (result.type_error == NULL) &&
+        (!is_text || (g_string_equal(expected, taken) &&
+                      (result.found != 0) == (field != NULL && !json_is_null(field))));
     json_decref(root);
     ++*judged;
     return agrees;

@@ -1,0 +1,79 @@
+/* The cells and rows of CSV: RFC 4180, with any separator and any line ends. A quote is special
+ * only at the start of a cell. All text is padded. */
+#pragma once
+
+#include "input/framing.h"
+#include "records/search.h"
+
+/* The separator of a table with one column, whose cells may hold any other. */
+#define MPWC_CSV_NO_SEPARATOR '\n'
+
+/* Whether a cell with text after its closing quote is taken as it stands. Most programs that write
+ * tabs know nothing of quotes, and one column may be from such a program. */
+MPWC_INLINE bool mpwc_csv_is_lenient(uint8_t separator)
+{
+    return separator == '\t' || separator == MPWC_CSV_NO_SEPARATOR;
+}
+
+typedef struct {
+    MpwcBytes text; /* without the outer quotes */
+    bool doubles;   /* it holds "" for a quote */
+    bool ends_row;
+    const char *why; /* it is malformed, or NULL */
+} MpwcCell;
+
+/* Takes the cell that the text starts with, and the separator or line end after it. */
+MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
+{
+    const uint8_t *const start = text->data, *const end = start + text->size, *at = start;
+    MpwcCell cell = {0};
+    bool quoted = at < end && *at == '"';
+    if (quoted) {
+        for (at++; (at = mpwc_find_byte(at, end, '"', '"', '"')) + 1 < end && at[1] == '"'; at += 2)
+            cell.doubles = true;
+        cell.text = (MpwcBytes){start + 1, (size_t)(at - start - 1)};
+        if (at == end)
+            cell.why = "a quote is not closed, or the file is truncated";
+        else if (++at < end && *at != separator && *at != '\n' && *at != '\r')
+            cell.why = "text follows a closing quote; a quote in a cell is written as two";
+        if (G_UNLIKELY(cell.why != NULL) &&
+            (at == end ? separator == '\t' : mpwc_csv_is_lenient(separator))) {
+            cell = (MpwcCell){0};
+            quoted = false;
+            at = start;
+        }
+    }
+    if (!quoted || G_UNLIKELY(cell.why != NULL)) {
+        at = mpwc_find_byte(at, end, separator, '\n', '\r');
+        cell.text = (MpwcBytes){start, (size_t)(at - start)};
+    }
+    cell.ends_row = at == end || *at == '\n' || *at == '\r';
+    *text = mpwc_bytes_after(*text, (size_t)(at - start) + (at < end));
+    return cell;
+}
+
+/* Writes the cell's value to padded room, and returns its end. */
+MPWC_INLINE uint8_t *mpwc_csv_decode(const MpwcCell *cell, uint8_t *out)
+{
+    const uint8_t *at = cell->text.data, *const end = at + cell->text.size;
+    while (at < end) {
+        const uint8_t *quote = cell->doubles ? mpwc_find_byte(at, end, '"', '"', '"') : end;
+        const size_t size = (size_t)(quote - at) + (quote < end);
+        mpwc_copy_padded(out, at, size);
+        out += size;
+        at += size + (quote < end);
+    }
+    return out;
+}
+
+MPWC_INLINE bool mpwc_csv_is_blank(const MpwcCell *cell)
+{
+    for (size_t i = 0; i < cell->text.size; i++) {
+        if (cell->text.data[i] != ' ' && cell->text.data[i] != '\t')
+            return false;
+    }
+    return true;
+}
+
+/* Agrees with mpwc_csv_take_cell() on the rows that follow the first `head` bytes of a file. */
+MpwcFramer *mpwc_csv_framer_new(uint8_t separator, size_t head);

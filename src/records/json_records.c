@@ -1,0 +1,233 @@
+/* --json-field: a file's records are its lines, values over several lines, or the elements of an
+ * array. Only the first kind of file can be divided. */
+#include "input/transcode.h"
+#include "records/json.h"
+#include "records/json_framer.h"
+#include "records/parser.h"
+#include "records/search.h"
+
+/* Indented records are looked for in this much of a file. */
+#define INDENT_WINDOW (64 * MPWC_KIB)
+
+static const char unclosed[] = "the JSON array is not closed, so the file is truncated";
+
+/* Passes over what may stand between records. */
+static MpwcBytes skip_gap(MpwcBytes text, bool one_line)
+{
+    for (size_t size = 1; size > 0 && text.size > 0; text = mpwc_bytes_after(text, size)) {
+        const uint8_t c = text.data[0];
+        size = c == ' ' || c == '\t' || c == '\0' || (!one_line && (c == '\n' || c == '\r'));
+        if (mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, strlen(MPWC_UTF8_MARK)))
+            size = strlen(MPWC_UTF8_MARK);
+    }
+    return text;
+}
+
+static bool starts_with_any(MpwcBytes text, const char *bytes)
+{
+    return text.size > 0 && text.data[0] != '\0' && strchr(bytes, text.data[0]) != NULL;
+}
+
+static bool take_byte(MpwcBytes *text, char c)
+{
+    const bool there = mpwc_bytes_have_prefix(*text, &c, 1);
+    *text = mpwc_bytes_after(*text, there);
+    return there;
+}
+
+/* For text that starts with a bracket. It may also start the first of many lines. */
+static bool is_one_array(MpwcBytes text)
+{
+    const MpwcJsonResult line = mpwc_json_check(text, true);
+    return line.syntax_error == mpwc_json_unfinished ||
+           skip_gap(mpwc_bytes_after(text, mpwc_line_size(text)), false).size == 0;
+}
+
+/* Whether the value that starts on this line goes on in the next, and is not just a cut line. */
+static bool is_indented(MpwcBytes line, MpwcBytes text)
+{
+    const MpwcBytes next = skip_gap(mpwc_bytes_after(text, line.size), false);
+    const bool starts_record =
+        starts_with_any(next, "{") && (next.data[-1] == '\n' || next.data[-1] == '\r');
+    if (next.size == 0 || (starts_record && line.data[line.size - 1] == '}'))
+        return false; /* most lines, at a glance */
+    if (mpwc_json_check(line, true).syntax_error != mpwc_json_unfinished)
+        return false;
+    const MpwcJsonResult whole = mpwc_json_check(text, false);
+    return whole.syntax_error == NULL ||
+           (whole.size >= line.size && !starts_record &&
+            starts_with_any(mpwc_bytes_after(line, line.size - 1), "{[,"));
+}
+
+static MpwcJsonLayout find_layout(MpwcStream *stream)
+{
+    MpwcBytes text = skip_gap(mpwc_peek_text(stream, INDENT_WINDOW), false);
+    if (text.size == 0 || text.data[0] == '[' || mpwc_line_size(text) == text.size)
+        text = skip_gap(mpwc_peek_text(stream, MPWC_PEEK_LIMIT), false);
+    if (starts_with_any(text, "[") && is_one_array(text))
+        return MPWC_JSON_ARRAY;
+    while (text.size > 0) {
+        const MpwcBytes line = {text.data, mpwc_line_size(text)};
+        if (is_indented(line, text))
+            return MPWC_JSON_INDENTED;
+        text = skip_gap(mpwc_bytes_after(text, line.size), false);
+    }
+    return MPWC_JSON_LINES;
+}
+
+static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *text,
+                                   MpwcFraming *framing, bool *takes, G_GNUC_UNUSED GError **error)
+{
+    framing->numbers_lines = *takes = config->fields->json_paths->len > 0;
+    const MpwcJsonLayout layout = *takes ? find_layout(text) : MPWC_JSON_LINES;
+    if (layout != MPWC_JSON_LINES) {
+        mpwc_buffer_append_byte(&framing->context, (uint8_t)layout);
+        framing->framer = mpwc_json_framer_new(layout);
+        framing->unit = "record";
+        framing->unclosed = layout == MPWC_JSON_ARRAY ? unclosed : NULL;
+    }
+    return true;
+}
+
+/* Reads the value that parser->rest starts with, and leaves that as it is. */
+static MpwcJsonResult read_value(MpwcParser *parser, bool one_line)
+{
+    parser->record = parser->rest.rest.data;
+    if (parser->json == NULL)
+        parser->json = mpwc_json_query_new(parser->config.fields);
+    return mpwc_json_read(parser->json, parser->rest.rest, one_line, &parser->strings);
+}
+
+static void advance(MpwcParser *parser, size_t size)
+{
+    parser->rest.rest = mpwc_bytes_after(parser->rest.rest, size);
+}
+
+/* Takes a value of sound syntax. */
+static const char *accept_value(MpwcParser *parser, const MpwcJsonResult *result)
+{
+    advance(parser, result->size);
+    if (result->type_error != NULL)
+        return result->type_error;
+    if (parser->wants_hint) {
+        g_autofree char *paths = mpwc_json_paths_to_text((MpwcBytes){parser->record, result->size});
+        mpwc_parser_hint(parser, *paths != '\0'
+                                     ? g_strconcat("the first record has text at ", paths, NULL)
+                                     : g_strdup("the first record has no text"));
+    }
+    if ((result->found & ~MPWC_GROUP_FIELD) != 0)
+        mpwc_parser_keep(parser);
+    else
+        parser->tally->without_field++;
+    parser->coverage.found |= result->found;
+    return NULL;
+}
+
+static const char *take_line(MpwcParser *parser)
+{
+    const MpwcJsonResult result = read_value(parser, true);
+    const char *why = result.syntax_error;
+    if (why == mpwc_json_unfinished)
+        why = "the line ends inside a JSON value";
+    if (why == NULL) {
+        /* A NUL or a byte order mark shows where files were joined, so a record may follow it. */
+        MpwcBytes after = mpwc_bytes_after(parser->rest.rest, result.size);
+        while (take_byte(&after, ' ') || take_byte(&after, '\t'))
+            continue;
+        if (after.size == 0 || skip_gap(after, false).size < after.size)
+            return accept_value(parser, &result);
+        why = "more follows the JSON value";
+    }
+    advance(parser, mpwc_line_size(parser->rest.rest));
+    return why;
+}
+
+static void pass_record(MpwcParser *parser, MpwcJsonLayout layout, bool in_array)
+{
+    const size_t size = mpwc_json_frame_one(layout, in_array, parser->rest.rest);
+    advance(parser, size > 0 ? size : parser->rest.rest.size);
+}
+
+static const char *take_indented(MpwcParser *parser)
+{
+    const MpwcJsonResult result = read_value(parser, false);
+    if (result.syntax_error == NULL)
+        return accept_value(parser, &result);
+    pass_record(parser, MPWC_JSON_INDENTED, false);
+    /* Without the next record, which may or may not be in this block. */
+    const MpwcBytes record = {parser->record, (size_t)(parser->rest.rest.data - parser->record)};
+    return mpwc_json_check(record, false).syntax_error;
+}
+
+/* From the start of the file, or from after an array, up to the next element. Files that were
+ * joined have several arrays. */
+static const char *enter_array(MpwcParser *parser)
+{
+    MpwcBytes *rest = &parser->rest.rest;
+    do {
+        *rest = skip_gap(*rest, false);
+        if (rest->size == 0)
+            return NULL;
+        if (!take_byte(rest, '[')) {
+            parser->record = rest->data;
+            pass_record(parser, MPWC_JSON_ARRAY, false);
+            return "more follows the JSON array";
+        }
+        *rest = skip_gap(*rest, false);
+    } while (take_byte(rest, ']'));
+    return rest->size == 0 ? unclosed : NULL;
+}
+
+static const char *leave_element(MpwcParser *parser)
+{
+    MpwcBytes *rest = &parser->rest.rest;
+    *rest = skip_gap(*rest, false);
+    if (take_byte(rest, ','))
+        return NULL;
+    if (take_byte(rest, ']'))
+        return enter_array(parser);
+    if (rest->size == 0)
+        return unclosed;
+    pass_record(parser, MPWC_JSON_ARRAY, true);
+    return "a ',' or closing bracket is missing";
+}
+
+static const char *take_element(MpwcParser *parser)
+{
+    MpwcBytes *rest = &parser->rest.rest;
+    const char *why = NULL;
+    parser->record = rest->data;
+    if (parser->block.at_start && rest->data == parser->block.text.data) {
+        if ((why = enter_array(parser)) != NULL || rest->size == 0)
+            return why;
+    } else if ((*rest = skip_gap(*rest, false)).size == 0) {
+        return unclosed;
+    }
+    const MpwcJsonResult result = read_value(parser, false);
+    if (result.syntax_error != NULL) {
+        pass_record(parser, MPWC_JSON_ARRAY, true);
+        return result.syntax_error;
+    }
+    why = accept_value(parser, &result);
+    const char *after = leave_element(parser);
+    return after != NULL ? after : why;
+}
+
+static const char *take_record(MpwcParser *parser)
+{
+    const MpwcBytes context = parser->block.context;
+    const MpwcJsonLayout layout = context.size > 0 ? context.data[0] : MPWC_JSON_LINES;
+    if (layout == MPWC_JSON_ARRAY)
+        return take_element(parser);
+    parser->rest.rest = skip_gap(parser->rest.rest, false);
+    if (parser->rest.rest.size == 0)
+        return NULL;
+    return layout == MPWC_JSON_LINES ? take_line(parser) : take_indented(parser);
+}
+
+static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
+{
+    return mpwc_parser_gather(parser, take_record, parsed);
+}
+
+const MpwcRecordFormat mpwc_json_records = {open_file, parse};

@@ -1,0 +1,251 @@
+"""JSON in all its layouts, CSV as spreadsheets save it, and WET."""
+
+import csv
+import gzip
+import io
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from harness import TINY, counts, fails, messages, parts, run, write
+from record_model import count, csv_records, strings_at, warc
+
+BITS = ["a", "b", "word", "é", "中", "😀", " ", " ", " ", "\n", "\r\n", "\t", '"', ",", ";", "\\", "{", "]", "x" * 40]
+SMALL = {"MPWC_SIZES": TINY}
+SHARED = {"MPWC_SIZES": "block=4099"}
+OPTIONS = [([], {}), (["--once-per=line"], {"once": True}), (["-n2"], {"ngram": 2})]
+
+
+def words(text):
+    return Counter(text.encode().split())
+
+
+def phrase(rng):
+    return "".join(rng.choices(BITS, k=rng.randrange(12)))
+
+
+def skipped():
+    return Path("out/_SKIPPED").read_text().splitlines()
+
+
+def chat(rng):
+    record = {
+        "messages": [{"role": "user", "content": rng.choice([phrase(rng), None, [phrase(rng)]])} for _ in range(rng.randrange(4))],
+        "a.b": phrase(rng),
+        "a": {"b": phrase(rng), "tags": [phrase(rng), None, phrase(rng)]},
+        "other": [1.5, True, {"content": phrase(rng)}],
+    }
+    return dict(rng.sample(sorted(record.items()), rng.randint(1, 4)))
+
+
+LAYOUTS = {
+    "lines": lambda records: "".join(json.dumps(record) + "\n" for record in records),
+    "joined": lambda records: "".join(f"\ufeff{json.dumps(record)}\r\n\0\0" for record in records),
+    "indented": lambda records: "{}\n" + "\n".join(json.dumps(record, indent=2) for record in records),
+    "abutting": lambda records: "".join(json.dumps(record, indent=0, ensure_ascii=False) for record in records),
+    "array": lambda records: json.dumps(records, ensure_ascii=False),
+    "indented array": lambda records: "\ufeff" + json.dumps(records, indent="\t").replace("\n", "\r\n"),
+    "arrays": lambda records: json.dumps(records[:9], indent=1) + "[]\n" + json.dumps(records[9:]),
+}
+PATHS = {"messages[].content": ["messages", None, "content"], r"a\.b": ["a.b"], "a.tags": ["a", "tags"]}
+
+
+@pytest.mark.parametrize("seed, layout", enumerate(LAYOUTS))
+def test_json_agrees_with_python(seed, layout):
+    rng = random.Random(seed)
+    records = [chat(rng) for _ in range(300)] * 25  # more than is peeked at
+    write("in", LAYOUTS[layout](records).encode())
+    strings = [[s for steps in PATHS.values() for s in strings_at(record, steps)] for record in records]
+    for i, (options, rules) in enumerate(OPTIONS):
+        fields = [f"--json-field={path}" for path in PATHS]
+        assert counts(*fields, *options, "in", ranks=[0, 0, 3][(i + seed) % 3], env=SHARED) == count(strings, **rules)
+
+
+@pytest.mark.parametrize(
+    "text, fields, expected",
+    [
+        ('["a b", null, "c"]', ["[]"], "a b c"),
+        ('[{"t": "a"}]\n[{"t": "b"}, {"t": "c"}]\n', ["[].t"], "a b c"),
+        ('[1]\n{"t": "a"}\n', ["t"], "a"),
+        ('{"t": "a"}\0{"t": "b"}\ufeff{"t": "c"}', ["t"], "a b c"),
+        ('{"t": ["a", 1], "u": "b", "t": "c"}', ["t", "u"], "b c"),
+        ('{"t": ["a"]}', ["t", "t[]", "t"], "a"),
+        ('{"c": "a"}\n{"c": [{"text": "b"}, {"image": 1}]}', ["c", "c[].text"], "a b"),
+        (" [ ] ", ["t"], ""),
+    ],
+)
+def test_json_shapes(text, fields, expected):
+    write("in", text.encode())
+    assert counts(*(f"--json-field={field}" for field in fields), "in") == words(expected)
+
+
+@pytest.mark.parametrize("ranks", [0, 3])
+def test_a_missing_path_is_answered_with_those_of_the_first_record(ranks):
+    write("in/a", b'\n{"id": 1, "m": [{"role": "x", "content": "y"}], "a.b": ["z"]}\n' + b'{"later": "x"}\n' * 9000)
+    write("in/b", b'{"second": "x"}\n' * 9000)
+    said = r"no JSON record has the field 'text'; check the --json-field: the first record has text at 'm[].role', 'm[].content', 'a\.b[]'"
+    fails("--json-field=later", "--json-field=text", "in", saying=said, ranks=ranks, env=SMALL)
+
+
+@pytest.mark.parametrize(
+    "text, line",
+    [
+        ('{"t": "b",\n{"t": "a"}\n{"t": "z"}\n', 1),
+        ('[INFO] started\n{"t": "a"}\n{"t": "z"}\n', 1),
+        ('{\n "t": "a"\n}\n{\n "t": "b\n{\n "t": "z"\n}\n', 4),
+        ('{\n "t": oops\n}\n{\n "t": "a"\n}\n{\n "t": "z"\n}\n', 1),
+        ('[\n{"t": "a"},\n{"t": b, "u": [1, 2]},\n{"t": "z"}]', 3),
+        ('[\n{"t": "a"},\n{"t": "z"}\n', 3),
+    ],
+)
+def test_one_bad_json_record_costs_no_other(text, line):
+    write("in", text.encode())
+    fails("--json-field=t", "in", saying=f"in: line {line}: ")
+    run("--json-field=t", "--keep-going", "in", "out")
+    assert parts() == [b"a\t1\nz\t1\n"] and len(skipped()) == 1
+
+
+def cuts_refused(data, *options):
+    """Reads each prefix as a file of its own. Gives the sizes of those said to be truncated."""
+    for size in range(len(data) + 1):
+        write(f"in/{size}", data[:size])
+    run(*options, "--keep-going", "in", "out", env=SMALL)
+    assert all("truncated" in line for line in skipped())
+    return sorted(int(line.split(":")[0].rpartition("/")[2]) for line in skipped())
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_cut_at_any_byte_is_truncated(indent):
+    data = json.dumps([{"t": 'é😀\n"', "n": [-1.5e30, True, None]}, {"t": "b"}], indent=indent).encode()
+    assert cuts_refused(data, "--json-field=t") == list(range(1, len(data)))
+
+
+def test_a_wet_file_cut_at_any_byte_is_truncated():
+    records = [warc("warcinfo", b"a: b\r\n"), warc("conversion", b"one\r\n\r\ntwo\n"), warc("conversion", b"")]
+    ends = [len(b"".join(records[:n])) for n in [1, 2, 3]]
+    assert cuts_refused(b"".join(records)) == [n for n in range(len("WARC/1.0"), ends[-1]) if n not in ends]
+
+
+def test_a_csv_file_cut_in_a_quote_is_truncated():
+    data = b'text\n"one\ntwo"\n'
+    for size in range(data.index(b'"') + 1, data.rindex(b'"') + 1):
+        write("in", data[:size])
+        fails("--column=text", "in", saying="line 2: a quote is not closed")
+
+
+@pytest.mark.parametrize("seed, separator", enumerate(",;\t"))
+def test_csv_agrees_with_python(seed, separator):
+    rng = random.Random(seed)
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter=separator, quoting=csv.QUOTE_ALL if seed == 1 else csv.QUOTE_MINIMAL)
+    writer.writerows([["title", "id", "text", "x"], *[[phrase(rng), i, phrase(rng), phrase(rng)] for i in range(500)] * 50])
+    write("in", table.getvalue().encode())
+    records = csv_records(table.getvalue(), separator, ["title", "text"])
+    for i, (options, rules) in enumerate(OPTIONS):
+        assert counts("--column=text", "--column=title", *options, "in", ranks=3 * (i == seed), env=SHARED) == count(records, **rules)
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ('id,text\r1,"a, b"\r2,c', "a, b c"),
+        ("\ufeffTEXT;id\r\na,b;1\r\n", "a,b"),
+        ("id, Text \n1,a\n", "a"),
+        ("Text,text\na,b\n", "b"),
+        (",Text\n0,a\n1,text\n", "a text"),
+        ("Text\na\ntext\n", "a text"),
+        ("Text;\n;\nid;text\n1;a\n", "a"),
+        ('Survey, 2024\n\n"Made by ""us"""\nid;text\n\n1;a\n;\n  \n;;;\n2;b\n', "a b"),
+        ("sep=;\nid;text\n1;a,b\n", "a,b"),
+        ("sep=|\nid|text\n1|a;b\n", "a;b"),
+        ("a,b;text\n1,2;c\n", "c"),
+        ('text\none, two; three\n"four\nfive"\n"six" seven\n', 'one, two; three four five "six" seven'),
+        ('id,text\n1,5" disk\n', '5" disk'),
+        ('id\ttext\n1\t"a" b\n2\t"c\n3\t"d""\te"\n4\t"f\n', '"a" b "c d" e "f'),
+        ("id,text\n", ""),
+        ("\n\n", ""),
+    ],
+)
+def test_csv_as_it_is_saved(text, expected):
+    write("in", text.encode())
+    assert counts("--column=text", "in") == words(expected)
+
+
+@pytest.mark.parametrize("encoding, options", [("utf-16", []), ("cp1252", ["--encoding=windows-1252"])])
+def test_csv_in_other_encodings(encoding, options):
+    write("in.gz", gzip.compress("Nr\tÜBERSCHRIFT\r\n1\tcafé €\r\n".encode(encoding)))
+    assert counts("--column=überschrift", *options, "in.gz") == words("café €")
+
+
+@pytest.mark.parametrize("row, why", [("2", "fewer cells"), ("2,b,c", "more cells"), ('2,"b"c', "follows a closing quote")])
+def test_bad_csv_rows(row, why):
+    write("in", f'id,text\r\n1,"a\r\n"\r\n{row}\r\n3,z'.encode())
+    fails("--column=text", "in", saying=["in: line 4: ", why])
+    run("--column=text", "--keep-going", "in", "out")
+    assert parts() == [b"a\t1\nz\t1\n"] and len(skipped()) == 1
+
+
+def test_missing_and_ambiguous_columns():
+    write("in", b"Reviews, 2024\n\nid;title;stars;body;body\n1;Good;4,5;Fine, really;x\n")
+    fails("--column=text", "in", saying=["no column 'text'", "hold text are 'title', 'body'"])
+    fails("--column=title", "--column=text", "in", saying=["no column 'text'", "hold text are 'title', 'body'"])
+    fails("--column=body", "in", saying="2 columns 'body'")
+
+
+def test_only_counted_text_gets_notes():
+    write("in.csv", b'x,text\n\xff,a\n')
+    write("in.wet", warc("conversion", b'{"a": "b"}\n'))
+    for args in [["--column=text", "in.csv"], ["in.wet"]]:
+        assert not [line for line in messages(run(*args, "-").stderr) if "note" in line]
+
+
+@pytest.mark.parametrize("ranks", [0, 3])
+def test_wet_pages_beside_plain_text(ranks):
+    rng = random.Random(ranks)
+    pages = [phrase(rng) for _ in range(3000)] + [warc("conversion", b"quoted").decode()]
+    records = [warc("warcinfo", b"robots: classic"), warc("metadata", b"no"), *(warc("conversion", page.encode()) for page in pages)]
+    write("in/a", b"".join(records))
+    write("in/b.warc.wet.gz", b"".join(map(gzip.compress, records)))
+    lines = ["a b word"] * 3000 + ["WARC/1.0"]
+    write("in/c", "\n".join(lines).encode())
+    for options, rules in OPTIONS:
+        assert counts(*options, "in", ranks=ranks, env={"MPWC_SIZES": "block=61"}) == count([[text] for text in pages * 2 + lines], **rules)
+
+
+@pytest.mark.parametrize("kinds", [["request", "response"], ["metadata"], ["conversion", "response"]])
+def test_other_warc_files_are_refused(kinds):
+    write("in", b"".join(warc(kind, b"<p>text</p>") for kind in ["warcinfo", *kinds]))
+    fails("in", saying="use the crawl's WET files")
+
+
+def test_a_wrong_content_length_is_refused():
+    write("in", warc("conversion", b"one two").replace(b": 7", b": 4") + warc("conversion", b"three"))
+    fails("in", saying="byte 0: the WARC record does not end where")
+
+
+def test_groups_are_the_values_of_a_field():
+    values = [r'"x\u0020y"', "1.50", "true", "null", '"x y"']
+    write("json", "".join(f'{{"t": ["a", "b"], "m": {{"g": {value}}}}}\n' for value in values).encode() + b'{"t": "a"}')
+    write("csv", b't,G\na b,"x ""y"""\na,\n')
+    write("wet", warc("conversion", b"a b", Language="eng") + warc("conversion", b"a"))
+    for args, expected in [
+        (["--by=m.g", "--json-field=t", "json"], "|a|2 |b|1 1.50|a|1 1.50|b|1 true|a|1 true|b|1 x_y|a|2 x_y|b|2 "),
+        (["--by=g", "--column=t", "csv"], '|a|1 x_"y"|a|1 x_"y"|b|1 '),
+        (["--by=warc-language", "wet"], "|a|1 eng|a|1 eng|b|1 "),
+    ]:
+        assert run(*args, "-").stdout.decode() == expected.translate(str.maketrans("| _", "\t\n "))
+
+
+def test_fields_that_cannot_be_groups():
+    write("text", b"a b\n")
+    write("json", b'{"t": "a", "o": {}}\n')
+    write("csv", b"id,t\n1,a\n")
+    write("wet", warc("conversion", b"a", Date="1"))
+    fails("--by=g", "text", saying="plain text, which has no field 'g'")
+    fails("--by=g", "--json-field=t", "json", saying="no record has the field 'g'", ranks=2)
+    fails("--by=o", "--json-field=t", "json", saying="line 1: the field of --by is not")
+    fails("--by=m[].role", "--json-field=t", "json", saying="cannot hold []", status=2)
+    fails("--by=g", "--column=t", "csv", saying="the columns are 'id', 't'")
+    fails("--by=g", "wet", saying=["no record has the field 'g'", "'WARC-Date'"])
