@@ -16,6 +16,7 @@ import archives
 import inputs
 import peers
 import prefilter
+import record_formats
 import spans
 import timing
 
@@ -300,7 +301,7 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, archives.archives, spans.spans, prefilter.prefilter, groups.groups]
+    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, archives.archives, spans.spans, record_formats.records, prefilter.prefilter, groups.groups]
 }
 
 
