@@ -209,8 +209,8 @@ def test_the_summary_counts_pairs_and_its_notes_look_at_words_alone():
     assert "4 words, 3 distinct word-group pairs" in summary
 
 
-def test_a_field_that_nothing_has_gets_a_note():
-    result = run("--by=files", write("a", b"x\n"), "-")
+def test_a_field_that_is_always_empty_gets_a_note():
+    result = run("--by=files", "--json-field=t", write("a", b'{"t": "x", "files": ""}\n'), "-")
     assert result.stdout == b"\tx\t1\n" and b"a value for 'files'" in result.stderr
 
 
@@ -257,13 +257,14 @@ def manifest(directory):
     "options, settings",
     [
         (["--by=dir"], {"by": "dir"}),
-        (["--by=./file"], {"by": "./file"}),
-        (['--by=a\\."\n\xe9'], {"by": './a\\."\n\xe9'}),
+        (["--by=./file", "--json-field=t"], {"by": "./file"}),
+        (['--by=a\\."\n\xe9', "--json-field=t"], {"by": './a\\."\n\xe9'}),
         (["-n2-3", "--span=line", "--markers"], {"ngram": 3, "least_ngram": 2, "span": "line", "markers": True}),
         (["--words=lines", "-i", "--locale=tr"], {"words_are_lines": True, "locale": "tr"}),
     ],
 )
-def test_the_manifest_has_the_settings_and_a_merge_keeps_them(tree, options, settings):
+def test_the_manifest_has_the_settings_and_a_merge_keeps_them(options, settings):
+    write("in/a", json.dumps({"t": "x y", "file": 1, 'a."\n\xe9': 2}).encode())
     run(*options, "in", "first")
     run("--merge", "first", "first", "second")
     assert manifest("first").items() >= settings.items() and manifest("second") == manifest("first")
