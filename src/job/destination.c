@@ -133,13 +133,12 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
     describe_settings(destination->context, destination->manifest.settings);
     if (options->selection.merging && !mpwc_results_inherit(listing, &destination->manifest, error))
         return false;
-    const MpwcKeyShape keys = *destination->context->keys =
-        mpwc_manifest_keys(&destination->manifest);
-    /* The lists were read before the manifests, and as words. */
-    return keys.lines == options->rules.lines ||
-           (options->stopwords == NULL && options->only == NULL) ||
+    MpwcKeyShape *keys = destination->context->keys;
+    *keys = mpwc_manifest_keys(&destination->manifest);
+    /* The list was read before the manifests, and as words. */
+    return keys->lines == options->rules.lines || options->stopwords == NULL ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
-                     "these results count lines; give --words lines, for the list to be read as "
+                     "these results count lines; give --words lines, for the --stopwords to be "
                      "lines too");
 }
 

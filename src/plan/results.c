@@ -152,9 +152,7 @@ static const char *find_mismatch(const MpwcManifest *a, const MpwcManifest *b)
         return "--by";
     if (a->settings[MPWC_SETTING_LINES] != b->settings[MPWC_SETTING_LINES])
         return "--words lines";
-    const char *only = a->settings[MPWC_SETTING_ONLY];
-    return only != b->settings[MPWC_SETTING_ONLY] || g_strcmp0(only, MPWC_MIXED) == 0 ? "--only"
-                                                                                      : NULL;
+    return a->settings[MPWC_SETTING_ONLY] != b->settings[MPWC_SETTING_ONLY] ? "--only" : NULL;
 }
 
 static MPWC_CHECKED bool check_settings(const MpwcListing *listing, GError **error)
@@ -228,16 +226,12 @@ static MPWC_CHECKED bool check_folds(const Result *result, const MpwcManifest *m
 static MPWC_CHECKED bool check_keys(const Result *result, const MpwcManifest *merge, GError **error)
 {
     const char *const *given = merge->settings, *const *had = result->manifest.settings;
-    const char *lacking = given[MPWC_SETTING_BY] != NULL &&
-                                  !are_grouped_alike(given[MPWC_SETTING_BY], had[MPWC_SETTING_BY])
-                              ? "that --by"
-                          : given[MPWC_SETTING_LINES] != NULL && had[MPWC_SETTING_LINES] == NULL
-                              ? "--words lines"
-                              : NULL;
-    if (lacking != NULL)
+    const char *by = given[MPWC_SETTING_BY];
+    const bool lacks_by = by != NULL && !are_grouped_alike(by, had[MPWC_SETTING_BY]);
+    if (lacks_by || (given[MPWC_SETTING_LINES] != NULL && had[MPWC_SETTING_LINES] == NULL))
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "%s: it was not counted with %s; give that when counting the text",
-                         result->path, lacking);
+                         result->path, lacks_by ? "that --by" : "--words lines");
     const char *whole = had[MPWC_SETTING_LINES] != NULL     ? "lines"
                         : had[MPWC_SETTING_MARKERS] != NULL ? "markers"
                                                             : NULL;
@@ -247,12 +241,28 @@ static MPWC_CHECKED bool check_keys(const Result *result, const MpwcManifest *me
                      result->path, whole);
 }
 
+/* Part files that are named outright are taken as they are. A manifest beside the first can still
+ * tell how to read them. */
+static void learn_keys_of_parts(const MpwcListing *listing, MpwcManifest *manifest)
+{
+    const MpwcKeyShape given = mpwc_manifest_keys(manifest);
+    if (given.grouped || given.lines || listing->files->len == 0)
+        return;
+    g_autofree char *path = mpwc_file_path(mpwc_listing_file(listing, 0));
+    g_autofree char *directory = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    MpwcManifest beside;
+    if (mpwc_is_part_name(name) && mpwc_manifest_read(directory, &beside, NULL)) {
+        manifest->settings[MPWC_SETTING_BY] = beside.settings[MPWC_SETTING_BY];
+        manifest->settings[MPWC_SETTING_LINES] = beside.settings[MPWC_SETTING_LINES];
+    }
+}
+
 static void inherit_settings(const MpwcListing *listing, MpwcManifest *manifest)
 {
     const char *const mixed = g_intern_static_string(MPWC_MIXED);
     const guint n = listing->results->known->len;
-    const bool has_others = n > 0 && has_other_files(listing);
-    for (MpwcSetting setting = 0; n > 0 && setting < MPWC_SETTINGS; setting++) {
+    const bool has_others = has_other_files(listing);
+    for (MpwcSetting setting = 0; setting < MPWC_SETTINGS; setting++) {
         const char *all = result_at(listing, 0)->manifest.settings[setting];
         const char *given = manifest->settings[setting];
         bool differ = false;
@@ -289,7 +299,7 @@ bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GE
             all.folded[fold] &= earlier->folded[fold];
     }
     manifest->ngram = all.ngram;
-    inherit_settings(listing, manifest);
+    (n > 0 ? inherit_settings : learn_keys_of_parts)(listing, manifest);
     for (size_t fold = 0; fold < MPWC_FOLDS; fold++)
         manifest->folded[fold] |= all.folded[fold];
     return true;

@@ -24,8 +24,7 @@ static const char *check_key(MpwcBytes key, MpwcKeyShape keys)
     if (tab == NULL || keys.lines)
         return NULL;
     return "this is not a word, a tab (or the --separator) and a count; if it was counted with "
-           "--by "
-           "or --words lines, give that option again";
+           "--by or --words lines, give that option again";
 }
 
 const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcKeyShape keys,

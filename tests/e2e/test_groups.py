@@ -306,6 +306,11 @@ def test_results_that_do_not_add_up(tree, first, second, merge, saying):
     fails("--merge", *merge, "first", "second", saying=saying)
 
 
+def test_parts_that_are_named_outright_keep_their_groups(tree):
+    run("--by=dir", "other", "first")
+    assert lines("--merge", "first/part-r-00000", "first/part-*") == ["other/2019\tx\t2"]
+
+
 def test_results_of_one_list_add_up(tree):
     run("--only", write("x", b"x\n"), "in", "first")
     run("--only", write("same", b"x\n"), "other", "second")
