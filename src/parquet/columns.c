@@ -46,7 +46,8 @@ static char *list_columns(const MpwcParquetFile *file, Filter *filter)
     return g_string_free(list, FALSE);
 }
 
-static bool refuse(const MpwcParquetFile *file, Filter *filter, const char *problem, GError **error)
+static MPWC_CHECKED bool refuse(const MpwcParquetFile *file, Filter *filter, const char *problem,
+                                GError **error)
 {
     const bool wants_text = filter == may_hold_text;
     /* Beside true strings, binary columns are images and the like. */
@@ -114,7 +115,7 @@ static MPWC_CHECKED bool find(const MpwcParquetFile *file, const char *name, Fil
 bool mpwc_parquet_choose(const MpwcParquetFile *file, const MpwcFields *fields, GArray *chosen,
                          GError **error)
 {
-    if (fields == NULL || fields->columns->len == 0)
+    if (fields->columns->len == 0)
         return refuse(file, may_hold_text, "it is a Parquet file, which needs --column", error);
     size_t index = 0;
     if (fields->group != NULL) {

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 /* The module's directory goes with the program's, so it is the same on every node, and moves with
- * it. It has a makefile even if it has no module. */
+ * it. It has the module's source in any case. */
 static char *find_directory(void)
 {
     static const char *const places[] = {MPWC_PARQUET_BUILT, MPWC_PARQUET_INSTALLED};
@@ -22,11 +22,11 @@ static const MpwcParquetModule *open_module(const char *path)
 {
     /* Arrow's jemalloc would start a thread as it is loaded. */
     g_setenv("JE_ARROW_MALLOC_CONF", "background_thread:false", TRUE);
-    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     return handle != NULL ? dlsym(handle, G_STRINGIFY(MPWC_PARQUET_MODULE)) : NULL;
 }
 
-static const MpwcParquetModule *load(GError **error)
+static MPWC_CHECKED const MpwcParquetModule *load(GError **error)
 {
     g_autofree char *directory = find_directory();
     if (directory == NULL) {

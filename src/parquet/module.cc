@@ -26,12 +26,24 @@ constexpr int64_t read_bytes = 1 << 20;
 using Steps = std::vector<const char *>;
 using TypePointer = std::shared_ptr<arrow::DataType>;
 
+/* One field at the top of the schema, as a schema of its own. */
+struct Field {
+    parquet::SchemaDescriptor schema;
+    parquet::arrow::SchemaManifest manifest;
+    int first_column = 0; /* in the file */
+};
+
+struct Leaf {
+    int column;
+    TypePointer type;
+};
+
 struct File : MpwcParquetFile {
     std::unique_ptr<parquet::ParquetFileReader> reader;
-    parquet::arrow::SchemaManifest manifest;
+    std::deque<Field> fields;
     std::deque<Steps> paths;
     std::vector<MpwcParquetColumn> column_list;
-    std::vector<const parquet::arrow::SchemaField *> leaves; /* one for each of those */
+    std::vector<Leaf> leaves; /* one for each of those */
     std::vector<MpwcParquetRowGroup> row_group_list;
 };
 
@@ -70,9 +82,27 @@ void add_columns(File &file, const parquet::arrow::SchemaField &node, Steps step
     if (!node.is_leaf())
         return;
     const Steps &path = file.paths.emplace_back(std::move(steps));
-    const auto stored = file.manifest.descr->Column(node.column_index)->physical_type();
+    const Field &field = file.fields.back();
+    const auto stored = field.schema.Column(node.column_index)->physical_type();
     file.column_list.push_back({path.data(), path.size(), kind_of(type, stored)});
-    file.leaves.push_back(&node);
+    file.leaves.push_back({field.first_column + node.column_index, node.field->type()});
+}
+
+/* Arrow rejects some types that writers use, such as Presto's maps. Only that field is left out. */
+void add_fields(File &file, const parquet::schema::GroupNode &root)
+{
+    parquet::ArrowReaderProperties typing;
+    typing.set_arrow_extensions_enabled(false);
+    for (int i = 0, column = 0; i < root.field_count(); i++) {
+        Field &field = file.fields.emplace_back();
+        field.schema.Init(
+            parquet::schema::GroupNode::Make(root.name(), root.repetition(), {root.field(i)}));
+        field.first_column = column;
+        column += field.schema.num_columns();
+        if (parquet::arrow::SchemaManifest::Make(&field.schema, nullptr, typing, &field.manifest)
+                .ok())
+            add_columns(file, field.manifest.schema_fields.at(0), {}, false);
+    }
 }
 
 void add_row_groups(File &file, const parquet::FileMetaData &footer)
@@ -105,12 +135,7 @@ std::unique_ptr<File> read_footer(const char *path)
     auto file = std::make_unique<File>();
     file->reader = parquet::ParquetFileReader::Open(source, reading);
     const parquet::FileMetaData &footer = *file->reader->metadata();
-    parquet::ArrowReaderProperties typing;
-    typing.set_arrow_extensions_enabled(false);
-    PARQUET_THROW_NOT_OK(
-        parquet::arrow::SchemaManifest::Make(footer.schema(), nullptr, typing, &file->manifest));
-    for (const auto &field : file->manifest.schema_fields)
-        add_columns(*file, field, {}, false);
+    add_fields(*file, *footer.schema()->group_node());
     add_row_groups(*file, footer);
     static_cast<MpwcParquetFile &>(*file) = {file->column_list.data(), file->column_list.size(),
                                              file->row_group_list.data(),
@@ -180,8 +205,8 @@ template <typename Stored> class Chunk final : public MpwcParquetChunk
     }
 
   public:
-    Chunk(const std::shared_ptr<parquet::ColumnReader> &reader, TypePointer type)
-        : reader(std::static_pointer_cast<Reader>(reader)), type(std::move(type))
+    Chunk(const std::shared_ptr<parquet::ColumnReader> &untyped, TypePointer meaning)
+        : reader(std::static_pointer_cast<Reader>(untyped)), type(std::move(meaning))
     {
     }
 
@@ -203,10 +228,8 @@ template <typename Stored> class Chunk final : public MpwcParquetChunk
 
 MpwcParquetChunk *new_chunk(const File &file, size_t row_group, size_t column)
 {
-    const parquet::arrow::SchemaField &leaf = *file.leaves[column];
-    const auto reader =
-        file.reader->RowGroup(static_cast<int>(row_group))->Column(leaf.column_index);
-    const TypePointer &type = leaf.field->type();
+    const auto &[index, type] = file.leaves[column];
+    const auto reader = file.reader->RowGroup(static_cast<int>(row_group))->Column(index);
     switch (reader->type()) {
     case parquet::Type::BOOLEAN:
         return new Chunk<parquet::BooleanType>(reader, type);

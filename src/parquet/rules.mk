@@ -18,6 +18,7 @@ $(BUILD)/src/parquet/loader.o tidy/src/parquet/loader.c: private DEFINES += \
 $(PROGRAM): private LIBRARIES := -Wl,--no-as-needed -l:libstdc++.so.6 $(LIBRARIES) -ldl \
 	-Wl,-rpath,'$$ORIGIN/$(PARQUET_BUILT):$$ORIGIN/$(PARQUET_INSTALLED)'
 $(PROGRAM): | $(PARQUET_KIT)
+$(BUILD)/unit $(BUILD)/fuzz: private LIBRARIES += -ldl
 
 $(PARQUET)/Makefile: src/parquet/module.mk
 	install -D -m 644 $< $@

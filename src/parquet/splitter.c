@@ -47,10 +47,12 @@ static MPWC_CHECKED bool check(const char *why, GError **error)
 
 static MPWC_CHECKED bool open_table(const MpwcPiece *piece, Table *table, GError **error)
 {
-    if (piece->size == 0)
-        return mpwc_fail(error, MPWC_ERROR_INPUT,
-                         "it is a Parquet file, which is read from its end and so cannot come "
-                         "through a pipe; give the path of the file itself");
+    if (piece->size == 0) {
+        mpwc_fail(error, MPWC_ERROR_INPUT,
+                  "it is a Parquet file, which is read from its end and so cannot come through a "
+                  "pipe; give the path of the file itself");
+        return false;
+    }
     return (table->module = mpwc_parquet_load(error)) != NULL &&
            check(table->module->open(piece->path, &table->file), error);
 }
@@ -137,13 +139,15 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
                                     GError **error)
 {
     const MpwcFields *fields = config->fields;
+    if (fields == NULL)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "it is a Parquet file; give a text file");
     Rows *rows = g_new(Rows, 1);
     *rows =
         (Rows){{.read = read_rows, .close = close_rows}, .block_bytes = config->file.block_bytes};
     g_autoptr(MpwcStream) stream = &rows->stream;
     if (!open_table(piece, &rows->table, error)) {
         /* Without --column the file would be refused in any case, so it may be passed over. */
-        if (error != NULL && (fields == NULL || fields->columns->len == 0))
+        if (error != NULL && fields->columns->len == 0)
             (*error)->code = MPWC_ERROR_INPUT;
         return false;
     }

@@ -197,6 +197,7 @@ def test_pipes_and_packed_files_are_refused(parquet):
     data = parquet("in", {"text": ["a"]}).read_bytes()
     fails("--column=text", "-", input=data, saying=["Parquet", "pipe"])
     fails("--column=text", write("in.gz", gzip.compress(data)), saying=["packed Parquet", "unpacked"])
+    fails("--stopwords=in", write("text", b"a"), saying="it is a Parquet file; give a text file")
 
 
 def test_text_may_start_like_parquet():
