@@ -11,9 +11,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import groups
 import archives
+import groups
 import inputs
+import parquet
 import peers
 import prefilter
 import record_formats
@@ -301,7 +302,11 @@ class Bench:
 
 SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__: suite
-    for suite in [Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix, Bench.scaling, archives.archives, spans.spans, record_formats.records, prefilter.prefilter, groups.groups]
+    for suite in [
+        *(Bench.headline, Bench.ranks, Bench.uneven, Bench.memory, Bench.formats, Bench.options, Bench.matrix),
+        *(Bench.scaling, archives.archives, parquet.parquet, record_formats.records),
+        *(spans.spans, prefilter.prefilter, groups.groups),
+    ]
 }
 
 
