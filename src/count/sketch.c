@@ -73,7 +73,7 @@ void mpwc_sketch_add(MpwcSketch *sketch, const MpwcBatch *words)
     for (size_t i = 0; i < n; i++) {
         MpwcCell *cell = &cells[sketch->places[i]];
         used += *cell == 0;
-        *cell += *cell < MPWC_CELL_MOST;
+        *cell = (MpwcCell)(*cell + (*cell < MPWC_CELL_MOST));
     }
     sketch->added += n;
     sketch->used += used;
