@@ -90,7 +90,7 @@ static bool has_said(const MpwcUnpacker *unpacker, const char *words)
 }
 
 /* libarchive's error numbers do not tell these cases apart. */
-static bool describe(const MpwcUnpacker *unpacker, GError **error)
+static bool fail_as_said(const MpwcUnpacker *unpacker, GError **error)
 {
     const char *said = unpacker->library->error_string(unpacker->archive);
     g_autofree char *why = g_strchomp(g_strdup(said != NULL ? said : "it cannot be decoded"));
@@ -103,10 +103,10 @@ static bool describe(const MpwcUnpacker *unpacker, GError **error)
     return mpwc_fail_format(unpacker->config.container->name, stops ? NULL : why, error);
 }
 
-static MpwcWalk break_off(MpwcUnpacker *unpacker, GError **error)
+static MpwcWalk fail_for_good(MpwcUnpacker *unpacker, GError **error)
 {
     if (unpacker->failure == NULL)
-        describe(unpacker, &unpacker->failure);
+        fail_as_said(unpacker, &unpacker->failure);
     g_propagate_error(error, g_error_copy(unpacker->failure));
     return MPWC_WALK_FAILED;
 }
@@ -136,7 +136,7 @@ MpwcUnpacker *mpwc_unpacker_open(const MpwcUnpackerConfig *config, GError **erro
         library->read_open2(archive, unpacker, NULL, seeks ? read_at_will : read_in_order,
                             seeks ? skip : NULL, NULL) == ARCHIVE_OK)
         return unpacker;
-    break_off(unpacker, error);
+    fail_for_good(unpacker, error);
     mpwc_unpacker_free(unpacker);
     return NULL;
 }
@@ -161,11 +161,11 @@ MpwcWalk mpwc_unpacker_pass(MpwcUnpacker *unpacker, GError **error)
 {
     while (unpacker->has_data && unpacker->passed < unpacker->config.block_bytes) {
         if (fetch(unpacker) < ARCHIVE_WARN)
-            return break_off(unpacker, error);
+            return fail_for_good(unpacker, error);
         unpacker->passed += unpacker->data.size;
     }
     if (!unpacker->has_data)
-        return unpacker->failure == NULL ? MPWC_WALK_END : break_off(unpacker, error);
+        return unpacker->failure == NULL ? MPWC_WALK_END : fail_for_good(unpacker, error);
     unpacker->passed = 0;
     return MPWC_WALK_BUSY;
 }
@@ -173,7 +173,7 @@ MpwcWalk mpwc_unpacker_pass(MpwcUnpacker *unpacker, GError **error)
 MpwcWalk mpwc_unpacker_skip(MpwcUnpacker *unpacker, GError **error)
 {
     if (unpacker->has_data && unpacker->library->read_data_skip(unpacker->archive) != ARCHIVE_OK)
-        return break_off(unpacker, error);
+        return fail_for_good(unpacker, error);
     unpacker->has_data = false;
     return MPWC_WALK_END;
 }
@@ -207,7 +207,7 @@ MpwcWalk mpwc_unpacker_next(MpwcUnpacker *unpacker, MpwcMember *member, GError *
     }
     uselocale(earlier);
     if (unpacker->failure != NULL || (!found && status != ARCHIVE_EOF))
-        return break_off(unpacker, error);
+        return fail_for_good(unpacker, error);
     return found ? MPWC_WALK_MEMBER : MPWC_WALK_END;
 }
 
@@ -237,7 +237,7 @@ bool mpwc_unpacker_read(MpwcUnpacker *unpacker, MpwcBytes *block, GError **error
     while (unpacker->data.size == 0 && unpacker->has_data)
         status = fetch(unpacker);
     if (status < ARCHIVE_WARN)
-        return break_off(unpacker, error) != MPWC_WALK_FAILED;
+        return fail_for_good(unpacker, error) != MPWC_WALK_FAILED;
     const uint64_t end = unpacker->data_offset + unpacker->data.size;
     if (unpacker->data_offset < unpacker->given || end > unpacker->size ||
         (status == ARCHIVE_EOF && end < unpacker->size))
@@ -249,7 +249,7 @@ bool mpwc_unpacker_read(MpwcUnpacker *unpacker, MpwcBytes *block, GError **error
         *block =
             take_data(unpacker, status == ARCHIVE_WARN ? SIZE_MAX : unpacker->config.block_bytes);
     unpacker->given += block->size;
-    return status != ARCHIVE_WARN || describe(unpacker, error);
+    return status != ARCHIVE_WARN || fail_as_said(unpacker, error);
 }
 
 uint64_t mpwc_unpacker_position(const MpwcUnpacker *unpacker)
