@@ -89,7 +89,11 @@ bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp, GError **er
     if ((uint64_t)status.st_size < size)
         return fail_changed("shrank", error);
     if (is_touched(&status, size, stamp))
-        return fail_changed("was written to, or touched,", error);
+        return fail_changed(now.device == stamp->device && now.inode == stamp->inode
+                                ? "was written to, or touched,"
+                                : "was copied to this node without its time (cp -p keeps it), or "
+                                  "was written to",
+                            error);
     if (grew && size > 0 && stamp->digest == 0)
         return fail_changed("grew, as only the most recently modified inputs may,", error);
     /* It has grown, or only its owner, mode or links have changed, or so it is made to look. */
@@ -122,7 +126,7 @@ void mpwc_stamp_adopt_copy(int fd, uint64_t size, MpwcStamp *stamp)
     uint64_t digest = 0;
     if (fstat(fd, &status) != 0 || (uint64_t)status.st_size != size ||
         mpwc_stamp_of(&status).changed == stamp->changed || !is_on_own_disk(fd) ||
-        (stamp->digest != 0 && !take_digest(fd, size, &digest)) || digest != stamp->digest)
+        (size > 0 && !(take_digest(fd, size, &digest) && digest == stamp->digest)))
         return;
     *stamp = mpwc_stamp_of(&status);
     stamp->digest = digest;

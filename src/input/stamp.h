@@ -33,5 +33,6 @@ MPWC_CHECKED bool mpwc_stamp_check(int fd, uint64_t size, const MpwcStamp *stamp
 uint32_t mpwc_stamp_node(void);
 
 /* For a file that was stamped on another node. On a disk of this node's own it is a copy, as sbcast
- * makes: if its size and digest are right, the stamp becomes the copy's. */
+ * makes: if its size and digest are right, the stamp becomes the copy's. Size alone shows nothing,
+ * so without a digest a copy must have the original's time. */
 void mpwc_stamp_adopt_copy(int fd, uint64_t size, MpwcStamp *stamp);

@@ -106,6 +106,16 @@ def test_each_node_has_its_own_copy_of_the_input(text, status):
     assert b"local/text: it was" in result.stderr if status else parts() == model.hadoop_parts(model.count(TEXTS[:1]), 8)
 
 
+@pytest.mark.parametrize("copy, word", [("cp -rp", b"one"), ("cp -r", b"two")])
+def test_copies_of_more_files_than_get_a_digest_are_known_by_their_times(copy, word):
+    for i in range(12000):
+        os.utime(write(f"local/{i}", b"one\n" * 20), (i, i))
+        os.utime(write(f"copy/{i}", (word + b"\n" if i < 7000 else b"one\n") * 20), (i, i))
+    script = f'[ "$(hostname)" = n1 ] || {{ mount -t tmpfs none local; {copy} copy/. local; }}; exec "$@"'
+    result = srun("unshare", "--mount", "sh", "-c", script, "sh", *MPWC, "-r1", "local", "out")
+    assert parts() == [b"one\t240000\n"] if word == b"one" else b"cp -p keeps it" in result.stderr
+
+
 def test_tasks_are_claimed_and_a_stream_shared_across_hosts():
     write("stream.gz", gzip.compress(b"".join(TEXTS) * 4, 1))
     env = {"MPWC_SIZES": "block=2000,table=100000,outbox=3000"}
