@@ -26,6 +26,11 @@ static bool has_stopped(const Loop *loop)
     return loop->heartbeat.heard.failed > 0 || mpwc_comm_failure(loop->context->comm) != NULL;
 }
 
+static bool is_in_round(const Loop *loop)
+{
+    return loop->phase->shuffle != NULL && mpwc_shuffle_is_in_round(loop->phase->shuffle);
+}
+
 static MPWC_CHECKED bool work(Loop *loop, GError **error)
 {
     const MpwcPhase *phase = loop->phase;
@@ -40,6 +45,10 @@ static void act_on_beat(Loop *loop)
     const MpwcPhase *phase = loop->phase;
     const MpwcStatus *beat = &loop->heartbeat.heard;
     loop->heard_at = loop->now;
+    /* A long word takes many rounds, between which there is nothing to do but also no time to
+     * sleep. */
+    if (is_in_round(loop))
+        loop->moved_at = loop->now;
     if (context->rank == 0)
         mpwc_progress_update(context->progress, phase->name, beat->done, beat->work);
     if (beat->failed == 0 && beat->votes >= context->ranks) {
@@ -97,9 +106,8 @@ bool mpwc_run_phase(const MpwcContext *context, const MpwcPhase *phase, GError *
         loop.now = g_get_monotonic_time();
         if (loop.turn.moved)
             loop.moved_at = loop.now;
-        bool in_round = phase->shuffle != NULL && mpwc_shuffle_is_in_round(phase->shuffle);
         if (!loop.turn.moved ||
-            loop.now - loop.attended_at >= (in_round ? ATTEND_IN_ROUND_US : ATTEND_US))
+            loop.now - loop.attended_at >= (is_in_round(&loop) ? ATTEND_IN_ROUND_US : ATTEND_US))
             attend(&loop);
         if (!loop.turn.moved && !loop.heartbeat.over)
             rest(&loop);
