@@ -84,6 +84,22 @@ bool mpwc_long_words_add(MpwcLongWords *words, const MpwcBatch *batch, GError **
     return true;
 }
 
+size_t mpwc_long_words_count(const MpwcLongWords *words)
+{
+    return g_hash_table_size(words->index);
+}
+
+bool mpwc_long_words_sample(const MpwcLongWords *words, size_t rate, MpwcRecordSink sink,
+                            GError **error)
+{
+    for (const Entry *entry = words->first; entry != NULL; entry = entry->next) {
+        if (entry->hash % rate == 0 &&
+            !sink.take(sink.self, &(MpwcRecord){entry->word, entry->counter.count}, 1, error))
+            return false;
+    }
+    return true;
+}
+
 size_t mpwc_long_words_bytes(const MpwcLongWords *words)
 {
     return words->bytes;

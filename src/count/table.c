@@ -265,7 +265,7 @@ size_t mpwc_table_take(MpwcTable *table, MpwcRecord *records, uint64_t *document
 
 bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GError **error)
 {
-    size_t used = 0;
+    size_t used = mpwc_long_words_count(table->long_words);
     for (size_t c = 0; c < MPWC_FLAT_CLASSES; c++)
         used += table->classes[c].flat.used;
     /* The hash is random, so the first slots of each class are as fair as any. */
@@ -285,7 +285,7 @@ bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GEr
                 return false;
         }
     }
-    return true;
+    return mpwc_long_words_sample(table->long_words, used / wanted + 1, sink, error);
 }
 
 uint64_t mpwc_table_balance(const MpwcTable *table)

@@ -133,6 +133,14 @@ def test_every_rank_reduces_however_few_parts_there_are(reducers, args):
     assert all(rank["spilled_bytes"] > 0 for rank in stats()["ranks"])
 
 
+def test_every_rank_reduces_long_words():
+    words = {b"%x" % (i * 7919) * 100: 1 for i in range(1, 2000)}
+    write("in", b" ".join(words))
+    run("-r1", "in", "out", "--stats=stats", ranks=4, env={"MPWC_SIZES": "sorter=30000"})
+    assert parts() == model.hadoop_parts(words, 1)
+    assert all(rank["spilled_bytes"] > 0 for rank in stats()["ranks"])
+
+
 @pytest.mark.parametrize("order", ["word", "count"])
 def test_parts_are_cut_alike_whoever_counts_what(order):
     results = []
