@@ -19,6 +19,7 @@ struct MpwcDestination {
     MpwcTarget target;
     MpwcManifest manifest;
     MpwcSideFile *stats;
+    GError *side_failure; /* the first; it waits until the result is safe */
 };
 
 /* What rank 0 does alone. */
@@ -157,14 +158,27 @@ static MPWC_CHECKED bool rehearse(MpwcDestination *destination, const MpwcListin
             mpwc_target_rehearse(&destination->target, destination->staging, error));
 }
 
-/* The statistics come first, as nothing may fail once the result has its name. */
-static MPWC_CHECKED bool commit(const MpwcDestination *destination, const char *stats,
-                                GError **error)
+/* Does nothing unless there is such a file, and it is a stream or not, as `streams` says. */
+static void write_side(MpwcDestination *destination, const MpwcSideFile *side, const char *text,
+                       bool streams)
 {
-    return (stats == NULL || mpwc_side_file_write(destination->stats, stats, error)) &&
-           (destination->staging == NULL ||
-            mpwc_target_commit(&destination->target, destination->staging, &destination->manifest,
-                               error));
+    g_autoptr(GError) error = NULL;
+    if (side != NULL && mpwc_side_file_is_stream(side) == streams &&
+        !mpwc_side_file_write(side, text, &error) && destination->side_failure == NULL)
+        destination->side_failure = g_steal_pointer(&error);
+}
+
+/* A stream comes before the commit, while a signal can still end a wait for it. A file comes after,
+ * so that it describes only a result that is there. */
+static MPWC_CHECKED bool commit(MpwcDestination *destination, const char *stats, GError **error)
+{
+    write_side(destination, destination->stats, stats, true);
+    if (destination->staging != NULL &&
+        !mpwc_target_commit(&destination->target, destination->staging, &destination->manifest,
+                            error))
+        return false;
+    write_side(destination, destination->stats, stats, false);
+    return true;
 }
 
 /* What all ranks do together. */
@@ -211,6 +225,7 @@ void mpwc_destination_free(MpwcDestination *destination)
         mpwc_staging_discard();
     mpwc_target_clear(&destination->target);
     g_clear_pointer(&destination->stats, mpwc_side_file_free);
+    g_clear_error(&destination->side_failure);
     g_free(destination->staging);
     g_free(destination);
 }
@@ -262,4 +277,14 @@ bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *tot
     return mpwc_comm_agree(context->comm, true, error) &&
            mpwc_comm_agree(context->comm, context->rank != 0 || commit(destination, stats, error),
                            error);
+}
+
+bool mpwc_destination_check_sides(const MpwcDestination *destination, GError **error)
+{
+    const char *output = destination->context->options->output;
+    const bool written =
+        destination->side_failure == NULL ||
+        mpwc_fail(error, MPWC_ERROR_FAILED, "%s; the counts are complete, in %s",
+                  destination->side_failure->message, output != NULL ? output : "standard output");
+    return mpwc_comm_agree(destination->context->comm, written, error);
 }

@@ -28,6 +28,10 @@ MPWC_CHECKED bool mpwc_destination_stage(MpwcDestination *destination, GError **
 /* How to write parts there, but for their numbers. The same on all ranks. */
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination);
 
-/* Writes the statistics, and gives the result its name. Nothing may fail after it. */
+/* Gives the result its name, and writes the statistics. Fails only for the result. */
 MPWC_CHECKED bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals,
                                           GError **error);
+
+/* Fails if a file beside the result could not be written. Nothing else may fail after the commit.
+ */
+MPWC_CHECKED bool mpwc_destination_check_sides(const MpwcDestination *destination, GError **error);

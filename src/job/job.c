@@ -33,7 +33,7 @@ static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *ins
         return false;
     if (context->rank == 0 && !context->options->quiet)
         mpwc_summary_print(context, &totals);
-    return true;
+    return mpwc_destination_check_sides(destination, error);
 }
 
 static MPWC_CHECKED bool run_phases(const MpwcContext *context, GError **error)

@@ -1,10 +1,18 @@
 #include "job/stats.h"
 
+#include "records/json.h"
+
 #include <inttypes.h>
+
+static bool is_one_object(MpwcBytes text)
+{
+    g_autofree char *files = mpwc_json_scalar(text, "files");
+    return *files != '\0';
+}
 
 const MpwcSideKind mpwc_stats_kind = {
     "--stats", "earlier statistics",
-    "\\A\\{\n  \"files\": \\d+,\n  \"bytes\": \\d+,\n  \"text_bytes\": \\d+,\n"};
+    "\\A\\{\n  \"files\": \\d+,\n  \"bytes\": \\d+,\n  \"text_bytes\": \\d+,\n", is_one_object};
 
 /* Not getrusage(), whose peak may be that of the launcher that forked this process. */
 static uint64_t peak_memory(void)

@@ -1,5 +1,6 @@
 #include "output/side_file.h"
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "input/layout.h"
 #include "output/paths.h"
@@ -11,6 +12,8 @@
 #include <unistd.h>
 
 #define SIGNATURE_BYTES (4 * MPWC_KIB)
+/* The statistics of some 400,000 ranks. */
+#define EARLIER_LIMIT (256 * MPWC_MIB)
 
 struct MpwcSideFile {
     const MpwcSideKind *kind;
@@ -74,15 +77,26 @@ static MPWC_CHECKED bool check_descriptor(const MpwcSideFile *side, bool launche
            refuse(side, "it is not open for writing", error);
 }
 
+static bool is_whole(const MpwcSideFile *side)
+{
+    const size_t size = (size_t)side->status.st_size;
+    g_autofree char *text = size <= EARLIER_LIMIT ? mpwc_read_start(side->path, size) : NULL;
+    if (text == NULL || strlen(text) != size)
+        return false;
+    g_auto(MpwcBuffer) padded = {0};
+    mpwc_buffer_append(&padded, text, size);
+    return side->kind->is_whole(mpwc_buffer_bytes(&padded));
+}
+
 static MPWC_CHECKED bool check_earlier(const MpwcSideFile *side, GError **error)
 {
     g_autofree char *start = mpwc_read_start(side->path, SIGNATURE_BYTES);
     if (start == NULL)
         return fail(side, error);
     if (side->status.st_size > 0 &&
-        !g_regex_match_simple(side->kind->signature, start, G_REGEX_RAW, 0)) {
-        g_autofree char *why =
-            g_strdup_printf("it exists and does not hold %s, so it is kept", side->kind->earlier);
+        !(g_regex_match_simple(side->kind->signature, start, G_REGEX_RAW, 0) && is_whole(side))) {
+        g_autofree char *why = g_strdup_printf(
+            "it exists and does not hold %s alone, so it is kept", side->kind->earlier);
         return refuse(side, why, error);
     }
     if (mpwc_path_is_read_only(side->path))
@@ -144,6 +158,11 @@ bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *read
 {
     g_autofree char *role = g_strconcat("the ", side->kind->option, NULL);
     return !side->exists || mpwc_reads_exclude(reads, &side->status, side->name, role, error);
+}
+
+bool mpwc_side_file_is_stream(const MpwcSideFile *side)
+{
+    return side->path == NULL;
 }
 
 /* Takes the descriptor, which may be -1. */

@@ -10,6 +10,8 @@ typedef struct {
     const char *option;    /* such as "--stats" */
     const char *earlier;   /* such as "earlier statistics" */
     const char *signature; /* a regular expression that the first 4 KiB of every such file match */
+    /* Whether a padded text that starts so is one such file, with nothing added. */
+    bool (*is_whole)(MpwcBytes text);
 } MpwcSideKind;
 
 /* What else the job writes, and how it was started. */
@@ -30,5 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcSideFile, mpwc_side_file_free)
 /* Fails if, by any of its names, it is a file that the job reads. */
 MPWC_CHECKED bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *reads,
                                               GError **error);
+
+/* Then writing it may wait without end, and cannot be taken back. */
+bool mpwc_side_file_is_stream(const MpwcSideFile *side);
 
 MPWC_CHECKED bool mpwc_side_file_write(const MpwcSideFile *side, const char *text, GError **error);

@@ -56,6 +56,31 @@ def test_stats_are_nothing_that_the_job_reads(args):
     refused("--stats=input/s", *args, "out", saying="the job reads this file")
 
 
+@pytest.mark.parametrize("more", [b"run 1 was the slow one\n", b"{}", b"\0 notes", b"\n" * 9000 + b"notes", None])
+def test_stats_replace_nothing_that_only_starts_like_them(more):
+    run("--stats=s", "in", "-")
+    earlier = Path("s").read_bytes()
+    write("s", earlier + (more or earlier))
+    refused("--stats=s", "in", "out", saying="does not hold earlier statistics")
+
+
+@pytest.mark.parametrize("ranks", [0, 2])
+def test_stats_that_cannot_be_written_cost_no_result(ranks):
+    [said] = messages(run("-q", "--stats=/dev/full", "-r1", "in", "out", ranks=ranks, status=1).stderr)
+    assert "cannot write the --stats" in said and said.endswith("the counts are complete, in out")
+    assert parts() == [b"a\t2\n"] and not leftovers()
+
+
+@pytest.mark.parametrize("taken, saying", [("s", b"the counts are complete"), ("out", b"another job")])
+def test_a_name_is_taken_while_the_job_runs(taken, saying):
+    os.mkfifo("pipe")
+    job = subprocess.Popen(command("--single-file", "--stats=s", "pipe", "out"), stderr=subprocess.PIPE)
+    with open("pipe", "wb"):
+        write(taken, b"mine")
+    assert saying in job.communicate(timeout=30)[1] and job.returncode == 1
+    assert Path(taken).read_bytes() == b"mine" and Path("out").exists() and Path("s").exists() == (taken == "s")
+
+
 def test_stats_are_not_standard_input():
     run("--stats=s", "in", "first")
     with open("s") as stdin:
