@@ -82,24 +82,28 @@ example: $(PROGRAM)
 	$(ANYWHERE) mpirun -np 4 ./$(PROGRAM) --overwrite data output
 	head -n 3 output/part-r-*
 
-$(BUILD)/mpwc.1: docs/options.md docs/manpage.awk
+$(BUILD)/mpwc.1: docs/options.md docs/manpage.awk FORCE
 	@mkdir -p $(@D)
-	awk -v version=$(VERSION) -f docs/manpage.awk $< >$@
+	awk -v version=$(VERSION) -v prefix='$(PREFIX)' -f docs/manpage.awk $< >$@
 
+DOCS := $(wildcard docs/*.md docs/*.svg docs/*.yml)
 INSTALLED := bin/mpwc share/man/man1/mpwc.1 share/bash-completion/completions/mpwc \
-	$(patsubst slurm/%,share/mpwc/slurm/%,$(wildcard slurm/*))
+	$(patsubst slurm/%,share/mpwc/slurm/%,$(wildcard slurm/*)) \
+	$(addprefix share/doc/mpwc/,README.md CHANGELOG.md $(DOCS))
 TO = $(DESTDIR)$(PREFIX)
 
 install: $(PROGRAM) $(BUILD)/mpwc.1
 	install -D -m 755 $(PROGRAM) "$(TO)/bin/mpwc"
 	install -D -m 644 $(BUILD)/mpwc.1 "$(TO)/share/man/man1/mpwc.1"
 	install -D -m 644 src/cli/completion.bash "$(TO)/share/bash-completion/completions/mpwc"
+	install -D -m 644 -t "$(TO)/share/doc/mpwc" README.md CHANGELOG.md
+	install -D -m 644 -t "$(TO)/share/doc/mpwc/docs" $(DOCS)
 	install -D -m 755 -t "$(TO)/share/mpwc/slurm" slurm/*
 	sed -i "s|installed=''|installed='$(PREFIX)/bin/mpwc'|" "$(TO)/share/mpwc/slurm/wordcount.sbatch"
 
 uninstall:
 	for file in $(INSTALLED); do rm -f "$(TO)/$$file"; done
-	-rmdir "$(TO)/share/mpwc/slurm" "$(TO)/share/mpwc"
+	-rmdir "$(TO)/share/mpwc/slurm" "$(TO)/share/mpwc" "$(TO)/share/doc/mpwc/docs" "$(TO)/share/doc/mpwc"
 
 dist:
 	tar -czf $(TARBALL) --transform 's,^,mpwc-$(VERSION)/,' --owner=0 --group=0 \

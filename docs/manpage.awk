@@ -1,6 +1,20 @@
 # Turns options.md into the man page. It knows only the Markdown that that page uses.
 
+# A link to another page names its file.
+function without_links(text,    link, page) {
+    while (match(text, /\[[^][]+\]\([a-z.#-]+\)/)) {
+        split(substr(text, RSTART + 1, RLENGTH - 2), link, /\]\(/)
+        page = link[2]
+        sub(/#.*/, "", page)
+        text = substr(text, 1, RSTART - 1) link[1] (page == "" ? "" : " (" page ")") substr(text, RSTART + RLENGTH)
+    }
+    return text
+}
+
 function roff(text,    parts, n, i, out) {
+    text = without_links(text)
+    if (split(text, parts, "PREFIX") == 2)
+        text = parts[1] prefix parts[2]
     gsub(/\\\|/, "|", text)
     gsub(/\\/, "\\e", text)
     gsub(/-/, "\\-", text)
@@ -24,6 +38,9 @@ NR == 1 {
 }
 /^$/ { end_block(); next }
 /^## / { print ".SH " toupper(substr($0, 4)); next }
+/^### / { print ".SS " substr($0, 5); next }
+/^- / { print ".IP \\(bu 2\n" roff(substr($0, 3)); block = "list"; next }
+block == "list" { print roff(substr($0, 3)); next }
 /^    / {
     if (block == "")
         print ".PP\n.RS 2\n.nf"

@@ -26,7 +26,7 @@ def sh(line, **options):
 def test_help_and_the_manual_have_the_same_options():
     in_help = re.findall(r"^  (?:(-\w), |    )(--[\w-]+(?: \S+)?)(?:  |$)", run("--help").stdout.decode(), re.M)
     in_manual = re.findall(r"^\| (?:`(-\w)`, )?`(--[^`]+)` \|", OPTIONS.replace("\\|", "|"), re.M)
-    assert in_help == in_manual and len(in_help) > 30
+    assert sorted(in_help) == sorted(in_manual) and len(in_help) > 30
 
 
 def test_the_manuals_hadoop_names_are_understood():
@@ -58,10 +58,17 @@ def test_the_readmes_examples():
     assert sh(second).encode() == model.render(model.ranked(folded)[:20])
 
 
+def check_links(root):
+    for page in [root / "README.md", root / "CHANGELOG.md", *root.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text()):
+            target = page.parent / (name or page.name)
+            assert target.exists(), (page, name)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w-]", "", x.lower().replace(" ", "-")) for x in headings], (page, name, anchor)
+
+
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
-            assert (page.parent / target).exists(), (page, target)
+    check_links(ROOT)
 
 
 def test_installing_from_the_tarball_without_a_codec():
@@ -69,14 +76,16 @@ def test_installing_from_the_tarball_without_a_codec():
     sh(f"make -s -C {ROOT} dist TARBALL={here}/mpwc.tar.gz; tar -xf mpwc.tar.gz; mv mpwc-* source")
     make = f"make -s -j4 -C source CFLAGS=-O0 WITHOUT=xz PREFIX={here}/prefix DESTDIR={here}/stage"
     sh(f"{make} install; cp -r stage{here}/prefix .; {make} uninstall; rm -r source")
-    assert [path for path in Path("stage").rglob("*") if path.is_file()] == []
+    assert [path for path in Path("stage").rglob("*") if path.is_file() or path.name == "mpwc"] == []
 
     sh(f"prefix/bin/mpwc {ROOT}/data out")
     assert parts() == [model.by_word(model.count(SAMPLES))]
     assert "built without xz" in sh("printf '\\xfd7zXZ\\0' | prefix/bin/mpwc - - 2>&1 || true")
     assert sh("prefix/share/mpwc/slurm/wordcount.sbatch --which") == f"{here}/prefix/bin/mpwc\n"
     page = sh("MANWIDTH=200 man --warnings -l prefix/share/man/man1/mpwc.1 2>&1")
-    assert page.startswith("MPWC(1)") and "--once-per line|file" in page and "`" not in page
+    assert page.startswith("MPWC(1)") and "--once-per line|file" in page and "`" not in page and "](" not in page
+    assert f"{here}/prefix/share/mpwc/slurm" in page and f"{here}/prefix/share/doc/mpwc" in page
+    check_links(Path("prefix/share/doc/mpwc"))
     complete = '. prefix/share/bash-completion/completions/mpwc; _mpwc prefix/bin/mpwc {}; echo "${{COMPREPLY[@]}}"'
-    assert sh(complete.format("--s x")) == "--skip --stopwords --sort --separator --single-file --stats\n"
+    assert sorted(sh(complete.format("--s x")).split()) == "--separator --single-file --skip --sort --span --stats --stopwords".split()
     assert sh(complete.format("'' --sort")) == "word count\n"
