@@ -44,8 +44,16 @@ static inline bool mpwc_sums_in_word_order(const MpwcContext *context)
     return context->options->top > 0 ? context->keys->grouped : context->ranks == 1;
 }
 
-/* Numbers for this rank's lines and records start here, as documents. */
-static inline uint64_t mpwc_first_document(const MpwcContext *context)
+/* The documents of --once-per line. One job may have both, as WET files are known by content. */
+typedef enum {
+    MPWC_DOCUMENTS_LINES,
+    MPWC_DOCUMENTS_RECORDS,
+    MPWC_DOCUMENTS_KINDS,
+} MpwcDocumentKind;
+
+/* Each kind on each rank has a range of numbers to itself, which starts here. */
+static inline uint64_t mpwc_first_document(const MpwcContext *context, MpwcDocumentKind kind)
 {
-    return (MPWC_DOCUMENT_TAG - 1) / context->ranks * context->rank + 1;
+    const uint64_t range = (MPWC_DOCUMENT_TAG - 1) / context->ranks / MPWC_DOCUMENTS_KINDS;
+    return range * ((uint64_t)context->rank * MPWC_DOCUMENTS_KINDS + kind) + 1;
 }

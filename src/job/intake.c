@@ -19,12 +19,6 @@ struct MpwcIntake {
     bool skimming;
 };
 
-/* Lines of plain text take the lower half of a rank's numbers. */
-static uint64_t first_record(const MpwcContext *context)
-{
-    return mpwc_first_document(context) + MPWC_DOCUMENT_TAG / 2 / context->ranks;
-}
-
 static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcWords *words)
 {
     const MpwcOptions *options = context->options;
@@ -36,7 +30,8 @@ static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcW
         .delimiters = mpwc_words_need_lines(words) ? NULL : &options->rules.delimiters,
         .paragraphs = mpwc_rules_need_paragraphs(&options->rules),
         .singly = mpwc_words_need_lines(words) || options->fields.group != NULL,
-        .first_record = options->once_per_line ? first_record(context) : 0,
+        .first_record =
+            options->once_per_line ? mpwc_first_document(context, MPWC_DOCUMENTS_RECORDS) : 0,
     };
 }
 

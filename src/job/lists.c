@@ -55,8 +55,7 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
         .only_name = options->only,
         .only_text = mpwc_buffer_bytes(&only),
         .stored = options->selection.merging,
-        /* Records are numbered in the first half of this rank's range. */
-        .first_line = mpwc_first_document(context) + MPWC_DOCUMENT_TAG / 2 / context->ranks,
+        .first_line = mpwc_first_document(context, MPWC_DOCUMENTS_LINES),
         .notes = context->notes,
     };
     MpwcWords *words = mpwc_words_new(&config, error);

@@ -11,6 +11,7 @@ from pathlib import Path
 import model
 import pytest
 from harness import counts, fails, messages, prose, run, write
+from record_model import warc
 
 
 @pytest.mark.parametrize(
@@ -161,6 +162,13 @@ def test_lines_add_up_and_are_stopped_whole():
     run("--words=lines", write("in", b"a b\na\tb\t1\na\n"), "first")
     found = counts("--merge", "--words=lines", "--stopwords", write("stop", b"a\n"), "first", "first")
     assert found == {b"a b": 2, b"a\tb\t1": 2}
+
+
+@pytest.mark.parametrize("names", [["plain", "wet"], ["wet", "plain"]])
+def test_a_line_and_a_page_are_never_one_document(names):
+    write("plain", b"".join(b"w%d\n" % i for i in range(9)))
+    write("wet", warc("conversion", Path("plain").read_bytes()))
+    assert counts("--once-per=line", *names) == {b"w%d" % i: 2 for i in range(9)}
 
 
 def test_each_group_has_its_own_spans():
