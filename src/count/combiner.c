@@ -32,9 +32,10 @@ MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config)
     combiner->config = *config;
     combiner->table = mpwc_table_new(config->kernel, config->mode, budget);
     combiner->refined = twice ? mpwc_table_new(config->kernel, MPWC_COUNT_WEIGHTED, budget) : NULL;
-    combiner->groups = labels ? mpwc_groups_new() : NULL;
+    combiner->groups = labels ? mpwc_groups_new(config->repairs_groups) : NULL;
     combiner->refinery.words = config->words;
     combiner->refinery.grouped = config->grouped;
+    combiner->refinery.repairs_groups = config->repairs_groups && !labels;
     return combiner;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     MpwcCountMode mode;
     bool splits_tokens; /* refining may make several words of one */
     size_t budget;
-    bool grouped; /* keys have groups, as those of added records do already */
+    bool grouped;        /* keys have groups, as those of added records do already */
+    bool repairs_groups; /* --invalid-utf8 replace */
 } MpwcCombinerConfig;
 
 typedef struct MpwcCombiner MpwcCombiner;

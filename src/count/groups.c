@@ -3,6 +3,7 @@
 #include "base/key.h"
 #include "count/label.h"
 #include "kernel/kernel.h"
+#include "words/utf8.h"
 
 /* What a name takes beside its bytes: the allocator's share, and the arrays at their emptiest. */
 #define NAME_OVERHEAD ((size_t)80)
@@ -20,12 +21,13 @@ typedef struct {
 } Name;
 
 struct MpwcGroups {
+    bool repair;
     uint64_t seed;
     GHashTable *index; /* a set of Name */
     GPtrArray *names;  /* by number */
     size_t bytes;
 
-    MpwcBuffer entered, escaped; /* the group of the words to come */
+    MpwcBuffer entered, repaired, escaped; /* the group of the words to come */
     uint8_t label[sizeof(MpwcLane)];
     size_t label_size; /* 0 if there is none */
 
@@ -38,9 +40,10 @@ static guint name_hash(gconstpointer name)
     return ((const Name *)name)->hash;
 }
 
-MpwcGroups *mpwc_groups_new(void)
+MpwcGroups *mpwc_groups_new(bool repair)
 {
     MpwcGroups *groups = g_new0(MpwcGroups, 1);
+    groups->repair = repair;
     groups->seed = g_random_int();
     groups->index = g_hash_table_new(name_hash, mpwc_bytes_key_equal);
     groups->names = g_ptr_array_new_with_free_func(g_free);
@@ -52,6 +55,7 @@ void mpwc_groups_free(MpwcGroups *groups)
     g_hash_table_unref(groups->index);
     g_ptr_array_unref(groups->names);
     mpwc_buffer_clear(&groups->entered);
+    mpwc_buffer_clear(&groups->repaired);
     mpwc_buffer_clear(&groups->escaped);
     mpwc_buffer_clear(&groups->text);
     mpwc_buffer_clear(&groups->keys);
@@ -94,13 +98,19 @@ bool mpwc_groups_enter(MpwcGroups *groups, MpwcBytes name, GError **error)
     if (groups->label_size > 0 && name.size == groups->entered.size &&
         (name.size == 0 || memcmp(name.data, groups->entered.data, name.size) == 0))
         return true;
-    if (name.size > MPWC_GROUP_LIMIT)
+    MpwcBytes group = name;
+    if (groups->repair && name.size <= MPWC_GROUP_LIMIT) {
+        groups->repaired.size = 0;
+        mpwc_utf8_repair(name, &groups->repaired);
+        group = mpwc_buffer_bytes(&groups->repaired);
+    }
+    if (group.size > MPWC_GROUP_LIMIT)
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "a group is longer than 16 KiB; give --by a field with short values");
     groups->entered.size = 0;
     mpwc_buffer_append(&groups->entered, name.data, name.size);
     groups->label_size =
-        mpwc_label_write(number_of(groups, escape(name, &groups->escaped)), groups->label);
+        mpwc_label_write(number_of(groups, escape(group, &groups->escaped)), groups->label);
     return true;
 }
 

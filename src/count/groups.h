@@ -8,7 +8,8 @@
 
 typedef struct MpwcGroups MpwcGroups;
 
-MpwcGroups *mpwc_groups_new(void);
+/* If `repair`, the bytes of a name that are not UTF-8 become U+FFFD. */
+MpwcGroups *mpwc_groups_new(bool repair);
 void mpwc_groups_free(MpwcGroups *groups);
 
 /* Names the group of the words to come, as it stands in the input. Fails past MPWC_GROUP_LIMIT. */

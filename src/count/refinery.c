@@ -1,6 +1,7 @@
 #include "count/refinery.h"
 
 #include "base/key.h"
+#include "words/utf8.h"
 
 void mpwc_refinery_clear(MpwcRefinery *refinery)
 {
@@ -21,15 +22,21 @@ void mpwc_refinery_begin(MpwcRefinery *refinery, const MpwcRecord *records, size
 
 static void restore_groups(MpwcRefinery *refinery, MpwcRecord *records, size_t n)
 {
-    size_t bytes = 0;
-    for (size_t i = 0; i < n; i++)
-        bytes += refinery->origins[records[i].count - 1].word.size + records[i].word.size;
-    uint8_t *to = mpwc_buffer_reserve(&refinery->keys, bytes);
+    MpwcBuffer *keys = &refinery->keys;
+    keys->size = 0;
     for (size_t i = 0; i < n; i++) {
         const MpwcRecord origin = refinery->origins[records[i].count - 1];
-        records[i] = (MpwcRecord){mpwc_key_join(origin.word, records[i].word, to), origin.count};
-        to += records[i].word.size;
+        const size_t start = keys->size;
+        if (refinery->repairs_groups)
+            mpwc_utf8_repair(origin.word, keys);
+        else
+            mpwc_buffer_append_padded(keys, origin.word);
+        mpwc_buffer_append_padded(keys, records[i].word);
+        records[i] = (MpwcRecord){{NULL, keys->size - start}, origin.count};
     }
+    /* Only now has the buffer stopped moving. */
+    for (size_t i = 0, start = 0; i < n; start += records[i++].word.size)
+        records[i].word.data = keys->data + start;
 }
 
 bool mpwc_refinery_next(MpwcRefinery *refinery, MpwcRecord records[MPWC_RECORD_BATCH], size_t *n,

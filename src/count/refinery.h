@@ -4,10 +4,11 @@
 
 #include "words/words.h"
 
-/* Set the first two members, and zero the rest. */
+/* Set the first three members, and zero the rest. */
 typedef struct {
     MpwcWords *words; /* borrowed */
     bool grouped;
+    bool repairs_groups; /* their bytes that are not UTF-8 become U+FFFD */
 
     bool busy;                             /* it has more to give */
     MpwcRecord tokens[MPWC_RECORD_BATCH];  /* with groups, a count is 1 + an index into `origins` */

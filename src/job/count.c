@@ -145,8 +145,9 @@ static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words, 
     MpwcCountMode mode = options->selection.merging               ? MPWC_COUNT_WEIGHTED
                          : options->rules.once != MPWC_ONCE_NEVER ? MPWC_COUNT_ONCE
                                                                   : MPWC_COUNT_EACH;
-    return mpwc_combiner_new(&(MpwcCombinerConfig){
-        context->kernel, words, mode, options->rules.unicode, budget, context->keys->grouped});
+    return mpwc_combiner_new(&(MpwcCombinerConfig){context->kernel, words, mode,
+                                                   options->rules.unicode, budget,
+                                                   context->keys->grouped, options->rules.repair});
 }
 
 uint64_t mpwc_stored_bytes(const MpwcListing *listing)

@@ -214,6 +214,17 @@ def test_a_field_that_is_always_empty_gets_a_note():
     assert result.stdout == b"\tx\t1\n" and b"a value for 'files'" in result.stderr
 
 
+@pytest.mark.parametrize("options", [[], ["-n1-2"], ["--words=unicode"], ["--once-per=file"]])
+def test_groups_are_repaired_like_words(options):
+    write("in", b'{"g":"a\xff\\t","t":"x"}\n{"g":"a\xfe\\t","t":"x"}\n{"t":"x"}\n')
+    args = ["--by=g", "--json-field=t", "in"]
+    n = 1 if options == ["--once-per=file"] else 2
+    assert lines("--invalid-utf8=replace", *options, *args) == ["\tx\t1", f"a\ufffd\\t\tx\t{n}"]
+    run(*args, "kept")
+    assert parts("kept") == [b"\tx\t1\na\xfe\\t\tx\t1\na\xff\\t\tx\t1\n"]
+    assert lines("--merge", "--invalid-utf8=replace", "kept") == ["\tx\t1", "a\ufffd\\t\tx\t2"]
+
+
 def test_a_long_group_is_refused():
     write("a", json.dumps({"text": "x " * 9000}).encode())
     fails("--json-field=text", "--by=text", "a", saying="a: a group is longer than 16 KiB")
