@@ -1,24 +1,66 @@
 #include "job/lists.h"
 
 #include "base/error.h"
+#include "records/json.h"
+
+/* The number of the first line that is not UTF-8 text, or 0. NUL gives away UTF-16 that has no
+ * mark. */
+static size_t find_foreign_line(MpwcBytes text)
+{
+    MpwcLines lines = {.rest = text};
+    MpwcBytes line;
+    for (size_t n = 1; mpwc_lines_next(&lines, &line); n++) {
+        if (!g_utf8_validate_len((const char *)line.data, line.size, NULL))
+            return n;
+    }
+    return 0;
+}
 
 /* Lists are UTF-8 or say what they are. Without --encoding they may hold any bytes, as the input
- * may; with it, such bytes would match nothing. NUL gives away UTF-16 that has no mark. */
-static MPWC_CHECKED bool read_list(const char *path, bool must_be_text, MpwcBuffer *text,
+ * may; with it, such bytes would match nothing. */
+static MPWC_CHECKED bool check_encoding(const MpwcContext *context, const char *path,
+                                        MpwcBytes text, GError **error)
+{
+    const size_t line = find_foreign_line(text);
+    if (line > 0 && context->options->encoding != NULL)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s: line %zu is not UTF-8 text, and --encoding applies only to the "
+                         "input; convert the list to UTF-8",
+                         path, line);
+    if (line > 0)
+        g_ptr_array_add(context->notes,
+                        g_strdup_printf("%s: line %zu is not UTF-8 text, so it cannot match any; "
+                                        "if the input is UTF-8, convert the list to that",
+                                        path, line));
+    return true;
+}
+
+/* Whether the text starts with an object or array that holds a string and fills its lines. */
+static bool is_json(MpwcBytes text)
+{
+    while (text.size > 0 && g_ascii_isspace(text.data[0]))
+        text = mpwc_bytes_after(text, 1);
+    if (text.size == 0 || (text.data[0] != '{' && text.data[0] != '['))
+        return false;
+    const MpwcJsonResult value = mpwc_json_check(text, false);
+    return value.syntax_error == NULL && memchr(text.data, '"', value.size) != NULL &&
+           (value.size == text.size || mpwc_line_ends.has[text.data[value.size]]);
+}
+
+/* Benchmarks and stop words are often published as JSON, whose quotes and escapes would spoil some
+ * items and leave others to match. Only a pattern or a whole line may look like that. */
+static MPWC_CHECKED bool read_list(const MpwcContext *context, const char *path, MpwcBuffer *text,
                                    GError **error)
 {
+    const MpwcOptions *options = context->options;
     if (!mpwc_read_text(path, NULL, text, error))
         return false;
-    MpwcLines lines = {.rest = mpwc_buffer_bytes(text)};
-    MpwcBytes line;
-    for (size_t n = 1; must_be_text && mpwc_lines_next(&lines, &line); n++) {
-        if (!g_utf8_validate_len((const char *)line.data, line.size, NULL))
-            return mpwc_fail(error, MPWC_ERROR_FAILED,
-                             "%s: line %zu is not UTF-8 text, and --encoding applies only to the "
-                             "input; convert the list to UTF-8",
-                             path, n);
-    }
-    return true;
+    if (path != options->skip && !options->rules.lines && is_json(mpwc_buffer_bytes(text)))
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s: it is JSON, but a list is plain text with one item a line; make "
+                         "one with a tool such as jq -r",
+                         path);
+    return check_encoding(context, path, mpwc_buffer_bytes(text), error);
 }
 
 /* Rank 0 reads the file for all: it may be a pipe, or on one node's own disk. */
@@ -27,8 +69,7 @@ static MPWC_CHECKED bool share_list(const MpwcContext *context, const char *path
 {
     if (path == NULL)
         return true;
-    bool read =
-        context->rank != 0 || read_list(path, context->options->encoding != NULL, text, error);
+    const bool read = context->rank != 0 || read_list(context, path, text, error);
     if (!mpwc_comm_agree(context->comm, read, error))
         return false;
     mpwc_comm_broadcast(context->comm, text);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "words/fold.h"
+#include "words/item.h"
 #include "words/only.h"
 #include "words/refining.h"
 #include "words/sequence.h"
@@ -39,32 +40,47 @@ static MPWC_CHECKED bool pull(MpwcWords *words, MpwcBatch *batch, bool *done, GE
     return true;
 }
 
-typedef MPWC_CHECKED bool (*AddToList)(MpwcWords *words, const MpwcBatch *batch, GError **error);
+/* A list on its way into a set. */
+typedef struct {
+    MpwcBytes text;
+    MPWC_CHECKED bool (*add)(MpwcWords *words, const MpwcBatch *batch, GError **error);
+    size_t barren, first_barren; /* lines that have text and yet give nothing */
+} List;
 
-/* A list goes the same way as the input, one line at a time. Sets *barren to the number of lines
- * that are not empty and yet give nothing. */
-static MPWC_CHECKED bool read_list(MpwcWords *words, MpwcBytes text, AddToList add, size_t *barren,
-                                   GError **error)
+static MPWC_CHECKED bool read_item(MpwcWords *words, const List *list, MpwcBytes item,
+                                   size_t *given, GError **error)
 {
     g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
-    MpwcLines lines = {.rest = text};
-    *barren = 0;
-    for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
-        mpwc_words_begin(words, &(MpwcChunk){.text = line, .document = 1}, bad_lines);
-        if (bad_lines->len > 0) {
-            g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
-            return mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
-        }
-        size_t given = 0;
-        for (bool done = false; !done;) {
-            MpwcBatch batch = {0};
-            if (!pull(words, &batch, &done, error) || !add(words, &batch, error))
-                return false;
-            given += batch.n;
-        }
-        *barren += given == 0 && line.size > 0;
+    mpwc_words_begin(words, &(MpwcChunk){.text = item, .document = 1}, bad_lines);
+    if (bad_lines->len > 0) {
+        g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
+    }
+    for (bool done = false; !done;) {
+        MpwcBatch batch = {0};
+        if (!pull(words, &batch, &done, error) || !list->add(words, &batch, error))
+            return false;
+        *given += batch.n;
     }
     return true;
+}
+
+/* A list goes the same way as the input, one line at a time. */
+static MPWC_CHECKED bool read_list(MpwcWords *words, const MpwcSequenceConfig *config, List *list,
+                                   GError **error)
+{
+    bool read = (words->sequence = mpwc_sequence_new(config, error)) != NULL;
+    MpwcLines lines = {.rest = list->text};
+    MpwcBytes line;
+    for (size_t number = 1; read && mpwc_lines_next(&lines, &line); number++) {
+        const MpwcBytes item = mpwc_item_of(line, config->rules);
+        size_t given = 0;
+        read = read_item(words, list, item, &given, error);
+        if (given == 0 && item.size > 0 && list->barren++ == 0)
+            list->first_barren = number;
+    }
+    g_clear_pointer(&words->sequence, mpwc_sequence_free);
+    return read;
 }
 
 static MPWC_CHECKED bool add_stopwords(MpwcWords *words, const MpwcBatch *batch,
@@ -78,16 +94,12 @@ static MPWC_CHECKED bool load_stopwords(MpwcWords *words, const MpwcWordsConfig 
                                         GError **error)
 {
     const MpwcWordRules singly = {config->rules->delimiters, .ngram = 1, .least_ngram = 1};
+    const MpwcSequenceConfig sequence = {&singly, config->kernel, .refiner = words->refiner};
     words->stopwords = mpwc_stopwords_new();
-    words->sequence = mpwc_sequence_new(
-        &(MpwcSequenceConfig){&singly, config->kernel, .refiner = words->refiner}, error);
-    size_t barren;
-    const bool loaded = words->sequence != NULL &&
-                        read_list(words, config->stopwords_text, add_stopwords, &barren, error);
-    g_clear_pointer(&words->sequence, mpwc_sequence_free);
-    if (!loaded)
-        g_prefix_error(error, "in the --stopwords: ");
-    return loaded;
+    if (read_list(words, &sequence, &(List){config->stopwords_text, add_stopwords}, error))
+        return true;
+    g_prefix_error(error, "in the --stopwords: ");
+    return false;
 }
 
 static MPWC_CHECKED bool add_only(MpwcWords *words, const MpwcBatch *batch, GError **error)
@@ -95,21 +107,41 @@ static MPWC_CHECKED bool add_only(MpwcWords *words, const MpwcBatch *batch, GErr
     return mpwc_only_add(words->only, batch, mpwc_sequence_hash(words->sequence), error);
 }
 
-static MPWC_CHECKED bool load_only(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
+/* Whether a sentence ends can depend on what follows, which a listed n-gram lacks. */
+static MPWC_CHECKED bool add_whole_lines(MpwcWords *words, MpwcSequenceConfig sequence, List list,
+                                         GError **error)
 {
+    MpwcWordRules rules = *sequence.rules;
+    rules.span = MPWC_SPAN_LINE;
+    sequence.rules = &rules;
+    return read_list(words, &sequence, &list, error);
+}
+
+static char *describe_barren(const MpwcWordsConfig *config, const List *list)
+{
+    const unsigned least = config->rules->least_ngram;
+    g_autofree char *want =
+        least > 1 ? g_strdup_printf("%u words in a row to count; a lower --ngram finds short items",
+                                    least)
+                  : g_strdup("a word to count");
+    return g_strdup_printf("%zu of the lines in %s (first, line %zu) can match nothing, for want "
+                           "of %s",
+                           list->barren, config->only_name, list->first_barren, want);
+}
+
+static MPWC_CHECKED bool load_only(MpwcWords *words, const MpwcWordsConfig *config,
+                                   const MpwcSequenceConfig *sequence, GError **error)
+{
+    const bool sentences = config->rules->span == MPWC_SPAN_SENTENCE;
+    List list = {config->only_text, add_only};
     words->only = mpwc_only_new();
-    size_t barren;
-    if (!read_list(words, config->only_text, add_only, &barren, error)) {
+    if ((sentences && !add_whole_lines(words, *sequence, list, error)) ||
+        !read_list(words, sequence, &list, error)) {
         g_prefix_error(error, "in the --only list: ");
         return false;
     }
-    if (barren > 0 && config->notes != NULL)
-        g_ptr_array_add(
-            config->notes,
-            g_strdup_printf("%zu of the lines in %s can match nothing, for want of %u %s", barren,
-                            config->only_name, config->rules->least_ngram,
-                            config->rules->least_ngram > 1 ? "words in a row to count; see --ngram"
-                                                           : "word to count"));
+    if (list.barren > 0 && config->notes != NULL)
+        g_ptr_array_add(config->notes, describe_barren(config, &list));
     return true;
 }
 
@@ -137,8 +169,8 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
         words->refining =
             mpwc_refining_new(words->refiner, words->stopwords, config->stored && !rules->lines);
     }
-    words->sequence = mpwc_sequence_new(&sequence, error);
-    return words->sequence != NULL && (!selects || load_only(words, config, error));
+    return (!selects || load_only(words, config, &sequence, error)) &&
+           (words->sequence = mpwc_sequence_new(&sequence, error)) != NULL;
 }
 
 MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error)

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import icu
@@ -200,8 +200,20 @@ def ngrams_of(text, rules, stop):
                     yield words[end - 1][0], b" ".join(run)
 
 
+def items_of(data):
+    return [line.removeprefix(BOM) for line in lines_of(data)]
+
+
+def listed_ngrams(rules, stop):
+    items = items_of(rules.only)
+    if rules.markers:
+        items = [item.removeprefix(b"<s> ").removesuffix(b" </s>") for item in items]
+    ways = [rules, replace(rules, span="line")]
+    return {ngram for item in items for way in ways for _, ngram in ngrams_of(item, way, stop)}
+
+
 def count(files, rules=Rules()):
-    stop = {word for line in lines_of(rules.stopwords) for word in words_of(line, rules)}
+    stop = {word for item in items_of(rules.stopwords) for word in words_of(item, rules)}
     counts = Counter()
     for data in files:
         found = []
@@ -212,7 +224,7 @@ def count(files, rules=Rules()):
         counts.update(set(ngrams) if rules.once_per == "file" else ngrams)
     if rules.only is None:
         return counts
-    listed = {ngram for line in lines_of(rules.only) for _, ngram in ngrams_of(line, rules, stop)}
+    listed = listed_ngrams(rules, stop)
     return Counter({ngram: n for ngram, n in counts.items() if ngram in listed})
 
 

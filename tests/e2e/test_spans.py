@@ -143,8 +143,40 @@ def notes(*args, **options):
 
 
 def test_items_that_are_too_short_get_a_note():
-    [note] = notes("-n3", "--only", write("list", b"a b\n\na b c\nd\n"), write("in", b"a b c"), ranks=2)
-    assert "2 of the lines in list" in note
+    [note] = notes("-n3", "--only", write("list", b" \n\na b c\na b\nd\n"), write("in", b"a b c"), ranks=2)
+    assert "2 of the lines in list (first, line 4)" in note
+
+
+@pytest.mark.parametrize("option", ["--only", "--stopwords"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_lists_as_they_are_saved_and_joined(option, codec):
+    write("list", "caf\xe9 \r\n\r\n".encode(codec) + "th\xe9".encode(codec))
+    found = counts(option, "list", write("in", "caf\xe9 th\xe9 vin".encode()))
+    assert {word.decode() for word in found} == ({"caf\xe9", "th\xe9"} if option == "--only" else {"vin"})
+
+
+@pytest.mark.parametrize("option", ["--only", "--stopwords"])
+@pytest.mark.parametrize("codec, line", [("latin1", 2), ("utf-16-le", 1), ("utf-16-be", 1)])
+def test_a_list_in_an_undeclared_encoding_gets_a_note(option, codec, line):
+    said = notes(option, write("list", "a\ncaf\xe9\n".encode(codec)), write("in", b"a"), ranks=2)
+    assert f"list: line {line} is not UTF-8" in said[0]
+
+
+@pytest.mark.parametrize("option", ["--only", "--stopwords"])
+def test_a_list_of_json_is_refused(option):
+    write("in", b'{"q":"a"}\n[1]\n')
+    for data in [b'{"q": "a b"}\r\n{"q": "c"}\r\n', b'[\n "a",\n "b"\n]']:
+        fails(option, write("list", data), "in", saying="list: it is JSON")
+    for data in [b"[1]\n", b'["a"] is a list\n[1]', b'[\n"\n]\n[1]']:
+        assert (b"[1]" in counts(option, write("list", data), "in")) == (option == "--only")
+    assert len(counts("--words=lines", option, write("list", b'{"q":"a"}\n'), "in")) == 1
+
+
+@pytest.mark.parametrize("args", ["-n2 --markers --words=unicode", "-n2-3 --markers --delimiters=/", "-n2 --span=sentence"])
+def test_the_ngrams_of_a_result_are_a_list(args):
+    write("in", b"In the U.S. 1990 was warm\nSo")
+    for ngram, n in counts(*args.split(), "in").items():
+        assert counts(*args.split(), "--only", write("list", ngram), "in")[ngram] == n
 
 
 def test_wrapped_text_gets_a_note():
