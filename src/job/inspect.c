@@ -180,6 +180,18 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
                         example));
 }
 
+/* No word is left to show that these bytes were there. */
+static void note_skipped_invalid(MpwcInspector *inspector)
+{
+    const MpwcContext *context = inspector->context;
+    mpwc_finding_gather(&inspector->invalid, context->comm);
+    if (context->rank == 0 && inspector->invalid.path != NULL)
+        g_ptr_array_add(context->notes,
+                        g_strdup_printf("%s has bytes that are not UTF-8, which --skip takes for "
+                                        "U+FFFD and not for letters; see --encoding",
+                                        name_of(&inspector->invalid)));
+}
+
 void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcTotals *totals)
 {
     if (inspector->seeks_json)
@@ -188,4 +200,6 @@ void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcTotals *totals)
         note_wrapped(inspector);
     if (inspector->seeks_invalid && totals->traits[MPWC_TRAIT_INVALID] > 0)
         note_invalid(inspector, totals->traits[MPWC_TRAIT_INVALID]);
+    else if (inspector->seeks_invalid && inspector->context->options->skip != NULL)
+        note_skipped_invalid(inspector);
 }

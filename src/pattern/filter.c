@@ -1,6 +1,7 @@
 #include "pattern/filter.h"
 
 #include "kernel/kernel.h"
+#include "pattern/subject.h"
 
 const USet *mpwc_filter_class(const MpwcNode *root)
 {
@@ -20,7 +21,7 @@ static void sift(const USet *set, MpwcBytes text, MpwcBuffer *to)
 {
     for (size_t at = 0; at < text.size;) {
         size_t start = at;
-        if (!uset_contains(set, mpwc_char_next(text, &at)))
+        if (!uset_contains(set, mpwc_subject_next(text, &at)))
             mpwc_buffer_append_padded(to, (MpwcBytes){text.data + start, at - start});
     }
 }

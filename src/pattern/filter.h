@@ -1,5 +1,5 @@
-/* The patterns that need no matcher, and so no lines: a class, and plain text. All text is padded.
- */
+/* The patterns that need no matcher, and so no lines: a class, and plain text. All text is padded,
+ * and as subject.h says, unless the class or literal is of ASCII. */
 #pragma once
 
 #include "pattern/tree.h"

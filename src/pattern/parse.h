@@ -3,6 +3,6 @@
 
 #include "pattern/tree.h"
 
-/* Fails, with the reason alone as the message, if Java refuses the pattern or if its matches in
- * Java cannot be reproduced. */
+/* The pattern is UTF-8. Fails, with the reason alone as the message, if Java refuses it or if its
+ * matches in Java cannot be reproduced. */
 MPWC_CHECKED MpwcNode *mpwc_pattern_parse(MpwcBytes pattern, GError **error);

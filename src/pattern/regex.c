@@ -159,18 +159,14 @@ void mpwc_matcher_free(MpwcMatcher *matcher)
     g_free(matcher);
 }
 
-static void keep(MpwcBytes subject, size_t from, size_t end, bool has_strays, MpwcBuffer *to)
+static void keep(MpwcBytes line, size_t from, size_t end, MpwcBuffer *to)
 {
-    MpwcBytes kept = {subject.data + from, end - from};
-    if (has_strays)
-        mpwc_subject_to_line(kept, to);
-    else
-        mpwc_buffer_append_padded(to, kept);
+    mpwc_buffer_append_padded(to, (MpwcBytes){line.data + from, end - from});
 }
 
 /* Leaves `to` as it was unless the line is done. */
 static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matcher, bool metered,
-                                     bool has_strays, MpwcBuffer *to)
+                                     MpwcBytes line, MpwcBuffer *to)
 {
     MpwcSearch *search = &matcher->search;
     MpwcBytes subject = mpwc_buffer_bytes(&search->subject);
@@ -185,7 +181,7 @@ static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matche
                              at, PCRE2_NO_UTF_CHECK, matcher->match, matcher->context);
         if (result < 0)
             break;
-        keep(subject, search->last_match, match[0], has_strays, to);
+        keep(line, search->last_match, match[0], to);
         at = search->last_match = match[1];
         /* After an empty match Java goes on one UTF-16 unit later, even inside a pair. */
         if (match[0] == at && at < subject.size && !U_IS_BMP(mpwc_subject_next(subject, &at)) &&
@@ -198,7 +194,7 @@ static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matche
         to->size = size_before;
         return result == MPWC_JAVA_THROWS ? MPWC_LINE_BREAKS_JAVA : MPWC_LINE_RUNS_AWAY;
     }
-    keep(subject, search->last_match, subject.size, has_strays, to);
+    keep(line, search->last_match, line.size, to);
     return MPWC_LINE_DONE;
 }
 
@@ -212,10 +208,8 @@ MpwcLineResult mpwc_regex_delete(const MpwcRegex *regex, MpwcMatcher *matcher, M
         if (!U_IS_BMP(mpwc_subject_next(mpwc_buffer_bytes(subject), &at)))
             return MPWC_LINE_BREAKS_JAVA;
     }
-    bool has_strays = subject->size != line.size;
     MpwcLineResult result = line.size <= SHORT_LINE
-                                ? delete_matches(regex, matcher, false, has_strays, to)
+                                ? delete_matches(regex, matcher, false, line, to)
                                 : MPWC_LINE_RUNS_AWAY;
-    return result == MPWC_LINE_RUNS_AWAY ? delete_matches(regex, matcher, true, has_strays, to)
-                                         : result;
+    return result == MPWC_LINE_RUNS_AWAY ? delete_matches(regex, matcher, true, line, to) : result;
 }

@@ -21,7 +21,8 @@ typedef enum {
     MPWC_LINE_BREAKS_JAVA, /* Java would cut a character in two, or throw an exception */
 } MpwcLineResult;
 
-/* Appends what is left of a padded line, if the result is MPWC_LINE_DONE. The result depends on the
- * pattern and the line alone, and comes in time that is linear in the line. */
+/* Appends what is left of a padded line (see subject.h), if the result is MPWC_LINE_DONE. The
+ * result depends on the pattern and the line alone, and comes in time that is linear in the line.
+ */
 MpwcLineResult mpwc_regex_delete(const MpwcRegex *regex, MpwcMatcher *matcher, MpwcBytes line,
                                  MpwcBuffer *to);

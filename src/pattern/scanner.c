@@ -1,5 +1,7 @@
 #include "pattern/scanner.h"
 
+#include "pattern/subject.h"
+
 #include <unicode/uchar.h>
 
 static void append(GArray *chars, UChar32 c)
@@ -27,12 +29,12 @@ MpwcScanner mpwc_scanner_open(MpwcBytes pattern)
             quote_start = at += 2;
         } else if (quoted) {
             bool is_first = at == quote_start;
-            append_quoted(chars, mpwc_char_next(pattern, &at), is_first);
+            append_quoted(chars, mpwc_subject_next(pattern, &at), is_first);
         } else {
             bool is_escape = pattern.data[at] == '\\' && at + 1 < pattern.size;
-            append(chars, mpwc_char_next(pattern, &at));
+            append(chars, mpwc_subject_next(pattern, &at));
             if (is_escape)
-                append(chars, mpwc_char_next(pattern, &at));
+                append(chars, mpwc_subject_next(pattern, &at));
         }
     }
     size_t size = chars->len;

@@ -1,5 +1,7 @@
 #include "pattern/tree.h"
 
+#include "pattern/subject.h"
+
 MpwcNode *mpwc_node_new(MpwcNodeKind kind)
 {
     MpwcNode *node = g_new0(MpwcNode, 1);
@@ -90,6 +92,13 @@ const MpwcNode *mpwc_node_unwrap(const MpwcNode *node)
     return node;
 }
 
+/* Whether the set matches one string of bytes. U+FFFD also matches every stand-in. */
+static bool is_plain_character(const USet *set)
+{
+    const UChar32 c = uset_charAt(set, 0);
+    return uset_size(set) == 1 && !U_IS_SURROGATE((uint32_t)c) && c != MPWC_REPLACEMENT;
+}
+
 bool mpwc_node_literal(const MpwcNode *node, MpwcBuffer *text)
 {
     node = mpwc_node_unwrap(node);
@@ -98,7 +107,7 @@ bool mpwc_node_literal(const MpwcNode *node, MpwcBuffer *text)
     text->size = 0;
     for (const MpwcNode *part = is_sequence ? node->first : node;; part = part->next) {
         const USet *set = part != NULL ? mpwc_node_unwrap(part)->set : NULL;
-        if (set != NULL && uset_size(set) == 1 && !U_IS_SURROGATE((uint32_t)uset_charAt(set, 0))) {
+        if (set != NULL && is_plain_character(set)) {
             char *end = (char *)mpwc_buffer_reserve(&run, U8_MAX_LENGTH);
             run.size += (size_t)g_unichar_to_utf8((gunichar)uset_charAt(set, 0), end);
             continue;

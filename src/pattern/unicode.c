@@ -3,8 +3,6 @@
 #include <unicode/uchar.h>
 #include <unicode/ustring.h>
 
-#define CASELESS_LETTER 0xA78F
-
 /* Sets in ICU's syntax. The lone code points had other properties in Unicode 13 than since. */
 #define KNOWN   "[:Age=13.0:]"
 #define UNKNOWN "[:^Age=13.0:][:Cn:]"
@@ -142,17 +140,6 @@ static const Property plain[] = {
     {NULL},
 };
 
-UChar32 mpwc_char_next(MpwcBytes text, size_t *at)
-{
-    const uint8_t *first = text.data + *at;
-    gunichar c = *first < 0x80 ? *first
-                               : g_utf8_get_char_validated((const char *)first,
-                                                           (gssize)MIN(text.size - *at, 4));
-    bool valid = c <= UCHAR_MAX_VALUE;
-    *at += valid ? (size_t)U8_LENGTH(c) : 1;
-    return valid ? (UChar32)c : MPWC_STRAY_BASE + *first;
-}
-
 /* NULL if ICU does not know a property. */
 static USet *open_set(const char *members)
 {
@@ -162,21 +149,13 @@ static USet *open_set(const char *members)
     return uset_openPattern(units, -1, &status);
 }
 
-static USet *settle_strays(USet *set)
-{
-    (uset_contains(set, CASELESS_LETTER) ? uset_addRange : uset_removeRange)(
-        set, MPWC_STRAY_BASE + 0x80, MPWC_STRAY_BASE + 0xFF);
-    return set;
-}
-
 static USet *open_known(const char *members, bool unknown)
 {
     /* Spares the classes of ASCII the millisecond that ICU takes to find every character's age. */
     if (strchr(members, ':') == NULL)
         return open_set(members);
     g_autofree char *known = g_strdup_printf("[[%s]&" KNOWN "]%s", members, unknown ? UNKNOWN : "");
-    USet *set = open_set(known);
-    return set != NULL ? settle_strays(set) : NULL;
+    return open_set(known);
 }
 
 static bool is_known(UChar32 c)
@@ -234,7 +213,7 @@ USet *mpwc_set_of_range(UChar32 low, UChar32 high, MpwcCase rule)
 {
     USet *set = uset_open(low, high);
     add_other_cases(set, low, high, rule, true);
-    return mpwc_is_stray(low) && mpwc_is_stray(high) ? set : settle_strays(set);
+    return set;
 }
 
 USet *mpwc_set_of_escape(char letter, bool unicode)
@@ -273,7 +252,7 @@ static USet *open_value(UProperty property, const char *name)
     g_autoptr(USet) assigned = open_known("[:^Cn:]", false);
     if (value != UCHAR_INVALID_CODE)
         uset_applyIntPropertyValue(set, property, value, &status);
-    return uset_containsSome(set, assigned) ? settle_strays(g_steal_pointer(&set)) : NULL;
+    return uset_containsSome(set, assigned) ? g_steal_pointer(&set) : NULL;
 }
 
 static USet *open_block(const char *name)

@@ -1,4 +1,4 @@
-/* Characters as Java 17 knows them, which is by Unicode 13, and the bytes that are not UTF-8. */
+/* Characters as Java 17 knows them, which is by Unicode 13. */
 #pragma once
 
 #include "base/bytes.h"
@@ -6,18 +6,6 @@
 #include <unicode/uset.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(USet, uset_close)
-
-/* A stray byte, one that is not UTF-8, is the code point MPWC_STRAY_BASE + byte: a high surrogate,
- * which no text holds. It belongs to every class that takes in a Latin letter without case. */
-#define MPWC_STRAY_BASE 0xD800
-
-static inline bool mpwc_is_stray(UChar32 c)
-{
-    return c >= MPWC_STRAY_BASE + 0x80 && c <= MPWC_STRAY_BASE + 0xFF;
-}
-
-/* Reads the character or stray byte at *at, and moves past it. */
-UChar32 mpwc_char_next(MpwcBytes text, size_t *at);
 
 typedef enum {
     MPWC_CASE_EXACT,

@@ -3,6 +3,8 @@
 #include "pattern/filter.h"
 #include "pattern/parse.h"
 #include "pattern/regex.h"
+#include "pattern/subject.h"
+#include "words/utf8.h"
 
 /* How many bytes of a pattern, and of a line, a message quotes. */
 #define QUOTED_PATTERN 200
@@ -20,7 +22,8 @@ typedef struct {
 struct MpwcSkip {
     const char *name;
     GArray *passes;
-    MpwcMatcher *matcher; /* NULL if no pass has a regex */
+    MpwcMatcher *matcher;  /* NULL if no pass has a regex */
+    bool reads_characters; /* some pass looks past ASCII, and so needs stand-ins */
     MpwcBuffer results[2];
 };
 
@@ -43,6 +46,12 @@ static void add_class(GArray *passes, const USet *set)
 static MPWC_CHECKED bool add_pattern(MpwcSkip *skip, unsigned line, MpwcBytes source,
                                      GError **error)
 {
+    /* Java would read U+FFFD here, which matches every such byte of the text. */
+    size_t bad;
+    if (mpwc_utf8_span(source, &bad) < source.size)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "it is not UTF-8; convert the file, and give --encoding if the input is "
+                         "not UTF-8 either");
     g_autoptr(MpwcNode) tree = mpwc_pattern_parse(source, error);
     if (tree == NULL)
         return false;
@@ -61,6 +70,16 @@ static MPWC_CHECKED bool add_pattern(MpwcSkip *skip, unsigned line, MpwcBytes so
     }
     g_array_append_val(skip->passes, pass);
     return is_literal || pass.regex != NULL;
+}
+
+static bool is_of_ascii(const Pass *pass)
+{
+    if (pass->set != NULL)
+        return !mpwc_set_has_any(pass->set, 0x80, 0x10FFFF);
+    bool is_ascii = pass->regex == NULL;
+    for (size_t i = 0; is_ascii && i < pass->literal.size; i++)
+        is_ascii = pass->literal.data[i] < 0x80;
+    return is_ascii;
 }
 
 /* An editor does not show these. A backslash before them shows that they are meant. */
@@ -97,9 +116,10 @@ MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, 
                                         "the pattern; remove it, or write [ ] if it is meant",
                                         name, first_with_blank));
     for (guint i = 0; i < skip->passes->len; i++) {
-        USet *set = g_array_index(skip->passes, Pass, i).set;
-        if (set != NULL)
-            uset_freeze(set); /* for fast lookups */
+        const Pass *pass = &g_array_index(skip->passes, Pass, i);
+        if (pass->set != NULL)
+            uset_freeze(pass->set); /* for fast lookups */
+        skip->reads_characters |= !is_of_ascii(pass);
     }
     return skip;
 }
@@ -118,11 +138,13 @@ static char *explain(const MpwcSkip *skip, const Pass *pass, MpwcLineResult resu
     size_t quoted = MIN(line.size, QUOTED_LINE);
     while (quoted < line.size && quoted > QUOTED_LINE - 3 && U8_IS_TRAIL(line.data[quoted]))
         quoted--;
+    g_auto(MpwcBuffer) start = {0};
+    mpwc_stand_ins_restore((MpwcBytes){line.data, quoted}, &start);
     bool runs_away = result == MPWC_LINE_RUNS_AWAY;
     return g_strdup_printf(
         "%s: line %u: the pattern %s on the line that starts '%.*s'; %s", skip->name, pass->line,
-        runs_away ? "runs away" : "can make Java mishandle a character beyond U+FFFF", (int)quoted,
-        line.data,
+        runs_away ? "runs away" : "can make Java mishandle a character beyond U+FFFF",
+        (int)start.size, start.data,
         runs_away ? "avoid nested repeats such as (a+)+, or bound them, as in {1,100}"
                   : "write [\\s\\S] for . and + for *, and use no back reference under (?i)");
 }
@@ -162,7 +184,6 @@ static void delete_matches(MpwcSkip *skip, const Pass *pass, MpwcBytes text, Mpw
 static MpwcBytes end_lines_in_lf(MpwcBytes text, MpwcBuffer *to)
 {
     MpwcLines lines = {.rest = text};
-    to->size = 0;
     for (MpwcBytes line; mpwc_lines_next(&lines, &line);) {
         mpwc_buffer_append_padded(to, line);
         mpwc_buffer_append_byte(to, '\n');
@@ -176,20 +197,51 @@ static int by_line(gconstpointer a, gconstpointer b)
     return (x > y) - (x < y);
 }
 
+/* Says whether there was any need. */
+static bool put_stand_ins(MpwcBytes text, MpwcBuffer *to)
+{
+    size_t bad, good = mpwc_utf8_span(text, &bad);
+    if (bad == 0)
+        return false;
+    for (; bad > 0; good = mpwc_utf8_span(text, &bad)) {
+        mpwc_buffer_append_padded(to, (MpwcBytes){text.data, good});
+        mpwc_stand_in((MpwcBytes){text.data + good, bad}, to);
+        text = mpwc_bytes_after(text, good + bad);
+    }
+    mpwc_buffer_append_padded(to, text);
+    return true;
+}
+
+/* The one that does not hold the text, emptied. */
+static MpwcBuffer *spare_buffer(MpwcSkip *skip, MpwcBytes text)
+{
+    MpwcBuffer *spare = &skip->results[text.data == skip->results[0].data];
+    spare->size = 0;
+    return spare;
+}
+
 void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines)
 {
     if (skip->matcher != NULL && text->size > 0 && memchr(text->data, '\r', text->size) != NULL)
-        *text = end_lines_in_lf(*text, &skip->results[1]);
+        *text = end_lines_in_lf(*text, spare_buffer(skip, *text));
+    MpwcBuffer *result = spare_buffer(skip, *text);
+    const bool has_stand_ins = skip->reads_characters && put_stand_ins(*text, result);
+    if (has_stand_ins)
+        *text = mpwc_buffer_bytes(result);
     for (guint i = 0; i < skip->passes->len && text->size > 0; i++) {
         const Pass *pass = &g_array_index(skip->passes, Pass, i);
-        MpwcBuffer *result = &skip->results[i % 2];
-        result->size = 0;
+        result = spare_buffer(skip, *text);
         if (pass->set != NULL)
             mpwc_filter_set(pass->set, *text, result);
         else if (pass->regex != NULL)
             delete_matches(skip, pass, *text, result, bad_lines);
         else
             mpwc_filter_literal(mpwc_buffer_bytes(&pass->literal), *text, result);
+        *text = mpwc_buffer_bytes(result);
+    }
+    if (has_stand_ins && text->size > 0) {
+        result = spare_buffer(skip, *text);
+        mpwc_stand_ins_restore(*text, result);
         *text = mpwc_buffer_bytes(result);
     }
     g_array_sort(bad_lines, by_line);

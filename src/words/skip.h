@@ -1,4 +1,6 @@
-/* --skip: deletes from each line what Java 17's line.replaceAll(pattern, "") does. */
+/* --skip: deletes from each line what Java 17's line.replaceAll(pattern, "") does.
+ * As in Hadoop, patterns see U+FFFD for bytes that are not UTF-8; those that they leave are kept.
+ */
 #pragma once
 
 #include "base/text.h"
@@ -6,8 +8,8 @@
 typedef struct MpwcSkip MpwcSkip;
 
 /* `patterns` has one on each line; empty lines are passed over. `name` is for messages, and is
- * borrowed. `notes`, unless NULL, takes new strings for the user. Fails for a pattern that Java
- * refuses, or whose matches in Java cannot be reproduced. */
+ * borrowed. `notes`, unless NULL, takes new strings for the user. Fails for a pattern that is
+ * not UTF-8, that Java refuses, or whose matches in Java cannot be reproduced. */
 MPWC_CHECKED MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes,
                                      GError **error);
 void mpwc_skip_free(MpwcSkip *skip);

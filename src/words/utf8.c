@@ -29,22 +29,35 @@ static size_t measure_sequence(MpwcBytes text, bool *valid)
     return taken;
 }
 
-void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to)
+size_t mpwc_utf8_span(MpwcBytes text, size_t *bad)
 {
     size_t good = 0;
     while (good < text.size) {
-        bool valid;
-        size_t size = measure_sequence(mpwc_bytes_after(text, good), &valid);
-        if (valid) {
-            good += size;
+        if (text.data[good] < 0x80 && text.size - good >= sizeof(MpwcLane)) {
+            const MpwcLane high = mpwc_lane_load(text.data + good) & 0x80;
+            good += mpwc_lane_any(high) ? mpwc_lane_first(high) : sizeof(MpwcLane);
             continue;
         }
-        mpwc_buffer_append(to, text.data, good);
-        mpwc_buffer_append(to, "\xEF\xBF\xBD", 3);
-        text = mpwc_bytes_after(text, good + size);
-        good = 0;
+        bool valid;
+        *bad = measure_sequence(mpwc_bytes_after(text, good), &valid);
+        if (!valid)
+            return good;
+        good += *bad;
     }
-    mpwc_buffer_append(to, text.data, good);
+    *bad = 0;
+    return good;
+}
+
+void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to)
+{
+    size_t bad;
+    do {
+        const size_t good = mpwc_utf8_span(text, &bad);
+        mpwc_buffer_append(to, text.data, good);
+        if (bad > 0)
+            mpwc_buffer_append(to, "\xEF\xBF\xBD", 3);
+        text = mpwc_bytes_after(text, good + bad);
+    } while (bad > 0);
 }
 
 UChar32 mpwc_utf8_next(MpwcBytes text, size_t *at)

@@ -5,6 +5,10 @@
 
 #include <unicode/utypes.h>
 
+/* Returns how many bytes at the start of the text are UTF-8. Sets *bad to the size of what Hadoop
+ * would replace with one U+FFFD after them, or to 0 if that is the end. */
+size_t mpwc_utf8_span(MpwcBytes text, size_t *bad);
+
 /* Each of these appends to `to`. */
 
 /* Writes U+FFFD for bad sequences by Hadoop's rule, which is neither Unicode's nor GLib's. */

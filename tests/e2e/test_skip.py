@@ -23,11 +23,23 @@ import model
         ("^#.*", "#gone\rkept #too", "kept #too"),
         ("#.*|b$", "b\f\n#x\vy\fz", "b"),
         ("[xy]", "x\udce9 y\udce8", "\udce9 \udce8"),
+        (r"[^\p{L}\s]", "caf\udce9 caf\xe9", "caf caf\xe9"),
+        (r"a\uFFFD|\p{So}b", "a\udce9 \udce2\udc82b \udce8", "\udce8"),
     ],
 )
 def test_skip_follows_java(patterns, text, left):
     write("patterns", patterns.encode())
     assert counts(write("in", model.encode(text)), "-skip", "patterns") == model.count([model.encode(left)])
+
+
+@pytest.mark.parametrize("ranks", [0, 2])
+def test_deleted_bytes_that_are_not_utf8_get_a_note(ranks):
+    said = messages(run(write("in", b"caf\xe9"), "--skip", write("patterns", rb"\P{L}"), "out", ranks=ranks).stderr)
+    assert any("in has bytes that are not UTF-8" in line for line in said)
+
+
+def test_a_pattern_that_is_not_utf8_is_refused():
+    fails(write("in", b"\xe9 \xe8"), "--skip", write("patterns", b"a\n\xe9"), saying=["line 2", "not UTF-8"])
 
 
 def test_bad_and_runaway_patterns():

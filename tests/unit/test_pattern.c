@@ -124,20 +124,19 @@ static void lines_given_up_keep_their_numbers(void)
     CU_ASSERT(g_str_has_prefix(g_array_index(bad_lines, MpwcBadLine, 0).why, "p: line 2: "));
 }
 
-static void stray_bytes_are_letters(void)
+static void bad_bytes_match_as_the_replacement_character(void)
 {
     static const char *const cases[][3] = {
-        {"\\P{L}", "a\xE9-\xED\xA2\x80!", "a\xE9\xED\xA2\x80"},
-        {"\\bcaf\\b|\\d", "caf\xE9 caf 1\xFF", "caf\xE9  \xFF"},
-        {"a.b",
-         "a\xE2\x82"
-         "b a\x80"
-         "b",
-         "a\xE2\x82"
-         "b "},
-        {"[^\\w\\s]", "caf\xE9 x", "caf x"},
-        {"f\xE9", "f\xE9 f\xE8 f\xE9\x80\x80", " f\xE8 f\xE9\x80\x80"},
-        {"[\\ud800-\\udfff]", "\xE9", "\xE9"},
+        {"\\P{L}", "a\xE9-\xED\xA2\x80!", "a"},
+        {"\\p{So}", "caf\xE9 x\xFF", "caf x"},
+        {"f\\uFFFD", "f\xE9 f\uFFFD g\xE8", "  g\xE8"},
+        {"[^\\x00-\\x7F]", "caf\xE9", "caf"},
+        {"[\\x80-\\xFF\\ud800-\\udfff]", "\xE9\u00E9", "\xE9"},
+        {"\\bcaf\\b|\\d", "caf\xE9 caf 1\xFF", "\xE9  \xFF"},
+        {"x.y", "x\xE2\x82y x\x80y x\xC0\x80y", "  x\xC0\x80y"},
+        {"(.)\\1", "x\xE9\xE8y", "xy"},
+        {"(?<=x.).", "x\xE9\xE8\xE7", "x\xE9\xE7"},
+        {",\n\u00E9", "\xC3,\xA9 \u00E9", "\xC3\xA9 "}, /* a deletion makes no new character */
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", bytes_of(cases[i][0]), NULL, NULL);
@@ -147,9 +146,25 @@ static void stray_bytes_are_letters(void)
     }
 }
 
+static void bad_bytes_that_are_left_are_kept(void)
+{
+    g_auto(MpwcBuffer) all = {0};
+    for (unsigned first = 0x80; first <= 0xFF; first++) {
+        for (unsigned second = 0x7F; second <= 0xC0; second++) {
+            for (unsigned third = 0x7F; third <= 0xC0; third++)
+                mpwc_buffer_append(&all, (const uint8_t[]){first, second, third, ' '}, 4);
+        }
+    }
+    g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", TEXT("x.y"), NULL, NULL);
+    MpwcBytes text = mpwc_buffer_bytes(&all);
+    g_autoptr(GArray) bad_lines = apply(skip, &text);
+    CU_ASSERT(mpwc_bytes_equal(text, mpwc_buffer_bytes(&all)));
+}
+
 CU_TestInfo pattern_tests[] = {
     TEST(patterns_do_as_in_java_or_are_declined),
     TEST(lines_given_up_keep_their_numbers),
-    TEST(stray_bytes_are_letters),
+    TEST(bad_bytes_match_as_the_replacement_character),
+    TEST(bad_bytes_that_are_left_are_kept),
     CU_TEST_INFO_NULL,
 };
