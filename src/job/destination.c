@@ -99,6 +99,7 @@ static void describe_settings(const MpwcContext *context, const char *settings[M
     const MpwcWordRules *rules = &options->rules;
     g_autofree char *field = g_strconcat("./", options->fields.group, NULL);
     g_autofree char *least = g_strdup_printf("%u", rules->least_ngram);
+    g_autofree char *separator = g_utf8_make_valid(options->separator, -1);
     const char *const bys[] = {[MPWC_GROUP_BY_FILE] = "file",
                                [MPWC_GROUP_BY_DIRECTORY] = "dir",
                                [MPWC_GROUP_BY_FIELD] = field};
@@ -110,6 +111,7 @@ static void describe_settings(const MpwcContext *context, const char *settings[M
         [MPWC_SETTING_MARKERS] = rules->markers ? "true" : NULL,
         [MPWC_SETTING_LOCALE] = rules->locale,
         [MPWC_SETTING_ONLY] = options->only != NULL ? g_checksum_get_string(context->only) : NULL,
+        [MPWC_SETTING_SEPARATOR] = g_str_equal(separator, "\t") ? NULL : separator,
     };
     for (size_t i = 0; i < MPWC_SETTINGS; i++)
         settings[i] = g_intern_string(values[i]);
@@ -273,6 +275,7 @@ bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *tot
     g_autofree char *stats = context->options->stats != NULL
                                  ? mpwc_stats_gather(context->figures, totals, context->comm)
                                  : NULL;
+    destination->manifest.lines = totals->written_lines;
     /* The commit cannot be undone, so no rank may have a failure that it has yet to tell. */
     return mpwc_comm_agree(context->comm, true, error) &&
            mpwc_comm_agree(context->comm, context->rank != 0 || commit(destination, stats, error),

@@ -20,7 +20,7 @@ typedef struct {
     MpwcReadTally read;
     MpwcRecordTally records;
     uint64_t words_low, words_high; /* the two halves of every count, so that no sum overflows */
-    uint64_t distinct_words;
+    uint64_t distinct_words, written_lines;
     uint64_t omits_distinct;        /* not 0 if rare words may be missing from that number */
     uint64_t words_in_named_groups; /* of records with a value for --by's field */
     uint64_t traits[MPWC_TRAITS];   /* distinct words that have each */

@@ -242,6 +242,7 @@ bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
     MpwcPhase phase = {"writing:records", mpwc_sorter_records(reduced->sorter), step, &writing};
     mpwc_sorter_rewind(reduced->sorter, true);
     bool written = mpwc_run_phase(context, &phase, error);
+    context->figures->totals.written_lines = writing.writer.written;
     mpwc_buffer_clear(&writing.producer.text);
     g_clear_pointer(&writing.writer.parts, mpwc_parts_free);
     g_clear_pointer(&writing.writer.collector, mpwc_collector_free);

@@ -139,6 +139,14 @@ bool mpwc_earlier_check_file(const char *path, const MpwcLikeness *likeness, GEr
     return why == NULL || refuse(path, NULL, why, error);
 }
 
+/* Not if the separator runs into the count, or is not UTF-8, which a manifest cannot hold. */
+static bool can_judge(const MpwcLikeness *written)
+{
+    const char *separator = written->separator;
+    return !g_ascii_isdigit(separator[strlen(separator) - 1]) &&
+           strstr(separator, "\uFFFD") == NULL;
+}
+
 /* By name: over NFS, the subvolumes of btrfs all have one inode number. */
 static bool is_working_directory(const char *path)
 {
@@ -162,6 +170,10 @@ bool mpwc_earlier_check_directory(const char *path, const MpwcLikeness *likeness
         !mpwc_manifest_read(path, &manifest, error))
         return false;
 
+    const char *separator = manifest.settings[MPWC_SETTING_SEPARATOR];
+    const MpwcLikeness written = {separator != NULL ? separator : "\t",
+                                  mpwc_manifest_keys(&manifest)};
+
     mode_t least = ALLPERMS;
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
@@ -175,7 +187,8 @@ bool mpwc_earlier_check_directory(const char *path, const MpwcLikeness *likeness
         if (!is_part)
             continue;
         bool listed = g_str_equal(part.series, MPWC_PART_SERIES) && part.number < manifest.parts;
-        const char *why = objection(file, listed, likeness);
+        const char *why =
+            objection(file, listed && !can_judge(&written), listed ? &written : likeness);
         if (why != NULL)
             return refuse(path, name, why, error);
         if ((status.st_mode & (S_IRWXG | S_IRWXO)) < least) {

@@ -1,10 +1,12 @@
 /* Whether what stands at OUTPUT is an earlier word count, which --overwrite may replace. Names do
- * not show that: a manifest does, or else sorted lines of words and counts. */
+ * not show that, nor does a manifest, which outlasts an edit: sorted lines of words and counts do.
+ */
 #pragma once
 
 #include "base/key.h"
 
-/* What such lines may have beside a plain word and a tab: what the job itself would write. */
+/* What such lines may have beside a plain word and a tab: what a manifest says, or else what
+ * the job itself would write. */
 typedef struct {
     const char *separator;
     MpwcKeyShape keys;

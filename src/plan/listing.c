@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/uri.h"
 #include "input/layout.h"
-#include "input/piece.h"
 #include "plan/entries.h"
 #include "plan/glob.h"
 #include "plan/graph.h"
@@ -47,6 +46,13 @@ void mpwc_listing_free(MpwcListing *listing)
 char *mpwc_file_path(const MpwcFile *file)
 {
     return g_strconcat(file->directory, file->name, NULL);
+}
+
+MpwcPiece mpwc_file_piece(const MpwcFile *file, uint64_t index, const char *path)
+{
+    return (MpwcPiece){
+        path,       index,       file->size,        0,
+        file->size, file->stamp, mpwc_stamp_node(), .slow = file->local && file->size == 0};
 }
 
 static char *real_name(const char *path)
@@ -148,9 +154,10 @@ static MPWC_CHECKED bool add_subdirectory(Lister *lister, MpwcDirectory *parent,
     return true;
 }
 
-/* `file.name` is one of the names of an MpwcEntries, whose descriptor is `fd`. */
+/* `file.name` is one of the names of an MpwcEntries, whose descriptor is `fd`. Sets *chosen if it
+ * is to be read or entered. */
 static MPWC_CHECKED bool add_entry(Lister *lister, MpwcDirectory *parent, int fd, MpwcFile file,
-                                   GError **error)
+                                   bool *chosen, GError **error)
 {
     MpwcVerdict verdict = mpwc_selection_judge_name(lister->selection, file.name);
     /* An archive is a directory, which --include does not judge. */
@@ -176,8 +183,10 @@ static MPWC_CHECKED bool add_entry(Lister *lister, MpwcDirectory *parent, int fd
         return true;
     g_autofree char *path =
         is_link || (found && S_ISDIR(status.st_mode)) ? mpwc_file_path(&file) : NULL;
-    if (found && S_ISDIR(status.st_mode))
+    if (found && S_ISDIR(status.st_mode)) {
+        *chosen = lister->selection->subdirs == MPWC_SUBDIRS_ENTER;
         return add_subdirectory(lister, parent, path, is_link, error);
+    }
     /* What cannot be examined for another reason may be a directory, which is always included. */
     if ((found || reason == ENOENT) && verdict == MPWC_NAME_NOT_INCLUDED) {
         lister->has_rejected = true;
@@ -189,7 +198,7 @@ static MPWC_CHECKED bool add_entry(Lister *lister, MpwcDirectory *parent, int fd
     lister->listing->special += !S_ISREG(status.st_mode);
     if (!S_ISREG(status.st_mode) || (is_link && is_in_output(lister, path)))
         return true;
-    lister->has_chosen = true;
+    lister->has_chosen = *chosen = true;
     return add_file(lister, parent, file, &status, error);
 }
 
@@ -205,13 +214,17 @@ static MPWC_CHECKED bool walk(Lister *lister, MpwcDirectory *parent, const char 
         return unreadable(lister, "", path, error);
     const GPtrArray *names = entries.names;
     MpwcFile file = {.directory = keep_prefix(lister, path)};
-    bool listed =
-        !lister->selection->merging || mpwc_results_add(lister->listing, path, names, error);
-    for (guint i = 0; listed && i < names->len; i++) {
+    const guint first = lister->listing->files->len;
+    g_autoptr(GPtrArray) chosen = lister->selection->merging ? g_ptr_array_new() : NULL;
+    for (guint i = 0; i < names->len; i++) {
+        bool is_chosen = false;
         file.name = names->pdata[i];
-        listed = add_entry(lister, directory, dirfd(entries.stream), file, error);
+        if (!add_entry(lister, directory, dirfd(entries.stream), file, &is_chosen, error))
+            return false;
+        if (chosen != NULL && is_chosen)
+            g_ptr_array_add(chosen, names->pdata[i]);
     }
-    return listed;
+    return chosen == NULL || mpwc_results_add(lister->listing, path, names, chosen, first, error);
 }
 
 /* Adds a directory's files under one more path. */
@@ -345,7 +358,8 @@ static MPWC_CHECKED bool add_inputs(Lister *lister, const GPtrArray *inputs, GEr
             return false;
     }
     return follow_links(lister, error) && check_selection(lister, error) &&
-           mpwc_results_check_sum(lister->listing, error);
+           (!lister->selection->merging ||
+            mpwc_results_conclude(lister->listing, lister->selection, error));
 }
 
 MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config, GError **error)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/io.h"
+#include "input/piece.h"
 #include "input/skipped.h"
-#include "input/stamp.h"
 #include "plan/roots.h"
 #include "plan/selection.h"
 
@@ -11,6 +11,7 @@ typedef struct {
     const char *directory, *name; /* the path is the two together */
     uint64_t size;                /* 0 for a pipe */
     bool local;                   /* only rank 0 can read it, and only from start to end */
+    uint32_t result;              /* for plan/results.h; 0 unless it is a part of one */
     MpwcStamp stamp;              /* from the same look as the size */
 } MpwcFile;
 
@@ -48,3 +49,6 @@ static inline const MpwcFile *mpwc_listing_file(const MpwcListing *listing, size
 }
 
 char *mpwc_file_path(const MpwcFile *file);
+
+/* The whole file, for this node to read. Borrows its path. */
+MpwcPiece mpwc_file_piece(const MpwcFile *file, uint64_t index, const char *path);

@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#define MANIFEST_LIMIT (64 * MPWC_KIB)
-
 static const char *const kind_names[MPWC_COUNTS_KINDS] = {"unknown", "occurrences", "lines",
                                                           "files"};
 static const char *const fold_keys[MPWC_FOLDS] = {"lowercase", "unicode_words",
@@ -25,6 +23,7 @@ static const struct {
     [MPWC_SETTING_MARKERS] = {"markers"},
     [MPWC_SETTING_LOCALE] = {"locale", true},
     [MPWC_SETTING_ONLY] = {"only_sha256", true},
+    [MPWC_SETTING_SEPARATOR] = {"separator", true},
 };
 
 MpwcKeyShape mpwc_manifest_keys(const MpwcManifest *manifest)
@@ -54,9 +53,10 @@ char *mpwc_manifest_format(const MpwcManifest *manifest)
 {
     GString *json = g_string_new(NULL);
     g_string_printf(json,
-                    "{\n  \"format\": %d,\n  \"parts\": %" PRIu64
+                    "{\n  \"format\": %d,\n  \"parts\": %" PRIu64 ",\n  \"lines\": %" PRIu64
                     ",\n  \"counts\": \"%s\",\n  \"ngram\": %" PRIu64 ",\n",
-                    MPWC_FORMAT, manifest->parts, kind_names[manifest->counts], manifest->ngram);
+                    MPWC_FORMAT, manifest->parts, manifest->lines, kind_names[manifest->counts],
+                    manifest->ngram);
     for (size_t i = 0; i < MPWC_FOLDS; i++)
         g_string_append_printf(json, "  \"%s\": %s,\n", fold_keys[i],
                                booleans[manifest->folded[i]]);
@@ -104,6 +104,7 @@ static bool get_all(MpwcBytes json, MpwcManifest *manifest)
         return false;
     manifest->counts = (MpwcCountKind)choice;
     return get_number(json, "parts", 1, MPWC_PARTS_LIMIT, &manifest->parts) &&
+           get_number(json, "lines", 0, UINT64_MAX, &manifest->lines) &&
            get_number(json, "ngram", 0, UINT64_MAX, &manifest->ngram) &&
            get_number(json, "top", 0, UINT64_MAX, &manifest->top) &&
            get_number(json, "min_count", 1, UINT64_MAX, &manifest->min_count);
@@ -112,9 +113,15 @@ static bool get_all(MpwcBytes json, MpwcManifest *manifest)
 bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error)
 {
     g_autofree char *path = g_build_filename(directory, MPWC_MANIFEST_NAME, NULL);
-    g_autofree char *text = mpwc_read_start(path, MANIFEST_LIMIT);
-    if (text == NULL)
-        return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path);
+    g_autofree char *text = mpwc_read_start(path, MPWC_MANIFEST_LIMIT);
+    return text != NULL ? mpwc_manifest_parse(directory, text, manifest, error)
+                        : mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path);
+}
+
+bool mpwc_manifest_parse(const char *directory, const char *text, MpwcManifest *manifest,
+                         GError **error)
+{
+    g_autofree char *path = g_build_filename(directory, MPWC_MANIFEST_NAME, NULL);
     g_auto(MpwcBuffer) buffer = {0};
     mpwc_buffer_append(&buffer, text, strlen(text));
     MpwcBytes json = mpwc_buffer_bytes(&buffer);

@@ -1,10 +1,13 @@
-/* The hidden file in a result that says how many parts it has, and what its counts mean. */
+/* The hidden file in a result that says how many parts and lines it has, and what its counts mean.
+ */
 #pragma once
 
 #include "base/key.h"
 
 /* Format 1 is a directory without a manifest. */
 #define MPWC_FORMAT 2
+
+#define MPWC_MANIFEST_LIMIT (64 * MPWC_KIB)
 
 /* What a count is a number of. */
 typedef enum {
@@ -31,7 +34,8 @@ typedef enum {
     MPWC_SETTING_SPAN,
     MPWC_SETTING_MARKERS,
     MPWC_SETTING_LOCALE,
-    MPWC_SETTING_ONLY, /* the list's SHA-256 */
+    MPWC_SETTING_ONLY,      /* the list's SHA-256 */
+    MPWC_SETTING_SEPARATOR, /* unless it is a tab; as valid UTF-8 */
     MPWC_SETTINGS,
 } MpwcSetting;
 
@@ -40,6 +44,7 @@ typedef enum {
 
 typedef struct {
     uint64_t parts;
+    uint64_t lines; /* with a count, in all the parts */
     MpwcCountKind counts;
     uint64_t ngram;          /* 0 if unknown or mixed */
     bool folded[MPWC_FOLDS]; /* whether every word has been through that option */
@@ -55,6 +60,9 @@ char *mpwc_manifest_format(const MpwcManifest *manifest);
 
 /* Reads that of a directory. Fails if it is missing, damaged, or of a later format. */
 MPWC_CHECKED bool mpwc_manifest_read(const char *directory, MpwcManifest *manifest, GError **error);
+/* The same, from the file's text. */
+MPWC_CHECKED bool mpwc_manifest_parse(const char *directory, const char *text,
+                                      MpwcManifest *manifest, GError **error);
 
 /* In the manifest's words, such as "occurrences". */
 const char *mpwc_count_kind_name(MpwcCountKind kind);

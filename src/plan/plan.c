@@ -76,13 +76,6 @@ static uint64_t cost_of(const MpwcListing *listing, const MpwcFile *file, const 
     return OPEN_COST + MIN(file->size, most) * byte_cost(shape);
 }
 
-static MpwcPiece whole_piece(const MpwcFile *file, uint64_t index, const char *path)
-{
-    return (MpwcPiece){
-        path,       index,       file->size,        0,
-        file->size, file->stamp, mpwc_stamp_node(), .slow = file->local && file->size == 0};
-}
-
 static MpwcShape shape_of_name(const char *name)
 {
     return (MpwcShape){.codec = mpwc_format_of_name(name),
@@ -102,7 +95,7 @@ static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t s
     bool doubtful = splitter == NULL || splitter->applies != NULL;
     if (doubtful && cost_of(listing, file, &shape) > share / PROBED_SHARE) {
         g_autofree char *path = mpwc_file_path(file);
-        MpwcPiece piece = whole_piece(file, index, path);
+        MpwcPiece piece = mpwc_file_piece(file, index, path);
         MpwcShape found;
         /* A failure is for the rank that reads the file to report. */
         return mpwc_source_probe(&piece, source, &found, NULL) ? found : shape;
@@ -130,7 +123,7 @@ static bool place_runs(MpwcPlan *plan, MpwcPlanned planned, uint64_t share,
 {
     const MpwcFile *file = mpwc_listing_file(plan->listing, planned.file);
     g_autofree char *path = mpwc_file_path(file);
-    const MpwcPiece whole = whole_piece(file, planned.file, path);
+    const MpwcPiece whole = mpwc_file_piece(file, planned.file, path);
     const guint first = plan->runs->len;
     mpwc_archive_divide(container, &whole, source->members, MAX(share / LARGE_SHARE, planned.least),
                         plan->runs);
@@ -212,7 +205,7 @@ void mpwc_plan_append(const MpwcPlan *plan, const MpwcPlanned *planned, uint64_t
 {
     const MpwcFile *file = mpwc_listing_file(plan->listing, planned->file);
     g_autofree char *path = mpwc_file_path(file);
-    MpwcPiece piece = whole_piece(file, planned->file, path);
+    MpwcPiece piece = mpwc_file_piece(file, planned->file, path);
     piece.root = mpwc_roots_find(plan->listing->roots, path);
     piece.divisible = planned->divisible;
     piece.streamed = planned->streamed;

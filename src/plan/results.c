@@ -2,16 +2,26 @@
 
 #include "base/error.h"
 #include "input/layout.h"
+#include "plan/archived.h"
 
 #include <inttypes.h>
 
 typedef struct {
     char *path;
     MpwcManifest manifest;
+    uint64_t files; /* in the listing, or members */
 } Result;
 
+/* One of an archive that will be read. */
+typedef struct {
+    guint file;
+    uint32_t number, result; /* the latter as in MpwcFile: its place among the known, from 1 */
+} Member;
+
 struct MpwcResults {
-    GArray *known; /* of Result: those with a manifest */
+    GArray *known;        /* of Result: those with a manifest */
+    GArray *members;      /* of Member; sorted once all is listed */
+    bool has_other_files; /* than the parts of the known */
 };
 
 static void clear_result(gpointer result)
@@ -21,7 +31,8 @@ static void clear_result(gpointer result)
 
 MpwcResults *mpwc_results_new(void)
 {
-    MpwcResults *results = g_new(MpwcResults, 1);
+    MpwcResults *results = g_new0(MpwcResults, 1);
+    results->members = g_array_new(FALSE, FALSE, sizeof(Member));
     results->known = g_array_new(FALSE, FALSE, sizeof(Result));
     g_array_set_clear_func(results->known, clear_result);
     return results;
@@ -30,6 +41,7 @@ MpwcResults *mpwc_results_new(void)
 void mpwc_results_free(MpwcResults *results)
 {
     g_array_unref(results->known);
+    g_array_unref(results->members);
     g_free(results);
 }
 
@@ -50,6 +62,13 @@ static int compare_parts(gconstpointer left, gconstpointer right)
     return series != 0 ? series : (a->number > b->number) - (a->number < b->number);
 }
 
+static int compare_members(gconstpointer left, gconstpointer right)
+{
+    const Member *a = left, *b = right;
+    return a->file != b->file ? (a->file > b->file) - (a->file < b->file)
+                              : (a->number > b->number) - (a->number < b->number);
+}
+
 static bool fail_part(const char *path, const char *series, uint64_t number, const char *what,
                       GError **error)
 {
@@ -57,84 +76,171 @@ static bool fail_part(const char *path, const char *series, uint64_t number, con
                      what);
 }
 
-/* `manifest` may be NULL. */
-static MPWC_CHECKED bool check_parts(const char *path, GArray *parts, const MpwcManifest *manifest,
-                                     GError **error)
+/* A directory, on disk or in an archive. */
+typedef struct {
+    const char *path;
+    const GPtrArray *names, *chosen;
+    const MpwcManifest *manifest; /* or NULL */
+} Directory;
+
+static bool has_name(const GPtrArray *names, const char *name)
 {
-    static const char missing[] = "is missing, and its words with it; restore it, or count again";
-    g_array_sort(parts, compare_parts);
-    MpwcPartName next = {MPWC_PART_SERIES, 0};
-    for (guint i = 0; i < parts->len; i++, next.number++) {
-        MpwcPartName part = g_array_index(parts, MpwcPartName, i);
-        if (manifest != NULL &&
-            (!g_str_equal(part.series, MPWC_PART_SERIES) || part.number >= manifest->parts))
-            return fail_part(path, part.series, part.number,
-                             "is not a part of this result; move it elsewhere", error);
-        if (!g_str_equal(part.series, next.series))
-            next = (MpwcPartName){part.series, 0};
-        if (part.number < next.number)
-            return fail_part(path, part.series, part.number,
-                             "is there twice, and would count twice; remove one copy", error);
-        if (part.number > next.number)
-            return fail_part(path, next.series, next.number, missing, error);
-    }
-    return manifest == NULL || next.number == manifest->parts ||
-           fail_part(path, next.series, next.number, missing, error);
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
 }
 
-bool mpwc_results_add(MpwcListing *listing, const char *path, const GPtrArray *names,
-                      GError **error)
+static GArray *find_parts(const GPtrArray *names)
 {
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(MpwcPartName));
-    bool has_success = false, has_manifest = false;
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(MpwcPartName));
     for (guint i = 0; i < names->len; i++) {
         MpwcPartName part;
         if (mpwc_parse_part_name(names->pdata[i], &part))
             g_array_append_val(parts, part);
-        has_success |= g_str_equal(names->pdata[i], MPWC_SUCCESS_NAME);
-        has_manifest |= g_str_equal(names->pdata[i], MPWC_MANIFEST_NAME);
-        listing->incomplete_results += g_str_equal(names->pdata[i], MPWC_SKIPPED_NAME);
     }
-    Result result = {0};
-    if (has_manifest && !mpwc_manifest_read(path, &result.manifest, error))
-        return false;
-    if (parts->len > 0 && !has_success)
+    g_array_sort(parts, compare_parts);
+    return parts;
+}
+
+static bool fail_missing(const Directory *directory, MpwcPartName part, GError **error)
+{
+    g_autoptr(GArray) there = find_parts(directory->names);
+    return fail_part(directory->path, part.series, part.number,
+                     g_array_binary_search(there, &part, compare_parts, NULL)
+                         ? "would be passed over, and its words with it; it must be a file that "
+                           "--include and --exclude choose"
+                         : "is missing, and its words with it; restore it, or count again",
+                     error);
+}
+
+static bool fail_stray(const Directory *directory, const char *name, GError **error)
+{
+    return mpwc_fail(error, MPWC_ERROR_FAILED,
+                     "%s: '%s' is not a part of this result; move it elsewhere, or leave it out "
+                     "with --exclude",
+                     directory->path, name);
+}
+
+/* Hadoop's jobs may write other files beside their parts. So without a manifest, only what is named
+ * after a part is taken for a stray copy. */
+static MPWC_CHECKED bool check_strays(const Directory *directory, GError **error)
+{
+    const MpwcManifest *manifest = directory->manifest;
+    for (guint i = 0; i < directory->chosen->len; i++) {
+        const char *name = directory->chosen->pdata[i];
+        MpwcPartName part;
+        const bool is_part = mpwc_parse_part_name(name, &part);
+        if (manifest != NULL ? !is_part || !g_str_equal(part.series, MPWC_PART_SERIES) ||
+                                   part.number >= manifest->parts
+                             : !is_part && strstr(name, "part-") != NULL)
+            return fail_stray(directory, name, error);
+    }
+    return true;
+}
+
+static MPWC_CHECKED bool check_numbers(const Directory *directory, GError **error)
+{
+    g_autoptr(GArray) parts = find_parts(directory->chosen);
+    MpwcPartName next = {MPWC_PART_SERIES, 0};
+    for (guint i = 0; i < parts->len; i++, next.number++) {
+        MpwcPartName part = g_array_index(parts, MpwcPartName, i);
+        if (!g_str_equal(part.series, next.series))
+            next = (MpwcPartName){part.series, 0};
+        if (part.number < next.number)
+            return fail_part(directory->path, part.series, part.number,
+                             "is there twice, and would count twice; remove one copy", error);
+        if (part.number > next.number)
+            return fail_missing(directory, next, error);
+    }
+    return directory->manifest == NULL || next.number == directory->manifest->parts ||
+           fail_missing(directory, next, error);
+}
+
+static MPWC_CHECKED bool add_directory(MpwcListing *listing, const Directory *directory,
+                                       GError **error)
+{
+    g_autoptr(GArray) parts = find_parts(directory->names);
+    listing->incomplete_results += has_name(directory->names, MPWC_SKIPPED_NAME);
+    if (directory->manifest != NULL) {
+        const Result result = {g_strdup(directory->path), *directory->manifest};
+        g_array_append_val(listing->results->known, result);
+    } else if (parts->len == 0) {
+        return true;
+    }
+    if (parts->len > 0 && !has_name(directory->names, MPWC_SUCCESS_NAME))
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "%s: it has part files but no " MPWC_SUCCESS_NAME
                          ", so the job that wrote it did not finish; run that job again",
-                         path);
-    if (has_manifest) {
-        result.path = g_strdup(path);
-        g_array_append_val(listing->results->known, result);
-    }
-    return check_parts(path, parts, has_manifest ? &result.manifest : NULL, error);
+                         directory->path);
+    return check_strays(directory, error) && check_numbers(directory, error);
 }
 
-/* Whether any file is listed that is not a part of a result with a manifest. */
-static bool has_other_files(const MpwcListing *listing)
+bool mpwc_results_add(MpwcListing *listing, const char *path, const GPtrArray *names,
+                      const GPtrArray *chosen, guint first, GError **error)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < listing->results->known->len; i++)
-        g_hash_table_add(known, g_build_path("/", result_at(listing, i)->path, "/", NULL));
-    for (guint i = 0; i < listing->files->len; i++) {
-        const MpwcFile *file = mpwc_listing_file(listing, i);
-        if (!g_hash_table_contains(known, file->directory) || !mpwc_is_part_name(file->name))
-            return true;
-    }
-    return false;
+    MpwcManifest manifest;
+    const bool known = has_name(names, MPWC_MANIFEST_NAME);
+    if ((known && !mpwc_manifest_read(path, &manifest, error)) ||
+        !add_directory(listing, &(Directory){path, names, chosen, known ? &manifest : NULL}, error))
+        return false;
+    for (guint i = first; known && i < listing->files->len; i++)
+        g_array_index(listing->files, MpwcFile, i).result = listing->results->known->len;
+    return true;
 }
 
-/* Whether more is listed than one result, once. A directory that is reached twice is added once. */
+/* Enters a file or member that will be read. `result` is as in MpwcFile. */
+static void enrol(MpwcResults *results, uint32_t result)
+{
+    if (result > 0)
+        g_array_index(results->known, Result, result - 1).files++;
+    else
+        results->has_other_files = true;
+}
+
+static MPWC_CHECKED bool add_archived(MpwcListing *listing, guint file,
+                                      const MpwcArchivedDirectory *archived, GError **error)
+{
+    MpwcResults *results = listing->results;
+    MpwcManifest manifest;
+    const bool known = archived->manifest != NULL;
+    const Directory directory = {archived->path, archived->names, archived->chosen,
+                                 known ? &manifest : NULL};
+    if ((known && !mpwc_manifest_parse(archived->path, archived->manifest, &manifest, error)) ||
+        !add_directory(listing, &directory, error))
+        return false;
+    for (guint i = 0; i < archived->members->len; i++) {
+        const Member member = {file, g_array_index(archived->members, uint32_t, i),
+                               known ? results->known->len : 0};
+        g_array_append_val(results->members, member);
+        enrol(results, member.result);
+    }
+    return true;
+}
+
+static MPWC_CHECKED bool add_file(MpwcListing *listing, guint i, const MpwcSelection *selection,
+                                  GError **error)
+{
+    const MpwcFile *file = mpwc_listing_file(listing, i);
+    g_autoptr(GPtrArray) directories = NULL;
+    if (!mpwc_archived_directories(file, selection, &directories, error))
+        return false;
+    if (directories == NULL)
+        enrol(listing->results, file->result);
+    for (guint at = 0; directories != NULL && at < directories->len; at++) {
+        if (!add_archived(listing, i, directories->pdata[at], error))
+            return false;
+    }
+    return true;
+}
+
+/* A directory that is reached twice is added once, but its files are listed twice. */
+static uint64_t times_listed(const Result *result)
+{
+    return result->files > 0 ? (result->files - 1) / result->manifest.parts + 1 : 1;
+}
+
 static bool is_sum(const MpwcListing *listing)
 {
-    if (listing->results->known->len > 1 || has_other_files(listing))
-        return true;
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < listing->files->len; i++) {
-        if (!g_hash_table_add(names, (gpointer)mpwc_listing_file(listing, i)->name))
-            return true;
-    }
-    return false;
+    return listing->results->known->len > 1 || listing->results->has_other_files ||
+           times_listed(result_at(listing, 0)) > 1;
 }
 
 /* Fields may have different names in different corpora. */
@@ -167,14 +273,14 @@ static MPWC_CHECKED bool check_settings(const MpwcListing *listing, GError **err
                              first->path, result->path, option);
     }
     return n == 0 || result_at(listing, 0)->manifest.settings[MPWC_SETTING_ONLY] == NULL ||
-           !has_other_files(listing) ||
+           !listing->results->has_other_files ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
                      "%s: --only cut it, so a sum would lack counts; merge it only with results "
                      "of the same list",
                      result_at(listing, 0)->path);
 }
 
-bool mpwc_results_check_sum(const MpwcListing *listing, GError **error)
+static MPWC_CHECKED bool check_sum(const MpwcListing *listing, GError **error)
 {
     const guint n = listing->results->known->len;
     const Result *first = NULL; /* of those whose kind is known */
@@ -197,6 +303,34 @@ bool mpwc_results_check_sum(const MpwcListing *listing, GError **error)
                              result->path, mpwc_count_kind_name(result->manifest.counts));
     }
     return check_settings(listing, error);
+}
+
+bool mpwc_results_conclude(MpwcListing *listing, const MpwcSelection *selection, GError **error)
+{
+    for (guint i = 0; i < listing->files->len; i++) {
+        if (!add_file(listing, i, selection, error))
+            return false;
+    }
+    g_array_sort(listing->results->members, compare_members);
+    return check_sum(listing, error);
+}
+
+/* A merge reads its own --separator or else a tab, and the one may be the end of the other. */
+static MPWC_CHECKED bool check_separator(const Result *result, const MpwcManifest *merge,
+                                         GError **error)
+{
+    const char *given = merge->settings[MPWC_SETTING_SEPARATOR];
+    const char *had = result->manifest.settings[MPWC_SETTING_SEPARATOR];
+    if (had != NULL && had != given)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "%s: it was written with --separator '%s'; give that again", result->path,
+                         had);
+    return had == given || !g_str_has_suffix(given, "\t") ||
+           mpwc_fail(
+               error, MPWC_ERROR_FAILED,
+               "%s: it was written with tabs, so this --separator could take the ends off its "
+               "words; merge it without that option",
+               result->path);
 }
 
 /* Making one word of "The" and "the" is a sum too: one of them may have been cut, or both may stand
@@ -261,8 +395,10 @@ static void inherit_settings(const MpwcListing *listing, MpwcManifest *manifest)
 {
     const char *const mixed = g_intern_static_string(MPWC_MIXED);
     const guint n = listing->results->known->len;
-    const bool has_others = has_other_files(listing);
+    const bool has_others = listing->results->has_other_files;
     for (MpwcSetting setting = 0; setting < MPWC_SETTINGS; setting++) {
+        if (setting == MPWC_SETTING_SEPARATOR)
+            continue;
         const char *all = result_at(listing, 0)->manifest.settings[setting];
         const char *given = manifest->settings[setting];
         bool differ = false;
@@ -280,13 +416,14 @@ bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GE
     const guint n = listing->results->known->len;
     /* What holds for every input. */
     MpwcManifest all = {0};
-    if (n > 0 && !has_other_files(listing))
+    if (n > 0 && !listing->results->has_other_files)
         all = result_at(listing, 0)->manifest;
     manifest->counts = MPWC_COUNTS_UNKNOWN;
     for (guint i = 0; i < n; i++) {
         const MpwcManifest *earlier = &result_at(listing, i)->manifest;
         if (!check_folds(result_at(listing, i), manifest, error) ||
-            !check_keys(result_at(listing, i), manifest, error))
+            !check_keys(result_at(listing, i), manifest, error) ||
+            !check_separator(result_at(listing, i), manifest, error))
             return false;
         if (earlier->counts != MPWC_COUNTS_UNKNOWN)
             manifest->counts = earlier->counts;
@@ -302,5 +439,70 @@ bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest, GE
     (n > 0 ? inherit_settings : learn_keys_of_parts)(listing, manifest);
     for (size_t fold = 0; fold < MPWC_FOLDS; fold++)
         manifest->folded[fold] |= all.folded[fold];
+    return true;
+}
+
+typedef struct {
+    uint64_t file, member, lines;
+} Entry;
+
+void mpwc_results_tally(MpwcBuffer *tally, const MpwcPosition *part, uint64_t lines)
+{
+    Entry entry = {part->file, part->member, lines};
+    Entry *last = tally->size > 0 ? (Entry *)(void *)(tally->data + tally->size) - 1 : NULL;
+    if (last != NULL && last->file == entry.file && last->member == entry.member)
+        last->lines += lines;
+    else
+        mpwc_buffer_append(tally, &entry, sizeof entry);
+}
+
+/* Sets *result as in MpwcFile. */
+static MPWC_CHECKED bool find_result(const MpwcListing *listing, Entry entry, uint32_t *result,
+                                     GError **error)
+{
+    const MpwcFile *file = mpwc_listing_file(listing, entry.file);
+    GArray *members = listing->results->members;
+    const Member member = {(guint)entry.file, (uint32_t)entry.member};
+    guint at;
+    if (entry.member == 0) {
+        *result = file->result;
+        return true;
+    }
+    if (g_array_binary_search(members, &member, compare_members, &at)) {
+        *result = g_array_index(members, Member, at).result;
+        return true;
+    }
+    g_autofree char *path = mpwc_file_path(file);
+    mpwc_fail(error, MPWC_ERROR_FAILED,
+              "--merge must read an archive twice, to see that its results are whole; save it to "
+              "a file, and name that");
+    return mpwc_name_file(path, error);
+}
+
+bool mpwc_results_check_lines(const MpwcListing *listing, MpwcBytes tallies, MpwcSkipped *skipped,
+                              GError **error)
+{
+    const guint n = listing->results->known->len;
+    g_autofree uint64_t *lines = g_new0(uint64_t, n + 1);
+    for (Entry entry; tallies.size > 0; tallies = mpwc_bytes_after(tallies, sizeof entry)) {
+        uint32_t result = 0;
+        memcpy(&entry, tallies.data, sizeof entry);
+        if (!find_result(listing, entry, &result, error))
+            return false;
+        lines[result] += entry.lines;
+    }
+    for (guint i = 0; i < n; i++) {
+        const Result *result = result_at(listing, i);
+        const uint64_t times = times_listed(result);
+        if (lines[i + 1] == result->manifest.lines * times)
+            continue;
+        mpwc_fail(error, MPWC_ERROR_INPUT,
+                  "%s: its parts hold %" PRIu64 " lines, where %" PRIu64
+                  " were written; restore them, or name them as INPUTs to have them taken as they "
+                  "are",
+                  result->path, lines[i + 1] / times, result->manifest.lines);
+        if (!mpwc_skipped_absorb(skipped, error))
+            return false;
+    }
     return true;
 }

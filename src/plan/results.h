@@ -7,15 +7,25 @@
 MpwcResults *mpwc_results_new(void);
 void mpwc_results_free(MpwcResults *results);
 
-/* Once for each directory that is read, with all the names in it. Fails if it holds a result that
- * is not whole. */
+/* Once for each directory that has been listed: with all the names in it, those that are read or
+ * entered, and the place in the listing where its files start. Fails if it holds a result of which
+ * less or more is chosen than its parts. */
 MPWC_CHECKED bool mpwc_results_add(MpwcListing *listing, const char *path, const GPtrArray *names,
-                                   GError **error);
+                                   const GPtrArray *chosen, guint first, GError **error);
 
-/* Once all is listed. Fails if the sum would be wrong. */
-MPWC_CHECKED bool mpwc_results_check_sum(const MpwcListing *listing, GError **error);
+/* Once all is listed. Adds the results in archives, and fails if the sum would be wrong. */
+MPWC_CHECKED bool mpwc_results_conclude(MpwcListing *listing, const MpwcSelection *selection,
+                                        GError **error);
 
 /* Turns the manifest that a merge's own options give into that of its result. Fails if those
  * options would add up counts that cannot be added. */
 MPWC_CHECKED bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest,
                                        GError **error);
+
+/* On any rank: enters in a tally that so many lines of a part have been read. */
+void mpwc_results_tally(MpwcBuffer *tally, const MpwcPosition *part, uint64_t lines);
+
+/* Takes the tallies of all ranks, end to end. Fails if a result's parts do not hold the lines that
+ * were written, unless `skipped` is there to take that. */
+MPWC_CHECKED bool mpwc_results_check_lines(const MpwcListing *listing, MpwcBytes tallies,
+                                           MpwcSkipped *skipped, GError **error);

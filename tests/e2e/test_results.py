@@ -39,7 +39,7 @@ def test_the_manifest_is_as_stored_at_any_ranks():
     run("-r2", STORED / "text", "out", ranks=3)
     assert Path("out/.mpwc.json").read_bytes() == (STORED / "format-2/plain/.mpwc.json").read_bytes()
     assert manifest(result("cut", "-i", "-n2", "--once-per=line", "-k3", "--min-count=2", "-r4")) == {
-        "format": 2, "parts": 4, "counts": "lines", "ngram": 2, "top": 3, "min_count": 2,
+        "format": 2, "parts": 4, "lines": 1, "counts": "lines", "ngram": 2, "top": 3, "min_count": 2,
         "lowercase": True, "unicode_words": False, "invalid_utf8_replaced": False,
     }  # fmt: skip
 
@@ -79,6 +79,66 @@ def test_a_gap_without_a_manifest():
 def test_a_part_too_many(name, saying):
     write(f"{result('a', '--compress=gzip')}/{name}", b"the\t3\n")
     fails("--merge", "a", saying=[name, saying])
+
+
+def packed(form, directory):
+    """The INPUT that holds the directory."""
+    if form == "directory":
+        return directory
+    return Path(shutil.make_archive("packed", form, ".", directory)).name
+
+
+forms = pytest.mark.parametrize("form", ["directory", "gztar", "zip"])
+
+
+@forms
+@pytest.mark.parametrize("name", ["part-r-00000 (copy)", "part-r-00000.bak", "notes", "all.tsv", "old/all"])
+def test_a_stray_file(form, name):
+    write(f"{result('top/a')}/{name}", b"the\t3\n")
+    stray, source = name.split("/")[0], packed(form, "top")
+    fails("--merge", "--keep-going", source, saying=f"top/a: '{stray}' is not a part")
+    assert counts("--merge", "--exclude", stray, source) == WORDS
+
+
+def test_stray_files_without_a_manifest():
+    shutil.copytree(STORED / "format-1/plain", "a")
+    write("a/named-r-00000", b"more\t3\n")
+    assert counts("--merge", "a") == WORDS | {b"more": 3}
+    shutil.copy("a/part-r-00001", "a/Copy of part-r-00001")
+    fails("--merge", "a", saying="'Copy of part-r-00001' is not a part")
+
+
+@forms
+@pytest.mark.parametrize("choice", ["--exclude=*1", "--include=*0", "--include=other"])
+def test_a_part_that_is_not_chosen(form, choice):
+    result("top/a", "-r2"), write("top/other", b"a\t1\n")
+    fails("--merge", choice, packed(form, "top"), saying=["top/a: part-r-0000", "would be passed over"])
+
+
+@forms
+def test_choosing_among_results_and_copies(form):
+    result("top/a", "-r2", "--compress=gzip"), result("top/cut", "-k1"), result("top/_hidden", "-k1")
+    write("top/a/part-r-00000", UNPACK[".gz"](Path("top/a/part-r-00000.gz").read_bytes()))
+    assert counts("--merge", "--include=*.gz", "--exclude=cut", packed(form, "top")) == WORDS
+
+
+@pytest.mark.parametrize("form", ["tar", "zip"])
+def test_results_in_archives_are_judged_alike(form):
+    fails("--merge", packed(form, result("cut", "-k2")), result("whole"), saying=f"packed.{form}/cut: --top cut it")
+    run("--merge", packed(form, result("grouped", "--by=file", "--once-per=line")), "copy")
+    assert manifest("copy") == manifest("grouped")
+    os.remove(result("a", "-r3") + "/part-r-00002")
+    fails("--merge", packed(form, "a"), saying="a: part-r-00002 is missing")
+    os.remove("whole/_SUCCESS")
+    fails("--merge", shutil.make_archive("flat", form, "whole"), saying=f"flat.{form}: it has part files but no _SUCCESS")
+
+
+def test_the_separator_of_a_result_is_known():
+    result("a", "--separator=:\\t"), result("b", text=b"note:")
+    fails("--merge", "a", saying="it was written with --separator")
+    fails("--merge", "--separator=:\\t", "b", saying="it was written with tabs")
+    run("--merge", "--separator=:\\t", "a", "copy")
+    assert manifest("copy") == manifest("a")
 
 
 @pytest.mark.parametrize("other", [[], ["--once-per=file"]])

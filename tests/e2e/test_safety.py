@@ -157,6 +157,24 @@ def test_overwrite_knows_counts_without_a_manifest(args):
     assert parts() == [b"a, 2\n"]
 
 
+@pytest.mark.parametrize("name, data", [("part-r-00000", b"a\t2\tchecked by me\n"), ("part-r-00000.gz", gzip.compress(b"only copy\n"))], ids=["edited", "added"])
+def test_overwrite_spares_other_text_beside_a_manifest(name, data):
+    run("in", "out")
+    write(f"out/{name}", data)
+    refused("-f", "in", "out", saying=f"'{name}' in it is not from a word count")
+
+
+@pytest.mark.parametrize(
+    "args",
+    [["--separator=, "], ["--separator=0"], [os.fsdecode(b"--separator=\xa7")], ["--words=lines", "--sort=count"],
+     ["--by=file", "-k3", "--compress=zstd"], ["--by=file", "-n1-2", "--separator= ", "-r3"]],
+)  # fmt: skip
+def test_overwrite_knows_counts_by_their_manifest(args):
+    run(*args, write("one", b"b\tc 1\nb\tc 1\na\x01 a 10\n"), write("one\x01", prose(1, 50)), "out")
+    run("-f", "in", "out")
+    assert parts() == [b"a\t2\n"]
+
+
 def test_overwrite_keeps_the_kind_and_spares_what_it_reads():
     run("in", "out")
     run("--single-file", "in", "input/file")
