@@ -2,12 +2,9 @@
 
 import subprocess
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import inputs
-
-if TYPE_CHECKING:
-    from bench import Bench
+from runner import Runner, mpwc, ratio, row, table
 
 RECIPES = {
     "linux.tar": "tar -cf - linux",
@@ -29,11 +26,9 @@ def get(name: str) -> Path:
     return path
 
 
-def archives(runner: "Bench") -> None:
-    import bench  # which imports this module
-
-    bench.table("Archive", "Seconds on 2 ranks", "Yardstick", "Its seconds", "The archive takes")
+def archives(runner: Runner) -> None:
+    table("Archive", "Seconds on 2 ranks", "Yardstick", "Its seconds", "The archive takes")
     for archive, yardstick in [("linux.tar", "linux"), ("linux.tar.zst", "linux.txt.zst")]:
-        commands = {name: bench.mpwc(2, get(name), name=name) for name in (archive, yardstick)}
+        commands = {name: mpwc(2, get(name), name=name) for name in (archive, yardstick)}
         ours, theirs = runner.time(get(archive), commands, ()).values()
-        bench.row(archive, ours, yardstick, theirs, bench.ratio(ours, theirs))
+        row(archive, ours, yardstick, theirs, ratio(ours, theirs))

@@ -3,14 +3,11 @@
 import itertools
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import inputs
 import peers
 import timing
-
-if TYPE_CHECKING:
-    from bench import Bench
+from runner import Runner, mpwc, ratio, row, table
 
 TOP = "QUALIFY row_number() OVER (PARTITION BY year ORDER BY n DESC, word) <= 100"
 
@@ -31,13 +28,11 @@ def duckdb(path: Path, tail: str) -> tuple[list[str], Path]:
     query = f"SELECT year, word, count(*) AS n FROM ({words}) WHERE word <> '' GROUP BY year, word"
     query = f"SELECT * FROM ({query}) {tail}"
     target = "'duckdb' (FORMAT csv, DELIMITER '\t', HEADER false, QUOTE '', ESCAPE '')"
-    return [peers.find_duckdb(), "-c", f"SET threads = 2; COPY ({query}) TO {target}"], Path("duckdb")
+    return [inputs.find_duckdb(), "-c", f"SET threads = 2; COPY ({query}) TO {target}"], Path("duckdb")
 
 
-def groups(runner: "Bench") -> None:
-    import bench  # which imports this module
-
-    bench.table("`--by year`, 2 ranks", "Seconds", "DuckDB, 2 threads", "mpwc is")
+def groups(runner: Runner) -> None:
+    table("`--by year`, 2 ranks", "Seconds", "DuckDB, 2 threads", "mpwc is")
     path = Path("years.jsonl")
     write_records(path)
     for options, tail in [
@@ -46,7 +41,7 @@ def groups(runner: "Bench") -> None:
         ("-k 100", f"{TOP} ORDER BY year, n DESC, word"),
     ]:
         if runner.arguments.only in options:
-            commands = {"mpwc": bench.mpwc(2, "--json-field=text", "--by=year", *options.split(), path)}
+            commands = {"mpwc": mpwc(2, "--json-field=text", "--by=year", *options.split(), path)}
             commands["peer"] = duckdb(path, tail)
             ours, theirs = runner.time(path, commands, tuple(commands), timing.ANY_ORDER).values()
-            bench.row(f"`{options}`", ours, theirs, bench.ratio(theirs, ours))
+            row(f"`{options}`", ours, theirs, ratio(theirs, ours))

@@ -4,16 +4,22 @@ A name is KIND or KIND@SIZE, such as `logs@10M`: that many bytes of the kind's t
 kind says. A text is KIND.txt among the corpora if that exists, and is otherwise generated.
 """
 
+import csv
+import io
 import itertools
 import json
 import os
 import random
+import shutil
 import subprocess
+import sys
+import tarfile
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-SIZES = {"1K": 10**3, "10M": 10**7, "100M": 10**8, "1G": 10**9}
+SIZES = {"1K": 10**3, "1M": 10**6, "10M": 10**7, "100M": 10**8, "250M": 25 * 10**7, "1G": 10**9}
 SHARDS = 8
 PACKERS = {"gz": "igzip -1 -c", "zst": "zstd -q -c", "bz2": "bzip2 -c", "xz": "xz -0 -T0 -c"}
 
@@ -22,6 +28,17 @@ PACKERS = {"gz": "igzip -1 -c", "zst": "zstd -q -c", "bz2": "bzip2 -c", "xz": "x
 def corpora() -> Path:
     script = Path(__file__).with_name("make-corpora")
     return Path(subprocess.check_output([script], text=True).strip())
+
+
+def find_duckdb() -> str:
+    """Debian has no package of it; conda-forge does."""
+    prefix = corpora() / "duckdb"
+    if found := shutil.which("duckdb") or shutil.which("duckdb", path=prefix / "bin"):
+        return found
+    if not shutil.which("micromamba"):
+        sys.exit("bench: put DuckDB's `duckdb` on the PATH, or `micromamba` to install it with")
+    subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "duckdb-cli"], check=True)
+    return str(prefix / "bin/duckdb")
 
 
 def zipf(rng: random.Random, words: list[str]) -> Callable[[int], list[str]]:
@@ -99,12 +116,51 @@ def lines_of(name: str) -> Iterator[str]:
         yield from file
 
 
+def passages(lines: Iterator[str], each: int) -> Iterator[str]:
+    while text := "".join(itertools.islice(lines, each)):
+        yield text
+
+
 def records(lines: Iterator[str]) -> Iterator[str]:
-    for i in itertools.count():
-        text = "".join(itertools.islice(lines, 40))
-        if not text:
-            return
-        yield json.dumps({"id": i, "meta": {"source": "corpus", "score": 0.5}, "text": text}) + "\n"
+    for i, text in enumerate(passages(lines, 40)):
+        yield json.dumps({"id": i, "meta": {"year": 1925 + i * 37 % 100, "score": 0.5}, "text": text}) + "\n"
+
+
+def wet_record(i: int, body: bytes) -> bytes:
+    header = (
+        f"WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://example.org/entries/{i}\r\n"
+        f"WARC-Date: 2027-01-02T03:04:05Z\r\nWARC-Record-ID: <urn:uuid:{i * 0x9E3779B97F4A7C15F39CC0605CEDC835 % 2**128:032x}>\r\n"
+        f"WARC-Identified-Content-Language: eng\r\nContent-Type: text/plain\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    return header.encode() + body + b"\r\n\r\n"
+
+
+def write_wet(path: Path, texts: Iterator[str]) -> None:
+    with open(path, "wb") as file:
+        file.writelines(wet_record(i, text.encode()) for i, text in enumerate(texts))
+
+
+def write_csv(path: Path, texts: Iterator[str]) -> None:
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(itertools.chain([("id", "text")], enumerate(texts)))
+
+
+def write_tar(path: Path, texts: Iterator[str]) -> None:
+    with tarfile.open(path, "w") as archive:
+        for i, text in enumerate(texts):
+            member = tarfile.TarInfo(f"{i}.txt")
+            member.size = len(text.encode())
+            archive.addfile(member, io.BytesIO(text.encode()))
+
+
+def write_zip(path: Path, texts: Iterator[str]) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for i, text in enumerate(texts):
+            archive.writestr(f"{i}.txt", text)
+
+
+# Each holds passages of 200 lines.
+HOLDERS = {"wet": write_wet, "csv": write_csv, "tar": write_tar, "zip": write_zip}
 
 
 def write_text(path: Path, lines: Iterator[str], size: int, encoding: str = "utf-8") -> None:
@@ -117,7 +173,7 @@ def write_text(path: Path, lines: Iterator[str], size: int, encoding: str = "utf
 
 
 def make(kind: str, size: str, path: Path) -> None:
-    """KIND is a text, then perhaps `.jsonl`, `.counts` or `.utf16`, then a compression suffix."""
+    """KIND is a text, then perhaps `.jsonl`, `.parquet`, `.counts`, `.utf16` or one of HOLDERS, then a compression suffix."""
     text, *forms = kind.split(".")
     if forms[-1:] and forms[-1] in PACKERS:
         plain = get(".".join([text, *forms[:-1]]) + "@" + size)
@@ -133,6 +189,12 @@ def make(kind: str, size: str, path: Path) -> None:
         shards = SHARDS if size != "1K" else 1
         for shard in range(shards):
             write_text(path / f"{shard}.jsonl", lines, SIZES[size] // shards)
+    elif forms == ["parquet"]:
+        query = f"COPY (FROM read_ndjson('{get(f'{text}.jsonl@{size}')}/*')) TO '{path}' (FORMAT parquet, ROW_GROUP_SIZE 12288)"
+        subprocess.run([find_duckdb(), "-c", query], check=True)
+    elif forms and forms[0] in HOLDERS:
+        with open(get(f"{text}@{size}"), encoding="utf-8", newline="\n") as file:
+            HOLDERS[forms[0]](path, passages(file, 200))
     elif forms == ["counts"]:
         counted = (f"{word}\t{len(line)}\n" for line in lines_of(text) for word in line.split())
         write_text(path, counted, SIZES[size])

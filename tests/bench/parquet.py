@@ -2,13 +2,10 @@
 
 import subprocess
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import inputs
 import peers
-
-if TYPE_CHECKING:
-    from bench import Bench
+from runner import ROOT, Runner, mpwc, peak, ratio, row, table
 
 
 def get(codec: str, files: int) -> Path:
@@ -20,22 +17,20 @@ def get(codec: str, files: int) -> Path:
         unfinished.mkdir(exist_ok=True)
         form = f"(COMPRESSION {codec}, ROW_GROUP_SIZE 12288)"
         copies = (f"COPY (FROM rows WHERE id % {files} = {i}) TO '{unfinished}/{i}.parquet' {form};" for i in range(files))
-        subprocess.run([peers.find_duckdb(), "-c", f"CREATE TABLE rows AS FROM {records}; {''.join(copies)}"], check=True)
+        subprocess.run([inputs.find_duckdb(), "-c", f"CREATE TABLE rows AS FROM {records}; {''.join(copies)}"], check=True)
         unfinished.rename(path)
     return path
 
 
-def parquet(runner: "Bench") -> None:
-    import bench  # which imports this module
-
-    subprocess.run(["make", "-sC", bench.ROOT, "parquet"], check=True)
-    bench.table("Parquet, 2 ranks", "Files", "Seconds", "DuckDB, 2 threads", "mpwc is", "Peak MiB a rank")
+def parquet(runner: Runner) -> None:
+    subprocess.run(["make", "-sC", ROOT, "parquet"], check=True)
+    table("Parquet, 2 ranks", "Files", "Seconds", "DuckDB, 2 threads", "mpwc is", "Peak MiB a rank")
     for codec in ["snappy", "zstd"]:
         for files in [1, 16]:
             if runner.arguments.only not in f"{codec} {files}":
                 continue
             path, output = get(codec, files), Path("duckdb")
             source = f"(SELECT replace(text, chr(10), ' ') AS line FROM read_parquet('{path}/*'))"
-            commands = {"mpwc": bench.mpwc(2, "--column=text", path), "peer": (peers.duckdb(source, output), output)}
+            commands = {"mpwc": mpwc(2, "--column=text", path), "peer": (peers.duckdb(source, output), output)}
             ours, theirs = runner.time(path, commands, tuple(commands)).values()
-            bench.row(codec, files, ours, theirs, bench.ratio(theirs, ours), bench.peak(2, "--column=text", path))
+            row(codec, files, ours, theirs, ratio(theirs, ours), peak(2, "--column=text", path))

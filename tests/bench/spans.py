@@ -3,14 +3,11 @@
 import itertools
 import random
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import inputs
 import peers
 import timing
-
-if TYPE_CHECKING:
-    from bench import Bench
+from runner import Runner, duckdb, mpwc, ratio, row, table
 
 
 def write_questions(text: Path, path: Path, ngrams: int, order: int) -> None:
@@ -30,10 +27,8 @@ def write_recurring(text: Path, path: Path) -> Path:
     return path
 
 
-def spans(runner: "Bench") -> None:
-    import bench  # which imports this module
-
-    bench.table("Options", "Ranks", "Seconds", "Yardstick", "Its seconds", "mpwc takes")
+def spans(runner: Runner) -> None:
+    table("Options", "Ranks", "Seconds", "Yardstick", "Its seconds", "mpwc takes")
     prose = inputs.get("prose.txt")
     write_questions(prose, Path("questions"), 100_000, 13)
     for options, yardstick, others in [
@@ -43,9 +38,9 @@ def spans(runner: "Bench") -> None:
         ("-n 1-5", "five separate runs", [f"-n {order}" for order in range(1, 6)]),
     ]:
         if runner.arguments.only in options:
-            commands = {str(i): bench.mpwc(0, *x.split(), prose, name=str(i)) for i, x in enumerate([options, *others])}
+            commands = {str(i): mpwc(0, *x.split(), prose, name=str(i)) for i, x in enumerate([options, *others])}
             ours, *theirs = runner.time(prose, commands, ()).values()
-            bench.row(f"`{options}`", 1, ours, yardstick, sum(theirs), bench.ratio(ours, sum(theirs)))
+            row(f"`{options}`", 1, ours, yardstick, sum(theirs), ratio(ours, sum(theirs)))
 
     for kind in ["distinct", "recurring"]:
         if runner.arguments.only not in f"--words lines {kind}":
@@ -54,11 +49,11 @@ def spans(runner: "Bench") -> None:
         if kind == "recurring":
             logs = write_recurring(logs, Path("recurring"))
         commands = {
-            "mpwc": bench.mpwc(2, "--words=lines", logs),
-            "DuckDB": bench.duckdb(logs, {"words": "[line]"}),
+            "mpwc": mpwc(2, "--words=lines", logs),
+            "DuckDB": duckdb(logs, {"words": "[line]"}),
             "`sort`, `uniq -c`": (peers.shell(f"LC_ALL=C sort {logs} | LC_ALL=C uniq -c >uniq"), Path("uniq")),
         }
         seconds = runner.time(logs, commands, ("mpwc", "DuckDB"), timing.ANY_ORDER)
         ours = seconds.pop("mpwc")
         for peer, theirs in seconds.items():
-            bench.row(f"`--words lines`, {kind}", 2, ours, peer, theirs, bench.ratio(ours, theirs))
+            row(f"`--words lines`, {kind}", 2, ours, peer, theirs, ratio(ours, theirs))

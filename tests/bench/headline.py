@@ -1,0 +1,43 @@
+"""The plain word count with each vector kernel, beside its peers."""
+
+import shlex
+import subprocess
+from pathlib import Path
+
+import inputs
+import timing
+from runner import ROOT, Runner, duckdb, mpwc, peak, row, table
+
+CORPORA = ["kjv.txt", "gcide.txt", "linux.txt", "gcc.txt", "manuals.txt"]
+KERNELS = {"avx2": "AVX2", "avx512": "AVX-512", "neon": "NEON"}
+
+
+def vector_kernels() -> list[str]:
+    version = subprocess.check_output([ROOT / "mpwc", "--version"], text=True)
+    return [kernel for kernel in KERNELS if kernel in version.split()]
+
+
+def headline(runner: Runner) -> None:
+    others = dict(peer.split("=", 1) for peer in runner.arguments.peer + runner.arguments.inexact_peer)
+    exact = [peer.split("=")[0] for peer in runner.arguments.peer]
+    results = {}
+    for name in runner.arguments.inputs or CORPORA:
+        path = inputs.get(name)
+        commands = {}
+        for kernel in vector_kernels():
+            for ranks, cores in [(0, "1 core"), (2, "2 ranks")]:
+                line, output = mpwc(ranks, path, name=kernel)
+                commands[f"mpwc, {KERNELS[kernel]}, {cores}"] = ["env", f"MPWC_KERNEL={kernel}", *line], output
+        commands["DuckDB, 2 threads"] = duckdb(path)
+        agree = (*commands, *exact)
+        for i, (peer, line) in enumerate(others.items()):
+            commands[peer] = shlex.split(line.format(input=path, output=f"peer{i}")), Path(f"peer{i}")
+        results[name] = runner.time(path, commands, agree, timing.ANY_ORDER)
+    table("Seconds", *results)
+    for program in commands:
+        row(program, *(seconds[program] for seconds in results.values()))
+    row("Peak MiB, 1 core", *(peak(0, inputs.get(name)) for name in results))
+    if runner.arguments.chart:
+        import chart
+
+        chart.draw(results, {name: inputs.get(name).stat().st_size for name in results}, runner.arguments.chart)
