@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "job/inputs.h"
 #include "plan/feed.h"
+#include "plan/results.h"
 #include "records/formats.h"
 
 struct MpwcIntake {
@@ -17,6 +18,7 @@ struct MpwcIntake {
     bool splitting;    /* the chunk that was parsed last */
     GArray *bad_lines; /* of that chunk */
     bool skimming;
+    MpwcBuffer part_lines; /* for mpwc_results_tally() */
 };
 
 static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcWords *words)
@@ -85,6 +87,7 @@ void mpwc_intake_free(MpwcIntake *intake)
     g_clear_pointer(&intake->plan, mpwc_plan_free);
     mpwc_parser_clear(&intake->parser);
     g_array_unref(intake->bad_lines);
+    mpwc_buffer_clear(&intake->part_lines);
     g_free(intake);
 }
 
@@ -143,6 +146,9 @@ static MPWC_CHECKED bool parse(MpwcIntake *intake, MpwcYield *yield, GError **er
     const char *why = mpwc_parser_next(&intake->parser, parsed);
     yield->counts = parsed->counts;
     yield->n_counts = parsed->n;
+    if (intake->parser.block.is_part)
+        mpwc_results_tally(&intake->part_lines, &intake->parser.block.start,
+                           parsed->n + (why != NULL));
     return (why == NULL || complain(intake, 0, why, error)) &&
            (parsed->chunk.text.size == 0 || begin_chunk(intake, error));
 }
@@ -207,6 +213,14 @@ bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
         mpwc_comm_gather(context->comm, mpwc_reader_seams(mpwc_feed_reader(intake->feed), i),
                          &seams);
         sound = sound && (context->rank != 0 || check_seams(intake, i, &seams, error));
+    }
+    if (context->options->selection.merging) {
+        g_auto(MpwcBuffer) tallies = {0};
+        mpwc_comm_gather(context->comm, mpwc_buffer_bytes(&intake->part_lines), &tallies);
+        sound =
+            sound && (context->rank != 0 ||
+                      mpwc_results_check_lines(intake->plan->listing, mpwc_buffer_bytes(&tallies),
+                                               context->skipped, error));
     }
     const MpwcFields *fields = &context->options->fields;
     if (fields->json_paths->len > 0 || fields->group != NULL) {

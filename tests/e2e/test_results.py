@@ -7,7 +7,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import UNPACK, counts, fails, leftovers, messages, prose, run, write
+from harness import TINY, UNPACK, counts, fails, leftovers, messages, parts, prose, run, write
 
 STORED = Path(__file__).parent / "stored-results"
 TEXT = (STORED / "text").read_bytes()
@@ -131,6 +131,35 @@ def test_results_in_archives_are_judged_alike(form):
     fails("--merge", packed(form, "a"), saying="a: part-r-00002 is missing")
     os.remove("whole/_SUCCESS")
     fails("--merge", shutil.make_archive("flat", form, "whole"), saying=f"flat.{form}: it has part files but no _SUCCESS")
+
+
+@forms
+@pytest.mark.parametrize("change", [lambda x: [], lambda x: x[:-1], lambda x: x + x[:1]], ids=["emptied", "cut", "grown"])
+def test_a_part_with_other_lines(form, change):
+    result("top/a", "-r2"), result("top/b", "-r2")
+    part = Path("top/b/part-r-00001")
+    part.write_bytes(b"".join(change(part.read_bytes().splitlines(keepends=True))))
+    fails("--merge", packed(form, "top"), saying=["top/b: its parts hold", f"where {len(WORDS)} were written"])
+
+
+@pytest.mark.parametrize("options", [[], ["--sort=count", "-r5"], ["-k700", "-r2"], ["--min-count=2"], ["--by=file", "-k700", "-r1"]])
+def test_lines_are_tallied_over_all_ranks(options):
+    run(*options, write("in", prose(1, 5000)), "a", ranks=3, env={"MPWC_SIZES": TINY})
+    assert manifest("a")["lines"] == b"".join(parts("a")).count(b"\n")
+    assert counts("--merge", "a", ranks=3, env={"MPWC_SIZES": TINY}) == counts(*[x for x in options if x[:2] != "-r"], "in")
+
+
+def test_a_loss_is_not_hidden_by_a_gain():
+    write(result("a", text=b"x y") + "/part-r-00000", b"x\t1\n")
+    write(result("b", text=b"x") + "/part-r-00000", b"x\t1\r\n\r\ny\t1\r\n")
+    fails("--merge", "a", "a", "b", ranks=2, saying="a: its parts hold 1 lines, where 2")
+    run("--merge", "--keep-going", "a", "b", "sum")
+    assert [line[:17] for line in Path("sum/_SKIPPED").read_text().splitlines()] == ["a: its parts hold", "b: its parts hold"]
+    assert counts("--merge", "a/part-r-00000", "b/part-r-00000") == {b"x": 2, b"y": 1}
+
+
+def test_results_in_a_piped_archive_cannot_be_judged():
+    fails("--merge", "-", input=Path(packed("tar", result("a"))).read_bytes(), saying="save it to a file")
 
 
 def test_the_separator_of_a_result_is_known():
