@@ -176,19 +176,19 @@ def sentences_of(paragraph, locale):
     ]
 
 
-def spans_of(text, rules):
+def spans_of(text, rules, in_record):
     """Each span of a plain file or a record's string, as (line number, text) pairs."""
     lines = list(enumerate(cleaned(line, rules) for line in lines_of(text)))
     if rules.span == "sentence":
         return [s for paragraph in paragraphs_of(lines) for s in sentences_of(paragraph, rules.locale)]
     if rules.span == "paragraph":
         return paragraphs_of(lines)
-    return [lines] if rules.json_field and rules.span != "line" else [[line] for line in lines]
+    return [lines] if in_record and rules.span != "line" else [[line] for line in lines]
 
 
-def ngrams_of(text, rules, stop):
+def ngrams_of(text, rules, stop, in_record=False):
     """Yields each n-gram, after the number of the line on which it ends."""
-    for span in spans_of(text, rules):
+    for span in spans_of(text, rules, in_record):
         words = [(number, None if word in stop else word) for number, part in span for word in split(part, rules)]
         if rules.markers and words:
             words = [(words[0][0], b"<s>")] * (words[0][1] != b"<s>") + words
@@ -212,14 +212,21 @@ def listed_ngrams(rules, stop):
     return {ngram for item in items for way in ways for _, ngram in ngrams_of(item, way, stop)}
 
 
+def occurrences(file, rules, stop):
+    """Each n-gram, after the number of its line or record."""
+    if isinstance(file, bytes) and not rules.json_field:
+        return list(ngrams_of(file.removeprefix(BOM), rules, stop))
+    records = [[text] for text in records_of(file, rules)] if isinstance(file, bytes) else file
+    texts = [(number, text) for number, record in enumerate(records) for text in record]
+    return [(number, ngram) for number, text in texts for _, ngram in ngrams_of(text, rules, stop, True)]
+
+
 def count(files, rules=Rules()):
+    """A file is its bytes, or a list of records that are lists of strings."""
     stop = {word for item in items_of(rules.stopwords) for word in words_of(item, rules)}
     counts = Counter()
-    for data in files:
-        found = []
-        texts = records_of(data, rules) if rules.json_field else [data.removeprefix(BOM)]
-        for record, text in enumerate(texts):
-            found += [(record if rules.json_field else line, ngram) for line, ngram in ngrams_of(text, rules, stop)]
+    for file in files:
+        found = occurrences(file, rules, stop)
         ngrams = [ngram for _, ngram in (set(found) if rules.once_per == "line" else found)]
         counts.update(set(ngrams) if rules.once_per == "file" else ngrams)
     if rules.only is None:

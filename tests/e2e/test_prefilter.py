@@ -78,7 +78,7 @@ def test_options_compose(seed):
 @pytest.mark.parametrize("seed", range(SEEDS // 4))
 def test_each_group_is_cut_alike(seed):
     rng = random.Random(seed)
-    by, once = rng.choice(["file", "dir"]), rng.choice(["", "", "line", "file"])
+    by, once = rng.choice(["file", "dir", "meta.g"]), rng.choice(["", "", "line", "file"])
     rules = model.Rules(ngram=2, once_per=once, json_field="text" * (by == "meta.g"))
     corpora = test_groups.draw_records(rng) if rules.json_field else test_groups.draw_tree(rng, by)
     top, least = rng.choice([(3, 1), (3, 2), (10**9, 2), (10**9, 5)])
