@@ -7,7 +7,8 @@
 
 typedef enum {
     MPWC_MEMBER_FILE,
-    MPWC_MEMBER_ENCRYPTED, /* a file too */
+    MPWC_MEMBER_ENCRYPTED,
+    MPWC_MEMBER_CONTINUED, /* the rest of a file that starts in another volume */
     MPWC_MEMBER_DIRECTORY,
     MPWC_MEMBER_LINK, /* or a device or named pipe: it has no text of its own */
 } MpwcMemberKind;

@@ -92,7 +92,6 @@ static const struct {
     {".zz", WEAK, "zlib data without the suffix .deflate"},
     {".zlib", WEAK, "zlib data without the suffix .deflate"},
     {".gpg", WEAK, "OpenPGP data"},
-    {".parquet", SURE, "a Parquet file by name, but damaged or packed"},
     {".arrow", WEAK, "an Arrow file"},
     {".tfrecord", WEAK, "a TFRecord file"},
     {".tfrecords", WEAK, "a TFRecord file"},

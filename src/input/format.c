@@ -1,6 +1,7 @@
 #include "input/format.h"
 
 #include "base/error.h"
+#include "codec/signature.h"
 #include "input/foreign.h"
 
 const char *mpwc_suffix_of(const char *path)
@@ -12,6 +13,34 @@ const char *mpwc_suffix_of(const char *path)
 const MpwcCodec *mpwc_format_of_name(const char *path)
 {
     return mpwc_codec_of_suffix(mpwc_suffix_of(path));
+}
+
+bool mpwc_format_check_download(const char *format, MpwcBytes head, GError **error)
+{
+    static const char page[] = "a web page; download it again";
+    static const struct {
+        MpwcSignature signature;
+        const char *what;
+    } stand_ins[] = {
+        {MPWC_SIGNATURE("version https://git-lfs"), "a Git LFS pointer; run git lfs pull"},
+        {MPWC_SIGNATURE("<!DOCTYPE "), page},
+        {MPWC_SIGNATURE("<!doctype "), page},
+        {MPWC_SIGNATURE("<html"), page},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++) {
+        if (mpwc_signature_matches(&stand_ins[i].signature, head))
+            return mpwc_fail(error, MPWC_ERROR_INPUT, "its name says %s, but it is %s", format,
+                             stand_ins[i].what);
+    }
+    return true;
+}
+
+static bool fail_misnamed(const char *format, MpwcBytes head, GError **error)
+{
+    return mpwc_format_check_download(format, head, error) &&
+           mpwc_fail(error, MPWC_ERROR_INPUT,
+                     "its name says %s, but it is %s; get a whole copy, or rename it", format,
+                     head.size == 0 ? "empty" : "truncated or not that");
 }
 
 bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec, GError **error)
@@ -27,9 +56,10 @@ bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **co
         return mpwc_fail_foreign(foreign, error);
     *codec = found;
     if (claimed != NULL && found == NULL)
-        return mpwc_fail(error, MPWC_ERROR_INPUT,
-                         "its name says %s, but it is %s; get a whole copy, or rename it",
-                         claimed->name, head.size == 0 ? "empty" : "truncated or not that");
+        return fail_misnamed(claimed->name, head, error);
+    /* A sound table never gets this far. */
+    if (found == NULL && g_ascii_strcasecmp(mpwc_suffix_of(path), ".parquet") == 0)
+        return fail_misnamed("Parquet", head, error);
     if (claimed != NULL && claimed != found)
         return mpwc_fail(error, MPWC_ERROR_INPUT, "its name says %s, but it is %s; rename it",
                          claimed->name, found->name);

@@ -12,6 +12,9 @@ const char *mpwc_suffix_of(const char *path);
 /* The compression that the name claims, in any letter case, or NULL. */
 const MpwcCodec *mpwc_format_of_name(const char *path);
 
+/* Fails if the head is what a download leaves in place of a file of this format. */
+MPWC_CHECKED bool mpwc_format_check_download(const char *format, MpwcBytes head, GError **error);
+
 /* Sets *codec to the compression, or to NULL for text. Fails for a format that would count as
  * junk, or if the content contradicts the name. `path` is NULL for content without a name. */
 MPWC_CHECKED bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec,

@@ -8,10 +8,14 @@ struct MpwcMembers {
     void *walk;
     MpwcMemberFilter filter;
     uint32_t number;
-    bool encrypted;
+    const char *refusal; /* why the last member cannot be read, or NULL */
     GString *path;
     size_t prefix;   /* of the path: the archive's, and a slash */
     GString *hidden; /* the hidden name that the last member has or lies below */
+    /* The hashes of the paths that were chosen. The paths themselves would take ten times the room.
+     */
+    GHashTable *seen;
+    uint64_t seed;
 };
 
 MpwcMembers *mpwc_members_open(const MpwcContainer *container, const MpwcWalkConfig *config,
@@ -28,7 +32,9 @@ MpwcMembers *mpwc_members_open(const MpwcContainer *container, const MpwcWalkCon
                              config->piece->members.before,
                              .path = path,
                              .prefix = path->len,
-                             .hidden = g_string_new(NULL)};
+                             .hidden = g_string_new(NULL),
+                             .seen = g_hash_table_new(NULL, NULL),
+                             .seed = g_random_int()};
     return members;
 }
 
@@ -37,6 +43,7 @@ void mpwc_members_free(MpwcMembers *members)
     members->container->close(members->walk);
     g_string_free(members->path, TRUE);
     g_string_free(members->hidden, TRUE);
+    g_hash_table_unref(members->seen);
     g_free(members);
 }
 
@@ -63,6 +70,28 @@ static bool hides_anew(MpwcMembers *members, const char *name, size_t length)
     return true;
 }
 
+/* Members may have no name, as when 7z packs a pipe. */
+static bool was_seen(MpwcMembers *members, const char *name)
+{
+    const uint64_t hash =
+        mpwc_bytes_hash((MpwcBytes){(const uint8_t *)name, strlen(name)}, members->seed);
+    return *name != '\0' && !g_hash_table_add(members->seen, GSIZE_TO_POINTER(hash));
+}
+
+static const char *refusal_of(const MpwcEntry *entry)
+{
+    if (entry->member.kind == MPWC_MEMBER_ENCRYPTED)
+        return "it is encrypted; unpack it first";
+    if (entry->member.kind == MPWC_MEMBER_CONTINUED)
+        return "it is the rest of a file from another volume; unpack the volumes first, with tar "
+               "-xM";
+    /* Unpacking keeps the last, but a stream's first is counted before that is known. */
+    if (entry->repeats)
+        return "the archive has an earlier member of this name, which it may be meant to replace; "
+               "unpack the archive first";
+    return NULL;
+}
+
 static MPWC_CHECKED bool judge(MpwcMembers *members, MpwcEntry *entry, MpwcMemberTally *tally,
                                GError **error)
 {
@@ -77,7 +106,8 @@ static MPWC_CHECKED bool judge(MpwcMembers *members, MpwcEntry *entry, MpwcMembe
     const bool anew = hides_anew(members, name, hidden ? judged : 0);
     entry->may_lead = !hidden || anew;
     entry->chosen =
-        fate == MPWC_FATE_READ && (kind == MPWC_MEMBER_FILE || kind == MPWC_MEMBER_ENCRYPTED);
+        fate == MPWC_FATE_READ && kind != MPWC_MEMBER_DIRECTORY && kind != MPWC_MEMBER_LINK;
+    entry->repeats = entry->chosen && was_seen(members, name);
     tally->files += entry->chosen;
     tally->hidden += hidden && anew;
     tally->rejected += fate == MPWC_FATE_REJECTED && kind != MPWC_MEMBER_DIRECTORY;
@@ -98,8 +128,10 @@ MpwcWalk mpwc_members_next(MpwcMembers *members, MpwcEntry *entry, MpwcMemberTal
     }
     append_name(g_string_truncate(members->path, members->prefix), entry->member.name);
     entry->path = members->path->str;
-    members->encrypted = entry->member.kind == MPWC_MEMBER_ENCRYPTED;
-    return judge(members, entry, tally, error) ? MPWC_WALK_MEMBER : MPWC_WALK_FAILED;
+    if (!judge(members, entry, tally, error))
+        return MPWC_WALK_FAILED;
+    members->refusal = refusal_of(entry);
+    return MPWC_WALK_MEMBER;
 }
 
 typedef struct {
@@ -110,9 +142,9 @@ typedef struct {
 static MPWC_CHECKED bool read_member(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     const MpwcMembers *members = ((MemberStream *)stream)->members;
-    if (members->encrypted)
-        return mpwc_fail(error, MPWC_ERROR_INPUT,
-                         "it is encrypted; unpack it first, or leave it out with --exclude");
+    if (members->refusal != NULL)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "%s, or leave it out with --exclude",
+                         members->refusal);
     return members->container->read(members->walk, block, error);
 }
 

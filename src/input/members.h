@@ -38,6 +38,7 @@ typedef struct {
     const char *path; /* the archive's and its own; good until the next */
     uint32_t number;  /* in the archive, from 1 */
     bool chosen;
+    bool repeats;  /* an earlier member that this walk chose has the same path */
     bool may_lead; /* the tally is the same if another piece starts here */
 } MpwcEntry;
 
@@ -45,5 +46,5 @@ typedef struct {
 MPWC_CHECKED MpwcWalk mpwc_members_next(MpwcMembers *members, MpwcEntry *entry,
                                         MpwcMemberTally *tally, GError **error);
 
-/* The bytes of the last entry, which was chosen. Free the stream before the next. */
+/* The bytes of the last entry, which is a file. Free the stream before the next. */
 MpwcStream *mpwc_members_stream(MpwcMembers *members);

@@ -1,7 +1,12 @@
 /* 7z. Its members are mostly compressed together, so it is one stream. */
 #include "codec/signature.h"
+#include "input/decode.h"
 #include "input/file.h"
 #include "input/unpacker.h"
+
+/* The start header ends with where the index lies after it, the index's size, and a checksum. */
+#define START_BYTES 32
+#define INDEX_AT    12
 
 extern const MpwcContainer mpwc_seven_zip;
 
@@ -21,8 +26,30 @@ static int prepare(const MpwcLibarchive *library, struct archive *archive)
     return library->read_support_format_7zip(archive);
 }
 
+/* libarchive does not look past the index, so the members of a second archive would be lost. */
+static MPWC_CHECKED bool check_alone(const MpwcWalkConfig *config, GError **error)
+{
+    const uint64_t size = config->piece->size;
+    g_auto(MpwcBuffer) read = {0};
+    uint64_t index[2];
+    if (size < START_BYTES)
+        return mpwc_fail_format(mpwc_seven_zip.name, NULL, error);
+    if (!mpwc_file_read_at(config->stored, INDEX_AT, sizeof index, &read, error))
+        return false;
+    memcpy(index, read.data, sizeof index);
+    const uint64_t end = START_BYTES + GUINT64_FROM_LE(index[0]) + GUINT64_FROM_LE(index[1]);
+    if (end < START_BYTES || end >= size)
+        return true;
+    read.size = 0;
+    return mpwc_file_read_at(config->stored, end, MIN(size - end, START_BYTES), &read, error) &&
+           (!is_seven_zip(mpwc_buffer_bytes(&read)) ||
+            mpwc_fail_format(mpwc_seven_zip.name, "it is joined to another", error));
+}
+
 static MPWC_CHECKED void *open_seven_zip(const MpwcWalkConfig *config, GError **error)
 {
+    if (!check_alone(config, error))
+        return NULL;
     MpwcUnpacker *unpacker =
         mpwc_unpacker_open(&(MpwcUnpackerConfig){&mpwc_seven_zip, prepare, config->stored,
                                                  config->block_bytes, .size = config->piece->size},

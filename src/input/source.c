@@ -80,7 +80,8 @@ static MPWC_CHECKED bool unpack(const char *path, const MpwcSourceConfig *config
         if (!peek_head(source->stream, head, error))
             return false;
         if ((source->container = container_of(path, *head, layer > 0, config)) != NULL)
-            return true;
+            return mpwc_container_of_content(*head) != NULL ||
+                   mpwc_format_check_download(source->container->name, *head, error);
         if (!identify(layer == 0 ? path : NULL, *head, config, &codec, error))
             return false;
         if (codec == NULL)

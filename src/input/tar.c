@@ -47,7 +47,8 @@ static MPWC_CHECKED void *open_tar(const MpwcWalkConfig *config, GError **error)
 {
     MpwcUnpacker *unpacker = mpwc_unpacker_open(
         &(MpwcUnpackerConfig){&mpwc_tar, prepare, config->stored, config->block_bytes,
-                              .has_holes = true, .size = config->skims ? config->piece->size : 0},
+                              .has_holes = true, .size = config->skims ? config->piece->size : 0,
+                              .untyped = MPWC_MEMBER_CONTINUED},
         error);
     return unpacker != NULL ? g_memdup2(&(Tar){*config, unpacker}, sizeof(Tar)) : NULL;
 }

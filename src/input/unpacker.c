@@ -94,9 +94,14 @@ static bool fail_as_said(const MpwcUnpacker *unpacker, GError **error)
 {
     const char *said = unpacker->library->error_string(unpacker->archive);
     g_autofree char *why = g_strchomp(g_strdup(said != NULL ? said : "it cannot be decoded"));
+    /* That is no fault of the archive's, so --keep-going must not pass over it. */
+    if (has_said(unpacker, "memory") || has_said(unpacker, "allocate"))
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "memory ran out (%s); give a smaller --memory",
+                         why);
     if (has_said(unpacker, "ncrypted"))
         return mpwc_fail(error, MPWC_ERROR_INPUT, "it is encrypted; unpack it first");
-    if (has_said(unpacker, "nsupported") || has_said(unpacker, "not supported"))
+    if (has_said(unpacker, "nsupported") || has_said(unpacker, "not supported") ||
+        has_said(unpacker, "Unknown codec"))
         return mpwc_fail(error, MPWC_ERROR_INPUT, "libarchive cannot read it (%s); unpack it first",
                          why);
     const bool stops = has_said(unpacker, "runcated") || has_said(unpacker, "Unrecognized archive");
@@ -178,14 +183,17 @@ MpwcWalk mpwc_unpacker_skip(MpwcUnpacker *unpacker, GError **error)
     return MPWC_WALK_END;
 }
 
-static MpwcMemberKind kind_of(const MpwcLibarchive *library, struct archive_entry *entry)
+static MpwcMemberKind kind_of(const MpwcUnpacker *unpacker, struct archive_entry *entry)
 {
+    const MpwcLibarchive *library = unpacker->library;
     const mode_t type = library->entry_filetype(entry);
     if (type == AE_IFDIR)
         return MPWC_MEMBER_DIRECTORY;
-    if (type != AE_IFREG || library->entry_hardlink(entry) != NULL)
+    if ((type != AE_IFREG && type != 0) || library->entry_hardlink(entry) != NULL)
         return MPWC_MEMBER_LINK;
-    return library->entry_is_encrypted(entry) ? MPWC_MEMBER_ENCRYPTED : MPWC_MEMBER_FILE;
+    if (library->entry_is_encrypted(entry))
+        return MPWC_MEMBER_ENCRYPTED;
+    return type == 0 ? unpacker->config.untyped : MPWC_MEMBER_FILE;
 }
 
 MpwcWalk mpwc_unpacker_next(MpwcUnpacker *unpacker, MpwcMember *member, GError **error)
@@ -199,7 +207,7 @@ MpwcWalk mpwc_unpacker_next(MpwcUnpacker *unpacker, MpwcMember *member, GError *
         status == ARCHIVE_OK || (status == ARCHIVE_WARN && has_said(unpacker, "be converted"));
     if (found) {
         const char *name = library->entry_pathname(entry);
-        *member = (MpwcMember){name != NULL ? name : "", kind_of(library, entry),
+        *member = (MpwcMember){name != NULL ? name : "", kind_of(unpacker, entry),
                                (uint64_t)library->entry_size(entry)};
         unpacker->size = member->size;
         unpacker->has_data = member->kind != MPWC_MEMBER_ENCRYPTED;

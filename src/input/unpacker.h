@@ -14,6 +14,7 @@ typedef struct {
      * bytes of the stream's file, from `origin` on, and from `tail` as if that came next. */
     uint64_t origin, size;
     MpwcBytes tail;
+    MpwcMemberKind untyped; /* the kind of a member to which libarchive gives no type */
 } MpwcUnpackerConfig;
 
 typedef struct MpwcUnpacker MpwcUnpacker;

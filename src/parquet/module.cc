@@ -122,6 +122,22 @@ void add_row_groups(File &file, const parquet::FileMetaData &footer)
         throw parquet::ParquetException("its row groups have fewer rows than its footer says");
 }
 
+uint64_t end_of_data(const parquet::FileMetaData &footer)
+{
+    int64_t start = 0, size = 0;
+    /* This fails if the chunk is encrypted. */
+    if (footer.num_row_groups() > 0 && footer.num_columns() > 0)
+        attempt([&] {
+            const auto chunk =
+                footer.RowGroup(footer.num_row_groups() - 1)->ColumnChunk(footer.num_columns() - 1);
+            const bool has_dictionary =
+                chunk->has_dictionary_page() && chunk->dictionary_page_offset() > 0;
+            start = has_dictionary ? chunk->dictionary_page_offset() : chunk->data_page_offset();
+            size = chunk->total_compressed_size();
+        });
+    return static_cast<uint64_t>(start) + static_cast<uint64_t>(size);
+}
+
 std::unique_ptr<File> read_footer(const char *path)
 {
     /* Arrow's own allocators keep what is freed. */
@@ -139,7 +155,7 @@ std::unique_ptr<File> read_footer(const char *path)
     add_row_groups(*file, footer);
     static_cast<MpwcParquetFile &>(*file) = {file->column_list.data(), file->column_list.size(),
                                              file->row_group_list.data(),
-                                             file->row_group_list.size()};
+                                             file->row_group_list.size(), end_of_data(footer)};
     return file;
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     size_t n_columns;
     const MpwcParquetRowGroup *row_groups;
     size_t n_row_groups;
+    uint64_t data_end; /* where the last chunk ends in the file, or 0 if that is not known */
 } MpwcParquetFile;
 
 /* A null or an empty list is one empty cell, so every row has one. */

@@ -38,10 +38,20 @@ static bool is_parquet(MpwcBytes head)
     return mpwc_bytes_have_prefix(head, "PAR1\x15", 5);
 }
 
+/* Arrow's exceptions tell these cases apart only by their words. */
 static MPWC_CHECKED bool check(const char *why, GError **error)
 {
-    return why == NULL ||
-           mpwc_fail(error, MPWC_ERROR_INPUT,
+    if (why == NULL)
+        return true;
+    /* That is no fault of the file's, so --keep-going must not pass over it. */
+    if (strstr(why, "Out of memory") != NULL || strstr(why, "bad_alloc") != NULL)
+        return mpwc_fail(error, MPWC_ERROR_FAILED,
+                         "memory ran out (%s); give a smaller --memory, or write the file with "
+                         "smaller pages",
+                         why);
+    if (strstr(why, "[errno ") != NULL)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "it cannot be read (%s)", why);
+    return mpwc_fail(error, MPWC_ERROR_INPUT,
                      "it is damaged, truncated or encrypted Parquet (%s); get a sound copy", why);
 }
 
@@ -123,6 +133,26 @@ static void close_rows(MpwcStream *stream)
     mpwc_buffer_clear(&rows->block);
 }
 
+/* Of files laid end to end only the last footer is found, whose offsets may fit the first file. All
+ * but the last file then lie in the room that this footer does not account for. */
+static MPWC_CHECKED bool check_alone(const MpwcStream *stored, const MpwcParquetFile *file,
+                                     uint64_t size, GError **error)
+{
+    static const char joint[] = "PAR1PAR1\x15";
+    const uint64_t spare = size - MIN(size, file->data_end);
+    g_auto(MpwcBuffer) read = {0};
+    for (uint64_t at = 0; at < spare; at += MPWC_BLOCK_BYTES, read.size = 0) {
+        if (!mpwc_file_read_at(stored, at, MIN(spare - at, MPWC_BLOCK_BYTES + sizeof joint), &read,
+                               error))
+            return false;
+        if (memmem(read.data, read.size, joint, strlen(joint)) != NULL)
+            return mpwc_fail(error, MPWC_ERROR_INPUT,
+                             "it is several Parquet files joined, as by cat or getmerge, which is "
+                             "not Parquet; give the files themselves");
+    }
+    return true;
+}
+
 static void claim_groups(Rows *rows, const MpwcPiece *piece)
 {
     const MpwcParquetFile *file = rows->table.file;
@@ -154,7 +184,8 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(size_t));
     const MpwcFileConfig unread = {MPWC_IO_PEEK, rows->block_bytes};
     if (!mpwc_parquet_choose(rows->table.file, fields, columns, error) ||
-        (stream->below = mpwc_file_open(piece, &unread, error)) == NULL)
+        (stream->below = mpwc_file_open(piece, &unread, error)) == NULL ||
+        (piece->begin == 0 && !check_alone(stream->below, rows->table.file, piece->size, error)))
         return false;
     rows->scanner =
         mpwc_row_scanner_new(rows->table.module, rows->table.file, columns, fields->group != NULL);

@@ -31,8 +31,13 @@ void mpwc_archive_divide(const MpwcContainer *container, const MpwcPiece *whole,
         return;
     MpwcArchiveRun run = {.members.known = true, .cost = HEADER_COST};
     MpwcMemberTally tally = {0};
+    const guint earlier_runs = runs->len;
     uint64_t unpacked = MIN(whole->size, UINT32_MAX * MPWC_KIB) * RATIO_MOST;
     for (MpwcEntry entry; mpwc_members_next(members, &entry, &tally, &error) == MPWC_WALK_MEMBER;) {
+        if (entry.repeats) {
+            g_array_set_size(runs, earlier_runs);
+            return;
+        }
         const uint64_t cost = cost_of(&entry, unpacked), place = entry.member.place;
         unpacked -= MIN(unpacked, entry.member.size);
         if (run.cost + cost > most && entry.may_lead && place > run.begin) {

@@ -11,6 +11,6 @@ typedef struct {
 
 /* Appends runs that tile the whole piece's file. Each costs at most `most`, or else has one member
  * to read. Where the walk fails, the rest is the last run, whose reader will report it. Appends
- * none if it fails at once. */
+ * none if it fails at once, or if two members have one path, which only a single reader can see. */
 void mpwc_archive_divide(const MpwcContainer *container, const MpwcPiece *whole,
                          MpwcMemberFilter filter, uint64_t most, GArray *runs);

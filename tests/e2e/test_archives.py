@@ -224,6 +224,37 @@ def test_links_are_passed_over():
     assert "note: 3 links" in summary("c.tar", "c.zip")
 
 
+@pytest.mark.parametrize("name, update", [("c.tar", "tar -rf"), ("c.tar", "tar -uf"), ("c.zip", "")])
+def test_a_member_that_was_replaced_is_not_counted_twice(name, update):
+    first, files = {"a": b"old"}, {f"f{i}": b"w " * 500 for i in range(40)}
+    if update:
+        write(name, tar(first | files))
+        sh(f"{update} {name} ./{write('a', b'new')}")
+    else:
+        write(name, zip_(first | files | {"./a": b"new"}))
+    for ranks in 0, 3:
+        fails(name, saying=f"{name}/a: the archive has an earlier member of this name", ranks=ranks, env=SMALL_BLOCKS)
+    assert counts(name, "--exclude=a", ranks=3, env=SMALL_BLOCKS) == {b"w": 20000}
+
+
+def test_volumes_and_joined_archives_are_refused():
+    sh(f"tar -cM -L 20 -f 1.tar -f 2.tar {write('a', b'word ' * 6000)}")
+    fails("1.tar", saying="1.tar/a: the tar data is truncated")
+    fails("2.tar", saying="2.tar/a: it is the rest of a file from another volume")
+    fails(write("c.7z", seven_zip({"a": b"a"}) + seven_zip({"b": b"b"})), saying="joined to another")
+
+
+@pytest.mark.parametrize("name", [*MAKE, "c.parquet"])
+def test_a_failed_download_is_named(name):
+    fails(write(name, b"version https://git-lfs.github.com/spec/v1\nsize 9\n"), saying="run git lfs pull")
+    fails(write(name, b"<!DOCTYPE html>\n<title>Not found</title>"), saying="it is a web page")
+
+
+def test_a_method_that_libarchive_lacks_is_not_damage():
+    sh(f"7z a -m0=deflate64 c.7z {write('a', prose(1, 500))}")
+    fails("c.7z", saying=["libarchive cannot read it", "unpack it first"])
+
+
 def test_names_are_only_text():
     files = {"../up": b"a", "/tmp/../abs": b"b", "new\nline\x1b[0m.pdf": b"%PDF-1.7\n", "\udcff": b"c"}
     write("deep/c.tar", tar(files, tarfile.PAX_FORMAT))

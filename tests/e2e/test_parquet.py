@@ -238,6 +238,14 @@ def test_damage_to_any_byte_is_found_or_harmless(parquet):
     assert b"".join(found) == model.by_word(sound) and len(skipped) > n / 3
 
 
+@pytest.mark.parametrize("rows", [2, 40_000])
+def test_joined_files_are_refused(parquet, rows):
+    """They are alike in layout, so that the second's footer fits the first's data."""
+    first, second = (parquet("in", {"text": [f"{c}{i}" for i in range(rows)]}, compression="none", row_group_size=rows // 2).read_bytes() for c in "ab")
+    for ranks in 0, 3:
+        fails("--column=text", write("in", first + second), saying="several Parquet files joined", ranks=ranks, env=SMALL)
+
+
 def test_keep_going_is_the_same_at_any_ranks(parquet):
     values = [f"word{i}" for i in range(5000)]
     options = dict(row_group_size=100, compression="none", write_page_checksum=True, write_statistics=False)
