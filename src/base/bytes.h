@@ -61,6 +61,18 @@ MPWC_INLINE size_t mpwc_lane_first(MpwcLane lane)
     return (size_t)(low != 0 ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
 }
 
+/* The offset of the first of some padded bytes that `find` marks, or else their size. */
+MPWC_INLINE size_t mpwc_lane_find(MpwcBytes text, MpwcLane (*find)(MpwcLane))
+{
+    for (size_t at = 0; at < text.size; at += sizeof(MpwcLane)) {
+        const MpwcLane marks =
+            find(mpwc_lane_load(text.data + at)) & mpwc_lane_mask(text.size - at);
+        if (G_UNLIKELY(mpwc_lane_any(marks)))
+            return at + mpwc_lane_first(marks);
+    }
+    return text.size;
+}
+
 /* The first n (0 to 8) of some padded bytes, zero-filled, as a number that sorts as they do. */
 MPWC_INLINE uint64_t mpwc_load_prefix(const uint8_t *from, size_t n)
 {

@@ -5,7 +5,7 @@
  * group is the start of another, and so each group's keys are together in the order of bytes. */
 #pragma once
 
-#include "base/bytes.h"
+#include "base/buffer.h"
 
 /* The longest group, before it is escaped. Each of its words carries a copy. */
 #define MPWC_GROUP_LIMIT (16 * MPWC_KIB)
@@ -14,6 +14,7 @@
 typedef struct {
     bool grouped;
     bool lines; /* words are whole lines, and may hold tabs */
+    bool utf8;  /* stored keys must be UTF-8 already, as their counts could not be added up */
 } MpwcKeyShape;
 
 /* The group of a padded key, with its tab. Of a key that was cut off before its tab, all. */
@@ -37,6 +38,10 @@ MPWC_INLINE bool mpwc_key_is_in(MpwcBytes key, MpwcBytes group)
 {
     return group.size > 0 && mpwc_bytes_have_prefix(key, (const char *)group.data, group.size);
 }
+
+/* Appends the name of a group that ends in its tab, as UTF-8: its escapes are undone, and a byte
+ * that is not UTF-8 becomes \xNN, which keeps such groups apart. */
+void mpwc_key_name_group(MpwcBytes group, MpwcBuffer *to);
 
 /* Makes a key of padded halves, in padded room. */
 MPWC_INLINE MpwcBytes mpwc_key_join(MpwcBytes group, MpwcBytes word, uint8_t *to)

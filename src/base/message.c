@@ -1,10 +1,8 @@
 #include "base/message.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
-/* The bidirectional overrides and isolates reorder whatever follows them on the line. */
-static bool is_unsafe(gunichar c)
+bool mpwc_is_unsafe(gunichar c)
 {
     return !g_unichar_validate(c) || g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202E) ||
            (c >= 0x2066 && c <= 0x2069);
@@ -15,7 +13,7 @@ char *mpwc_escape(const char *text, size_t size)
     GString *safe = g_string_new(NULL);
     for (const char *end = text + size; text < end;) {
         gunichar c = g_utf8_get_char_validated(text, end - text);
-        if (is_unsafe(c)) {
+        if (mpwc_is_unsafe(c)) {
             g_string_append_printf(safe, "\\x%02x", (unsigned char)*text++);
         } else {
             g_string_append_unichar(safe, c);

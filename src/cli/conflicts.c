@@ -31,7 +31,9 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
     const bool sentences = o->rules.span == MPWC_SPAN_SENTENCE;
     const char *separator = o->separator != NULL ? o->separator : "\t";
     const bool shapes_result = o->reducers > 0 || o->sort != MPWC_SORT_PARTS || o->top > 0 ||
-                               o->min_count > 0 || o->separator != NULL || o->codec != NULL;
+                               o->min_count > 0 || o->separator != NULL || o->codec != NULL ||
+                               o->format != NULL;
+    const bool quotes = o->format != NULL && o->format != &mpwc_tsv_rows;
     const struct {
         bool holds;
         const char *reason;
@@ -44,6 +46,11 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
         {o->single_file && o->list, "--list writes no counts, so it has no use for --single-file"},
         {o->single_file && o->reducers > 1,
          "--single-file is one file, so it cannot have several parts"},
+        {quotes && o->separator != NULL,
+         "this --format has its own punctuation, so it takes no --separator"},
+        {quotes && o->keeps_invalid,
+         "this --format is UTF-8, so it cannot be combined with --invalid-utf8 keep; tsv keeps any "
+         "bytes"},
         {merge && mpwc_fields_are_named(&o->fields),
          "--merge reads earlier outputs, which have no --json-field or --column"},
         {o->fields.json_paths->len > 0 && o->fields.columns->len > 0,

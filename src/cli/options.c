@@ -127,6 +127,10 @@ static void fill_defaults(MpwcOptions *options)
 {
     if (options->separator == NULL)
         options->separator = "\t";
+    if (options->format == NULL)
+        options->format = &mpwc_tsv_rows;
+    options->implies_repair = options->format != &mpwc_tsv_rows && !options->rules.repair;
+    options->rules.repair |= options->implies_repair;
     if (options->top > 0)
         options->sort = MPWC_SORT_COUNT;
     bool one_stream = options->output == NULL || options->single_file;

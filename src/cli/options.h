@@ -5,6 +5,7 @@
 #include "codec/codec.h"
 #include "input/file.h"
 #include "plan/listing.h"
+#include "rows/format.h"
 #include "words/rules.h"
 
 #define MPWC_MEMORY_LEAST (32 * MPWC_MIB)
@@ -42,12 +43,15 @@ typedef struct {
     MpwcSelection selection;
     MpwcFields fields;
     const char *encoding;
+    bool keeps_invalid;  /* --invalid-utf8 keep was given */
+    bool implies_repair; /* rules.repair is set only because the format needs it */
     bool keep_going;
     MpwcIo io;
 
     MpwcBy by;
     uint64_t reducers, top, min_count;
     MpwcSort sort;
+    const MpwcRowFormat *format;
     const char *separator;
     const MpwcCodec *codec;
     bool overwrite, single_file;

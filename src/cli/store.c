@@ -187,3 +187,24 @@ bool mpwc_store_codec(MpwcOptions *options, const MpwcOptionSpec *spec, const ch
     g_autofree char *names = mpwc_list_codecs(spec);
     return mpwc_fail_choice(value, names, error);
 }
+
+char *mpwc_list_formats(G_GNUC_UNUSED const MpwcOptionSpec *spec)
+{
+    GString *names = g_string_new(NULL);
+    for (const MpwcRowFormat *const *format = mpwc_row_formats; *format != NULL; format++)
+        mpwc_append_choice(names, (*format)->name);
+    return g_string_free(names, FALSE);
+}
+
+bool mpwc_store_format(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
+                       GError **error)
+{
+    for (const MpwcRowFormat *const *format = mpwc_row_formats; *format != NULL; format++) {
+        if (g_str_equal(value, (*format)->name)) {
+            options->format = *format;
+            return true;
+        }
+    }
+    g_autofree char *names = mpwc_list_formats(spec);
+    return mpwc_fail_choice(value, names, error);
+}

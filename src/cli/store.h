@@ -65,5 +65,7 @@ char *mpwc_list_choices(const MpwcOptionSpec *spec);
 
 /* These belong to one option each. */
 MpwcStore mpwc_store_delimiters, mpwc_store_orders, mpwc_store_by, mpwc_store_json_field,
-    mpwc_store_encoding, mpwc_store_separator, mpwc_store_memory, mpwc_store_codec;
+    mpwc_store_encoding, mpwc_store_separator, mpwc_store_memory, mpwc_store_codec,
+    mpwc_store_format;
 char *mpwc_list_codecs(const MpwcOptionSpec *spec);
+char *mpwc_list_formats(const MpwcOptionSpec *spec);

@@ -1,12 +1,15 @@
 #include "input/layout.h"
 
 #include "codec/codec.h"
+#include "rows/format.h"
 
 #include <glib.h>
 #include <string.h>
 
 static bool is_part_suffix(const char *suffix)
 {
+    for (const MpwcRowFormat *const *format = mpwc_row_formats; *format != NULL; format++)
+        suffix += g_str_has_prefix(suffix, (*format)->suffix) ? strlen((*format)->suffix) : 0;
     /* Hadoop also writes two formats that mpwc does not read. */
     static const char *const others[] = {"", ".lz4", ".snappy", NULL};
     const MpwcCodec *codec = mpwc_codec_of_suffix(suffix);

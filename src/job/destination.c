@@ -53,11 +53,9 @@ static MPWC_CHECKED bool check_target(MpwcDestination *destination, GError **err
     /* What a merge will write is not known yet. */
     const MpwcKeyShape keys =
         options->selection.merging ? (MpwcKeyShape){true, true} : *destination->context->keys;
-    destination->target = (MpwcTarget){options->output,
-                                       options->overwrite,
-                                       options->single_file,
-                                       {options->separator, keys},
-                                       options->codec};
+    destination->target = (MpwcTarget){options->output,      options->overwrite,
+                                       options->single_file, {options->separator, keys},
+                                       options->codec,       options->format};
     return mpwc_target_check(&destination->target, error);
 }
 
@@ -111,6 +109,7 @@ static void describe_settings(const MpwcContext *context, const char *settings[M
         [MPWC_SETTING_MARKERS] = rules->markers ? "true" : NULL,
         [MPWC_SETTING_LOCALE] = rules->locale,
         [MPWC_SETTING_ONLY] = options->only != NULL ? g_checksum_get_string(context->only) : NULL,
+        [MPWC_SETTING_ROWS] = options->format != &mpwc_tsv_rows ? options->format->name : NULL,
         [MPWC_SETTING_SEPARATOR] = g_str_equal(separator, "\t") ? NULL : separator,
     };
     for (size_t i = 0; i < MPWC_SETTINGS; i++)
@@ -129,7 +128,7 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
         .ngram = options->rules.ngram,
         .folded = {[MPWC_FOLD_CASE] = options->rules.lowercase,
                    [MPWC_FOLD_UNICODE] = options->rules.unicode,
-                   [MPWC_FOLD_INVALID] = options->rules.repair},
+                   [MPWC_FOLD_INVALID] = options->rules.repair && !options->implies_repair},
         .top = options->top,
         .min_count = MAX(options->min_count, 1),
     };
@@ -138,6 +137,10 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
         return false;
     MpwcKeyShape *keys = destination->context->keys;
     *keys = mpwc_manifest_keys(&destination->manifest);
+    /* A format alone is no reason to refuse a result whose words need no repair. */
+    keys->utf8 =
+        options->implies_repair && options->selection.merging && !mpwc_results_may_fold(listing);
+    destination->manifest.folded[MPWC_FOLD_INVALID] |= options->implies_repair;
     /* The list was read before the manifests, and as words. */
     return keys->lines == options->rules.lines || options->stopwords == NULL ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
@@ -264,8 +267,8 @@ MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination)
 {
     const MpwcOptions *options = destination->context->options;
     MpwcPlace place = {destination->staging, options->output, options->single_file};
-    MpwcLineStyle style = {options->separator, destination->to_terminal,
-                           destination->context->keys->grouped};
+    MpwcRowStyle style = {options->format, options->separator, destination->to_terminal,
+                          destination->context->keys->grouped};
     return (MpwcPartsConfig){place, style, options->codec};
 }
 

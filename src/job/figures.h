@@ -25,6 +25,8 @@ typedef struct {
     uint64_t words_in_named_groups; /* of records with a value for --by's field */
     uint64_t traits[MPWC_TRAITS];   /* distinct words that have each */
     uint64_t spilled_bytes, shuffled_bytes, shared_bytes, skipped;
+    uint64_t guarded_cells; /* see MpwcRowFormat */
+    uint64_t replacements;  /* not 0 if the result holds U+FFFD; only under `implies_repair` */
     /* Rank 0 counts these as it lists; any rank adds the members of archives. */
     uint64_t files, hidden, special, incomplete_results;
 } MpwcTotals;

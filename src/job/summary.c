@@ -79,6 +79,9 @@ static void print_notices(const MpwcContext *context, const MpwcTotals *totals)
         {totals->records.without_field, "JSON record", "without the --json-field passed over"},
         {totals->incomplete_results, "merged output",
          "with a " MPWC_SKIPPED_NAME " list from --keep-going; what that lists is not counted"},
+        {totals->guarded_cells, "cell",
+         "given a ' in front, so that no spreadsheet runs a formula; --format jsonl changes no "
+         "word"},
         {totals->skipped, "bad input",
          has_directory ? "skipped by --keep-going; see " MPWC_SKIPPED_NAME " in the output"
                        : "skipped by --keep-going, as listed above"},
@@ -93,6 +96,11 @@ static void print_notices(const MpwcContext *context, const MpwcTotals *totals)
         mpwc_say("note: no record that was counted has a value for '%s', so all words are in the "
                  "empty group; --by takes file, dir, or a record's field",
                  options->fields.group);
+    if (totals->replacements > 0)
+        mpwc_say(
+            "note: the result holds U+FFFD, which --format %s writes for any bytes that are not "
+            "UTF-8; if the input has another encoding, give --encoding",
+            options->format->name);
     for (guint i = 0; i < options->ignored_properties->len; i++)
         mpwc_say("note: -D %s ignored; it only tunes Hadoop's engine",
                  (const char *)options->ignored_properties->pdata[i]);

@@ -14,7 +14,7 @@ typedef struct {
     MpwcPass pass;
     size_t formatted; /* of the pass's records */
     uint64_t wanted;  /* more lines than this cannot be in the result */
-    MpwcLineStyle style;
+    MpwcRowStyle style;
     size_t window, message_bytes; /* how far it may be ahead of the writer, and in what steps */
     MpwcBuffer text;
     uint32_t segment; /* of `text` */
@@ -78,7 +78,7 @@ static void format_some(Writing *writing)
     if (segment != producer->segment)
         send_lines(writing);
     producer->segment = segment;
-    n = mpwc_format_lines(&producer->style, records, n, producer->message_bytes, &producer->text);
+    n = mpwc_rows_write(&producer->style, records, n, producer->message_bytes, &producer->text);
     producer->formatted += n;
     producer->lines += n;
     producer->wanted -= n;
@@ -118,16 +118,25 @@ static MPWC_CHECKED bool produce(Writing *writing, MpwcTurn *turn, GError **erro
 }
 
 /* Takes the first n lines off the others. */
-static MpwcBytes take_lines(MpwcRelayed *lines, uint64_t n)
+static MpwcBytes take_lines(const MpwcRowFormat *format, MpwcRelayed *lines, uint64_t n)
 {
     MpwcBytes all = lines->text;
     lines->n -= n;
     lines->text = mpwc_bytes_after(all, lines->n == 0 ? all.size : 0);
     for (MpwcBytes *rest = &lines->text; lines->n > 0 && n > 0; n--)
-        *rest =
-            mpwc_bytes_after(*rest, (size_t)((const uint8_t *)memchr(rest->data, '\n', rest->size) +
-                                             1 - rest->data));
+        *rest = mpwc_bytes_after(*rest, mpwc_rows_measure(format, *rest));
     return (MpwcBytes){all.data, all.size - lines->text.size};
+}
+
+/* Only the writer knows which lines are past the end of --top. */
+static void tally_changes(const MpwcContext *context, MpwcBytes text)
+{
+    const MpwcOptions *options = context->options;
+    MpwcTotals *totals = &context->figures->totals;
+    if (options->format->count_guarded != NULL)
+        totals->guarded_cells += options->format->count_guarded(text);
+    if (options->implies_repair && totals->replacements == 0)
+        totals->replacements = mpwc_rows_have_replacement(text);
 }
 
 static MPWC_CHECKED bool write_lines(Writing *writing, uint32_t part, MpwcRelayed *lines,
@@ -135,7 +144,9 @@ static MPWC_CHECKED bool write_lines(Writing *writing, uint32_t part, MpwcRelaye
 {
     *mpwc_account(writing->context, MPWC_ACCOUNT_LINES) -= n;
     writing->writer.written += n;
-    return mpwc_parts_write(writing->writer.parts, part, take_lines(lines, n), error);
+    const MpwcBytes text = take_lines(writing->producer.style.format, lines, n);
+    tally_changes(writing->context, text);
+    return mpwc_parts_write(writing->writer.parts, part, text, error);
 }
 
 /* Spreads the team's lines evenly over its parts, and drops those past the end of --top. */

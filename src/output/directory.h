@@ -5,12 +5,14 @@
 #include "codec/codec.h"
 #include "output/earlier.h"
 #include "plan/manifest.h"
+#include "rows/format.h"
 
 typedef struct {
     const char *name; /* as the user gave it */
     bool overwrite, single_file;
     MpwcLikeness likeness;
     const MpwcCodec *codec; /* or NULL */
+    const MpwcRowFormat *format;
 
     /* Set by mpwc_target_check(). */
     char *path; /* that the result is to get */

@@ -9,6 +9,7 @@
 #include "output/paths.h"
 #include "plan/manifest.h"
 #include "records/counts.h"
+#include "rows/format.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -95,7 +96,9 @@ static bool decodes_to_counts(int fd, const MpwcCoder *decoder, const MpwcLikene
     void *state = decoder->open();
     bool read = read_sample(fd, decoder, state, &text);
     decoder->close(state);
-    return read && (text.size == 0 || are_sorted_counts(mpwc_buffer_bytes(&text), likeness));
+    const MpwcBytes sample = mpwc_buffer_bytes(&text);
+    return read && (sample.size == 0 || are_sorted_counts(sample, likeness) ||
+                    mpwc_row_format_of_text(sample) != NULL);
 }
 
 /* The name of a single file need not show its compression, so each is tried. */

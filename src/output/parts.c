@@ -24,11 +24,17 @@ void mpwc_parts_free(MpwcParts *parts)
 
 static MPWC_CHECKED bool open_part(MpwcParts *parts, GError **error)
 {
-    if (parts->file == NULL) {
-        g_autofree char *name = g_strdup_printf("part-r-%05" PRIu32, parts->part);
-        parts->file = mpwc_out_file_open(&parts->config.place, name, parts->config.codec, error);
-    }
-    return parts->file != NULL;
+    if (parts->file != NULL)
+        return true;
+    const MpwcRowStyle *style = &parts->config.style;
+    const char *header = style->format->headers[style->grouped];
+    g_autofree char *name =
+        g_strdup_printf("part-r-%05" PRIu32 "%s", parts->part, style->format->suffix);
+    parts->file = mpwc_out_file_open(&parts->config.place, name, parts->config.codec, error);
+    return parts->file != NULL &&
+           (header == NULL ||
+            mpwc_out_file_write(parts->file, (MpwcBytes){(const uint8_t *)header, strlen(header)},
+                                error));
 }
 
 static MPWC_CHECKED bool finish_before(MpwcParts *parts, uint32_t part, GError **error)

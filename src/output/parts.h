@@ -1,12 +1,13 @@
-/* Writes lines to a rank's part files. */
+/* Writes lines to a rank's part files. Each starts with its format's header, even if it is empty,
+ * so that it loads by itself. */
 #pragma once
 
 #include "output/file.h"
-#include "output/lines.h"
+#include "rows/format.h"
 
 typedef struct {
     MpwcPlace place;
-    MpwcLineStyle style;
+    MpwcRowStyle style;
     const MpwcCodec *codec;    /* or NULL */
     uint32_t first, end, step; /* the numbers of this rank's parts */
 } MpwcPartsConfig;

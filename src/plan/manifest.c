@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "base/json_text.h"
 #include "input/layout.h"
 #include "records/json.h"
 
@@ -24,6 +25,7 @@ static const struct {
     [MPWC_SETTING_LOCALE] = {"locale", true},
     [MPWC_SETTING_ONLY] = {"only_sha256", true},
     [MPWC_SETTING_SEPARATOR] = {"separator", true},
+    [MPWC_SETTING_ROWS] = {"part_format", true},
 };
 
 MpwcKeyShape mpwc_manifest_keys(const MpwcManifest *manifest)
@@ -40,13 +42,9 @@ const char *mpwc_count_kind_name(MpwcCountKind kind)
 static void append_setting(GString *json, MpwcSetting setting, const char *value)
 {
     const bool is_bare = g_str_equal(value, "true") || value[strspn(value, "0123456789")] == '\0';
-    const char *quote = settings[setting].is_text || !is_bare ? "\"" : "";
-    g_autofree char *valid = g_utf8_make_valid(value, -1);
-    g_string_append_printf(json, "  \"%s\": %s", settings[setting].key, quote);
-    for (const char *c = valid; *c != '\0'; c++)
-        g_string_append_printf(
-            json, g_ascii_iscntrl(*c) || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
-    g_string_append_printf(json, "%s,\n", quote);
+    g_autofree char *quoted = mpwc_json_quote(value);
+    g_string_append_printf(json, "  \"%s\": %s,\n", settings[setting].key,
+                           settings[setting].is_text || !is_bare ? quoted : value);
 }
 
 char *mpwc_manifest_format(const MpwcManifest *manifest)

@@ -36,6 +36,7 @@ typedef enum {
     MPWC_SETTING_LOCALE,
     MPWC_SETTING_ONLY,      /* the list's SHA-256 */
     MPWC_SETTING_SEPARATOR, /* unless it is a tab; as valid UTF-8 */
+    MPWC_SETTING_ROWS,      /* the --format, unless it is tsv */
     MPWC_SETTINGS,
 } MpwcSetting;
 

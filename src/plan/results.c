@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "input/layout.h"
 #include "plan/archived.h"
+#include "rows/format.h"
 
 #include <inttypes.h>
 
@@ -157,6 +158,11 @@ static MPWC_CHECKED bool check_numbers(const Directory *directory, GError **erro
 static MPWC_CHECKED bool add_directory(MpwcListing *listing, const Directory *directory,
                                        GError **error)
 {
+    const char *rows =
+        directory->manifest != NULL ? directory->manifest->settings[MPWC_SETTING_ROWS] : NULL;
+    if (rows != NULL)
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "%s: it has --format %s, " MPWC_ROWS_UNMERGEABLE,
+                         directory->path, rows);
     g_autoptr(GArray) parts = find_parts(directory->names);
     listing->incomplete_results += has_name(directory->names, MPWC_SKIPPED_NAME);
     if (directory->manifest != NULL) {
@@ -334,18 +340,32 @@ static MPWC_CHECKED bool check_separator(const Result *result, const MpwcManifes
 }
 
 /* Making one word of "The" and "the" is a sum too: one of them may have been cut, or both may stand
- * in one document. */
+ * in one document. Returns the option that rules it out, or NULL. */
+static const char *bar_to_folding(const MpwcManifest *earlier)
+{
+    if (earlier->counts == MPWC_COUNTS_LINES || earlier->counts == MPWC_COUNTS_FILES)
+        return "--once-per";
+    if (is_cut(earlier))
+        return "--top or --min-count";
+    return earlier->settings[MPWC_SETTING_ONLY] != NULL ? "--only" : NULL;
+}
+
+bool mpwc_results_may_fold(const MpwcListing *listing)
+{
+    for (guint i = 0; i < listing->results->known->len; i++) {
+        if (bar_to_folding(&result_at(listing, i)->manifest) != NULL)
+            return false;
+    }
+    return true;
+}
+
 static MPWC_CHECKED bool check_folds(const Result *result, const MpwcManifest *merge,
                                      GError **error)
 {
     static const char *const options[MPWC_FOLDS] = {"--lowercase", "--words unicode",
                                                     "--invalid-utf8 replace"};
     const MpwcManifest *earlier = &result->manifest;
-    bool documents = earlier->counts == MPWC_COUNTS_LINES || earlier->counts == MPWC_COUNTS_FILES;
-    const char *cause = documents                                      ? "--once-per"
-                        : is_cut(earlier)                              ? "--top or --min-count"
-                        : earlier->settings[MPWC_SETTING_ONLY] != NULL ? "--only"
-                                                                       : NULL;
+    const char *cause = bar_to_folding(earlier);
     for (size_t i = 0; i < MPWC_FOLDS; i++) {
         if (merge->folded[i] && !earlier->folded[i] && cause != NULL)
             return mpwc_fail(error, MPWC_ERROR_FAILED,

@@ -22,6 +22,9 @@ MPWC_CHECKED bool mpwc_results_conclude(MpwcListing *listing, const MpwcSelectio
 MPWC_CHECKED bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest,
                                        GError **error);
 
+/* Whether the counts of two words may be added up, as --lowercase would. */
+bool mpwc_results_may_fold(const MpwcListing *listing);
+
 /* On any rank: enters in a tally that so many lines of a part have been read. */
 void mpwc_results_tally(MpwcBuffer *tally, const MpwcPosition *part, uint64_t lines);
 

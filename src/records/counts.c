@@ -1,6 +1,10 @@
 #include "records/counts.h"
 
 #include "records/parser.h"
+#include "rows/format.h"
+
+/* Holds the first line of nearly every result. */
+#define PEEK_BYTES (4 * MPWC_KIB)
 
 static bool drop_suffix(MpwcBytes *bytes, MpwcBytes suffix)
 {
@@ -10,8 +14,20 @@ static bool drop_suffix(MpwcBytes *bytes, MpwcBytes suffix)
     return there;
 }
 
+/* GLib stops at a NUL. */
+static bool is_utf8(MpwcBytes text)
+{
+    const char *at = (const char *)text.data, *const end = at + text.size;
+    while (!g_utf8_validate_len(at, (gsize)(end - at), &at) && *at == '\0')
+        at++;
+    return at == end;
+}
+
 static const char *check_key(MpwcBytes key, MpwcKeyShape keys)
 {
+    if (keys.utf8 && !is_utf8(key))
+        return "this is not UTF-8, as --format needs, and to mend it could add up counts that "
+               "must stay apart; count again with --invalid-utf8 replace";
     const uint8_t *tab = memchr(key.data, '\t', key.size);
     if (keys.grouped) {
         const size_t group = tab != NULL ? (size_t)(tab - key.data) : key.size;
@@ -56,11 +72,23 @@ const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcKeyShape 
     return count == 0 ? "the count is 0, which no word count writes" : NULL;
 }
 
-static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, G_GNUC_UNUSED MpwcStream *text,
-                                   MpwcFraming *framing, bool *takes, G_GNUC_UNUSED GError **error)
+static MPWC_CHECKED bool check_format(MpwcStream *text, GError **error)
+{
+    const MpwcBytes head = mpwc_peek_text(text, PEEK_BYTES);
+    const uint8_t *feed = head.size > 0 ? memchr(head.data, '\n', head.size) : NULL;
+    const MpwcRowFormat *format =
+        feed != NULL
+            ? mpwc_row_format_of_text((MpwcBytes){head.data, (size_t)(feed + 1 - head.data)})
+            : NULL;
+    return format == NULL || mpwc_fail(error, MPWC_ERROR_FAILED,
+                                       "it has --format %s, " MPWC_ROWS_UNMERGEABLE, format->name);
+}
+
+static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *text,
+                                   MpwcFraming *framing, bool *takes, GError **error)
 {
     framing->numbers_lines = *takes = config->separator != NULL;
-    return true;
+    return !*takes || check_format(text, error);
 }
 
 static const char *parse(MpwcParser *parser, MpwcParsed *parsed)

@@ -18,13 +18,13 @@ static bool holds(const char *name, const char *expected)
 static void parts_are_formatted_and_gaps_made_empty(void)
 {
     MpwcPartsConfig config = {
-        {scratch_directory(), "out"}, {": "}, .first = 1, .end = 8, .step = 3};
+        {scratch_directory(), "out"}, {&mpwc_tsv_rows, ": "}, .first = 1, .end = 8, .step = 3};
     g_autoptr(MpwcParts) parts = mpwc_parts_new(&config);
     const MpwcRecord records[] = {
         {TEXT("a"), 9}, {TEXT("b"), 10}, {TEXT("c"), 100}, {TEXT("d"), UINT64_MAX}};
     g_auto(MpwcBuffer) lines = {0};
-    CU_ASSERT_EQUAL(mpwc_format_lines(&config.style, records, 4, 2, &lines), 3);
-    CU_ASSERT_EQUAL(mpwc_format_lines(&config.style, records + 3, 1, 0, &lines), 1);
+    CU_ASSERT_EQUAL(mpwc_rows_write(&config.style, records, 4, 2, &lines), 3);
+    CU_ASSERT_EQUAL(mpwc_rows_write(&config.style, records + 3, 1, 0, &lines), 1);
     CU_ASSERT(mpwc_parts_write(parts, 4, mpwc_buffer_bytes(&lines), NULL) &&
               mpwc_parts_finish(parts, NULL));
     CU_ASSERT(holds("part-r-00004", "a: 9\nb: 10\nc: 100\nd: 18446744073709551615\n"));
