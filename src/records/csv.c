@@ -4,6 +4,39 @@
 #include "records/csv_header.h"
 #include "records/parser.h"
 
+static bool is_json(MpwcBytes head)
+{
+    if (head.size == 0 || (head.data[0] != '{' && head.data[0] != '['))
+        return false;
+    const char *why = mpwc_json_check(head, false).syntax_error;
+    return why == NULL || why == mpwc_json_unfinished;
+}
+
+static MPWC_CHECKED bool read_header(MpwcStream *text, MpwcBytes head, const MpwcFields *fields,
+                                     MpwcCsvHeader *header, MpwcBuffer *roles, GError **error)
+{
+    if (memchr(head.data, 0, MIN(head.size, 2)) != NULL)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "%s", MPWC_NUL_ADVICE);
+    g_autoptr(GError) missing = NULL;
+    const bool found = mpwc_csv_find_header(head, fields, header, roles, &missing);
+    const bool has_more = mpwc_stream_peek(text, MPWC_PEEK_LIMIT).size >= MPWC_PEEK_LIMIT;
+    /* Damage that cut the head short explains a missing column. */
+    if (!found && !has_more && !mpwc_stream_is_sound(text, error))
+        return false;
+    if (!found && is_json(head))
+        return mpwc_fail(error, MPWC_ERROR_INPUT,
+                         "it is JSON, and no table; give --json-field in place of --column");
+    if (has_more && header->size == head.size)
+        return mpwc_fail(error, MPWC_ERROR_INPUT, "no header row ends within its first MiB");
+    if (!found)
+        g_propagate_error(error, g_steal_pointer(&missing));
+    MpwcBytes rows = mpwc_bytes_after(head, header->size);
+    while (has_more && rows.size > 0 && !mpwc_line_ends.has[rows.data[rows.size - 1]])
+        rows.size--;
+    header->bare = found && header->separator == '\t' && mpwc_csv_is_bare(rows, roles->size);
+    return found;
+}
+
 static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *text,
                                    MpwcFraming *framing, bool *takes, GError **error)
 {
@@ -12,18 +45,12 @@ static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *t
         return true;
     const MpwcBytes head = mpwc_peek_text(text, MPWC_PEEK_LIMIT);
     MpwcCsvHeader header;
-    g_autoptr(GError) missing = NULL;
-    if (!mpwc_csv_find_header(head, config->fields, &header, &framing->context, &missing)) {
-        /* Damage that cut the head short explains a missing column. */
-        if (mpwc_stream_peek(text, MPWC_PEEK_LIMIT).size >= MPWC_PEEK_LIMIT ||
-            mpwc_stream_is_sound(text, error))
-            g_propagate_error(error, g_steal_pointer(&missing));
+    if (!read_header(text, head, config->fields, &header, &framing->context, error))
         return false;
-    }
     const size_t mark = (size_t)(head.data - mpwc_stream_peek(text, 1).data);
     mpwc_buffer_append(&framing->context, &header, sizeof header);
-    framing->framer = mpwc_csv_framer_new(header.separator, mark + header.size);
-    framing->unit = "row";
+    framing->framer = mpwc_csv_framer_new(header.separator, header.bare, mark + header.size);
+    framing->unit = "row, or a quote that is left open,";
     framing->numbers_lines = true;
     return true;
 }
@@ -44,7 +71,8 @@ static const char *take_row(MpwcParser *parser)
     bool is_empty = true;
     size_t column = 0;
     for (MpwcCell cell = {0}; !cell.ends_row; column++) {
-        cell = mpwc_csv_take_cell(&rest, header.separator);
+        cell = header.bare ? mpwc_csv_take_bare_cell(&rest)
+                           : mpwc_csv_take_cell(&rest, header.separator);
         why = why != NULL ? why : cell.why;
         is_empty = is_empty && mpwc_csv_is_blank(&cell);
         const uint8_t role = column < width ? roles[column] : 0;
@@ -56,8 +84,7 @@ static const char *take_row(MpwcParser *parser)
             strings->group.size = (size_t)(mpwc_csv_decode(&cell, out) - out);
         }
     }
-    const bool splits_crlf = rest.size > 0 && rest.data[-1] == '\r' && rest.data[0] == '\n';
-    parser->rest.rest = mpwc_bytes_after(rest, splits_crlf);
+    parser->rest.rest = mpwc_csv_after_row(rest);
     if (why != NULL || is_empty)
         return why;
     if (column != width)

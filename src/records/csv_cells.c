@@ -1,9 +1,43 @@
 #include "records/csv_cells.h"
 
+/* The last cell shows nothing, as its quote may close in the text that follows. */
+static bool has_stray_quote(MpwcBytes rows)
+{
+    while (rows.size > 0) {
+        const uint8_t *start = rows.data;
+        const MpwcCell cell = mpwc_csv_take_cell(&rows, '\t');
+        if (cell.text.data == start && memchr(start, '"', cell.text.size) != NULL)
+            return mpwc_csv_after_row(rows).size > 0;
+    }
+    return false;
+}
+
+static bool has_rows_in_lines(MpwcBytes rows, size_t width)
+{
+    while (rows.size > 0) {
+        size_t cells = 0;
+        bool is_empty = true;
+        for (MpwcCell cell = {0}; !cell.ends_row; cells++) {
+            cell = mpwc_csv_take_bare_cell(&rows);
+            is_empty = is_empty && mpwc_csv_is_blank(&cell);
+        }
+        if (cells != width && !is_empty)
+            return false;
+    }
+    return true;
+}
+
+bool mpwc_csv_is_bare(MpwcBytes rows, size_t width)
+{
+    return memchr(rows.data, '"', rows.size) != NULL && has_rows_in_lines(rows, width) &&
+           has_stray_quote(rows);
+}
+
 /* Only runs of quotes change the state, so the framer hops from one to the next. */
 typedef struct {
     MpwcFramer base;
     uint8_t separator;
+    bool bare;
     size_t head; /* what is left of it */
     bool quoted;
     uint8_t before; /* the byte before the text */
@@ -65,7 +99,7 @@ static void scan(MpwcFramer *base, MpwcBytes text, size_t *first, size_t *last)
     framer.head -= passed;
     for (const uint8_t *at = start; at < end;) {
         if (framer.quotes == 0) {
-            const uint8_t *quote = mpwc_find_byte(at, end, '"', '"', '"');
+            const uint8_t *quote = framer.bare ? end : mpwc_find_byte(at, end, '"', '"', '"');
             if (!framer.quoted) {
                 mark_rows(&ends, at, quote);
                 opened = quote;
@@ -88,9 +122,9 @@ static void scan(MpwcFramer *base, MpwcBytes text, size_t *first, size_t *last)
     *last = ends.last;
 }
 
-MpwcFramer *mpwc_csv_framer_new(uint8_t separator, size_t head)
+MpwcFramer *mpwc_csv_framer_new(uint8_t separator, bool bare, size_t head)
 {
     Framer *framer = g_new(Framer, 1);
-    *framer = (Framer){{scan, mpwc_framer_free}, separator, head, .before = '\n'};
+    *framer = (Framer){{scan, mpwc_framer_free}, separator, bare, head, .before = '\n'};
     return &framer->base;
 }

@@ -52,6 +52,22 @@ MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
     return cell;
 }
 
+/* The same, from a table of tabs in which no quote hides a tab or a line end. */
+MPWC_INLINE MpwcCell mpwc_csv_take_bare_cell(MpwcBytes *text)
+{
+    const uint8_t *end = text->data + text->size,
+                  *at = mpwc_find_byte(text->data, end, '\t', '\n', '\r');
+    MpwcBytes alone = {text->data, (size_t)(at - text->data) + (at < end)};
+    *text = mpwc_bytes_after(*text, alone.size);
+    return mpwc_csv_take_cell(&alone, '\t');
+}
+
+/* For the text after a row's last cell, which takes only the CR of a CRLF. */
+MPWC_INLINE MpwcBytes mpwc_csv_after_row(MpwcBytes text)
+{
+    return mpwc_bytes_after(text, text.size > 0 && text.data[-1] == '\r' && text.data[0] == '\n');
+}
+
 /* Writes the cell's value to padded room, and returns its end. */
 MPWC_INLINE uint8_t *mpwc_csv_decode(const MpwcCell *cell, uint8_t *out)
 {
@@ -66,14 +82,21 @@ MPWC_INLINE uint8_t *mpwc_csv_decode(const MpwcCell *cell, uint8_t *out)
     return out;
 }
 
+/* Ctrl-Z is how DOS programs, and Windows's `copy`, end a file. */
 MPWC_INLINE bool mpwc_csv_is_blank(const MpwcCell *cell)
 {
     for (size_t i = 0; i < cell->text.size; i++) {
-        if (cell->text.data[i] != ' ' && cell->text.data[i] != '\t')
+        if (cell->text.data[i] != ' ' && cell->text.data[i] != '\t' && cell->text.data[i] != '\x1A')
             return false;
     }
     return true;
 }
 
-/* Agrees with mpwc_csv_take_cell() on the rows that follow the first `head` bytes of a file. */
-MpwcFramer *mpwc_csv_framer_new(uint8_t separator, size_t head);
+/* Whether the first rows of a table of tabs show that their writer knows nothing of quotes: one has
+ * a quote that any other would have doubled, and each line is a row. Speech that opens in one of
+ * its rows and closes in another is then no quoted cell. */
+bool mpwc_csv_is_bare(MpwcBytes rows, size_t width);
+
+/* Agrees with mpwc_csv_take_cell(), or with mpwc_csv_take_bare_cell(), on the rows that follow the
+ * first `head` bytes of a file. */
+MpwcFramer *mpwc_csv_framer_new(uint8_t separator, bool bare, size_t head);

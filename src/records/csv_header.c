@@ -1,61 +1,27 @@
 #include "records/csv_header.h"
 
-#include "records/csv_cells.h"
+#include "input/transcode.h"
+#include "records/csv_rows.h"
 
-/* The rows in which an exact name may outdo a near one, and that advice is drawn from. */
+/* The rows in which a later row with the name may outdo the first, and that advice is drawn from.
+ */
 #define NEAR_ROWS 50
+/* More rows of one shape than this are a table, and no title. */
+#define TITLE_ROWS 20
 /* Bound the list of columns in a message. */
 #define LISTED_BYTES 1000
 
-/* A walk through the rows that are not empty, under one separator. */
-typedef struct {
-    uint8_t separator;
-    MpwcBytes rest;
-    const uint8_t *start; /* of the row */
-    GPtrArray *cells;     /* its values */
-    size_t filled;        /* how many are not blank */
-} Row;
-
-static void clear_row(Row *row)
-{
-    g_clear_pointer(&row->cells, g_ptr_array_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Row, clear_row)
-
-static bool next_row(Row *row)
-{
-    g_auto(MpwcBuffer) value = {0};
-    for (row->filled = 0; row->filled == 0 && row->rest.size > 0;) {
-        clear_row(row);
-        row->cells = g_ptr_array_new_with_free_func(g_free);
-        row->start = row->rest.data;
-        for (MpwcCell cell = {0}; !cell.ends_row;) {
-            cell = mpwc_csv_take_cell(&row->rest, row->separator);
-            uint8_t *out = mpwc_buffer_reserve(&value, cell.text.size);
-            const size_t size = (size_t)(mpwc_csv_decode(&cell, out) - out);
-            g_ptr_array_add(row->cells, g_strndup((const char *)out, size));
-            row->filled += !mpwc_csv_is_blank(&cell);
-        }
-    }
-    return row->filled > 0;
-}
-
-static void copy_row(Row *to, const Row *from)
-{
-    clear_row(to);
-    *to = *from;
-    g_ptr_array_ref(to->cells);
-}
-
 typedef enum {
     UNLIKE,
-    NEAR, /* but for letter case, the form of accents, and spaces around it */
+    NEAR, /* but for letter case, the form of accents, the kind of spaces, and those around it */
     EXACT,
 } Likeness;
 
 static char *fold(const char *name)
 {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    /* A program that took the byte order mark for text saves it in the first cell. */
+    name += g_str_has_prefix(name, MPWC_UTF8_MARK) ? strlen(MPWC_UTF8_MARK) : 0;
+    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(name, -1), "\n", ' ');
     g_autofree char *folded = g_utf8_casefold(valid, -1);
     return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_ALL));
 }
@@ -91,73 +57,111 @@ static Likeness find_any_name(const Row *row, const GPtrArray *names)
     return best;
 }
 
-/* Walks all separators side by side, so that a wrong one costs no more than the right one. */
-typedef struct {
-    Row rows[3]; /* each is the next of its separator, if `filled` */
-    size_t n;
-    const Row *given;
-} Rows;
-
-static void clear_rows(Rows *rows)
+static bool has_letter(const char *cell)
 {
-    for (size_t i = 0; i < rows->n; i++)
-        clear_row(&rows->rows[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, clear_rows)
-
-static Rows start_rows(MpwcBytes text)
-{
-    Rows rows = {{{',', text}, {';', text}, {'\t', text}}, 3};
-    /* Excel's way to name the separator, which it writes in quotes if it saves the line again. */
-    const size_t size = mpwc_line_size(text), quotes = size == strlen("\"sep=;\"");
-    if ((size == strlen("sep=;") || quotes) &&
-        g_ascii_strncasecmp((const char *)text.data, quotes ? "\"sep=" : "sep=", 4 + quotes) == 0)
-        rows = (Rows){{{text.data[4 + quotes], mpwc_bytes_after(text, size)}}, 1};
-    for (size_t i = 0; i < rows.n; i++)
-        next_row(&rows.rows[i]);
-    return rows;
+    while (*cell != '\0' && !g_ascii_isalpha(*cell) && (uint8_t)*cell < 0x80)
+        cell++;
+    return *cell != '\0';
 }
 
-/* In the order of their starts, and then the widest first. NULL at the end. */
-static const Row *next_of_rows(Rows *rows)
+static bool has_number(const Row *row)
 {
-    if (rows->given != NULL)
-        next_row(&rows->rows[rows->given - rows->rows]);
-    const Row *best = NULL;
-    for (const Row *row = rows->rows; row < rows->rows + rows->n; row++) {
-        if (row->filled > 0 && (best == NULL || row->start < best->start ||
-                                (row->start == best->start && row->cells->len > best->cells->len)))
-            best = row;
+    for (guint i = 0; i < row->cells->len; i++) {
+        if (strpbrk(row->cells->pdata[i], "0123456789") != NULL &&
+            !has_letter(row->cells->pdata[i]))
+            return true;
     }
-    return rows->given = best;
+    return false;
 }
 
-/* Whether a row with an exact name shows that the one with a near name was a title. If it may as
- * well be data, it is: to take it for the header would drop the rows above in silence. */
-static bool outdoes(const Row *exact, const Row *near)
+static bool has_name_below(const Row *above, const GPtrArray *names)
 {
-    const bool is_title = near->filled == 1 && *(const char *)near->cells->pdata[0] != '\0';
-    return exact->start == near->start ? exact->cells->len >= near->cells->len
-           : is_title                  ? exact->filled > 1
-                                       : exact->filled > 1 && exact->cells->len != near->cells->len;
+    g_auto(Row) row = {above->separator, above->rest};
+    for (size_t n = 0; n < NEAR_ROWS && next_row(&row); n++) {
+        if (find_any_name(&row, names) != UNLIKE)
+            return true;
+    }
+    return false;
+}
+
+/* The cells that could name a column. That of an index often has no name. */
+static size_t named_cells(const Row *row)
+{
+    return row->filled + (*(const char *)row->cells->pdata[0] == '\0');
+}
+
+/* The rows that are directly above a row, and as wide. */
+typedef struct {
+    size_t rows, most_named;
+} Above;
+
+/* Moves `row` on to the one that holds this byte. */
+static Above walk_to(Row *row, const uint8_t *byte)
+{
+    Above above = {0};
+    while (row->filled > 0 && row->rest.data <= byte) {
+        const guint width = row->cells->len;
+        const uint8_t *end = row->rest.data;
+        above = (Above){above.rows + 1, MAX(above.most_named, named_cells(row))};
+        if (!next_row(row) || row->start != end || row->cells->len != width)
+            above = (Above){0};
+    }
+    return above;
+}
+
+/* Whether the row has the name only as a value, or as part of one, in a table that starts above it.
+ * To take it for the header would count the wrong column, and drop the rows above in silence. */
+static bool is_data(MpwcBytes text, const Row *found, const GPtrArray *names)
+{
+    g_auto(Rows) rows = start_rows(text);
+    for (Row *row = rows.rows; row < rows.rows + rows.n; row++) {
+        const Above above = walk_to(row, found->start);
+        const bool is_long = above.rows > TITLE_ROWS;
+        if (row->separator != found->separator) {
+            if (above.most_named > 1 && (is_long || row->start < found->start))
+                return true;
+        } else if (above.most_named >= named_cells(found)) {
+            if (is_long ||
+                (found->cells->len > 1 && (has_number(found) || has_name_below(found, names))))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool may_be_title(const Row *row)
+{
+    return named_cells(row) == 1;
+}
+
+/* Whether a later row with a name shows that the first one was not the header. */
+static bool outdoes(const Row *later, Likeness likeness, const Row *first, Likeness first_likeness)
+{
+    if (later->start == first->start)
+        return likeness > first_likeness && later->cells->len >= first->cells->len;
+    if (later->filled == 1)
+        return false;
+    if (may_be_title(first))
+        return likeness > first_likeness || later->rest.size > 0;
+    return likeness > first_likeness && later->cells->len != first->cells->len;
 }
 
 static bool find_row(MpwcBytes text, const GPtrArray *names, Row *header)
 {
     g_auto(Rows) rows = start_rows(text);
+    Likeness best = UNLIKE;
     size_t left = SIZE_MAX;
     for (const Row *row; left-- > 0 && (row = next_of_rows(&rows)) != NULL;) {
         const Likeness likeness = find_any_name(row, names);
-        if (likeness == EXACT && (header->cells == NULL || outdoes(row, header))) {
-            copy_row(header, row);
+        if (likeness == UNLIKE || (best != UNLIKE && !outdoes(row, likeness, header, best)))
+            continue;
+        if (is_data(text, row, names))
             break;
-        }
-        if (likeness == NEAR && header->cells == NULL) {
-            copy_row(header, row);
-            left = NEAR_ROWS * rows.n;
-        }
+        copy_row(header, row);
+        best = likeness;
+        left = best == EXACT && !may_be_title(header) ? 0 : NEAR_ROWS * rows.n;
     }
-    return header->cells != NULL;
+    return best != UNLIKE;
 }
 
 /* With no name to go by: the first of the widest rows that is as wide as the one after it. */
@@ -169,19 +173,12 @@ static void guess_row(MpwcBytes text, Row *header)
     for (size_t i = 0; i < NEAR_ROWS * rows.n && (row = next_of_rows(&rows)) != NULL; i++) {
         g_auto(Row) next = {row->separator, row->rest};
         const bool heads = next_row(&next) && next.cells->len == row->cells->len;
-        const size_t score = row->filled == 1 ? 1 : heads ? 1 + row->filled : 2;
+        const size_t score = row->filled == 1 ? 1 : heads ? 1 + named_cells(row) : 2;
         if (score > best) {
             best = score;
             copy_row(header, row);
         }
     }
-}
-
-static bool has_letter(const char *cell)
-{
-    while (*cell != '\0' && !g_ascii_isalpha(*cell) && (uint8_t)*cell < 0x80)
-        cell++;
-    return *cell != '\0';
 }
 
 static char *list_columns(const Row *header, bool only_text)
@@ -205,16 +202,15 @@ static MPWC_CHECKED bool fail_missing(const Row *header, const char *name, uint8
                                       GError **error)
 {
     const bool for_text = role == MPWC_COLUMN_TEXT;
-    g_autofree char *list = list_columns(header, for_text);
+    g_autofree char *of_text = list_columns(header, true), *of_all = list_columns(header, false);
+    const bool lists_text = for_text && *of_text != '\0';
     bool is_utf8 = true;
     for (guint i = 0; i < header->cells->len; i++)
         is_utf8 = is_utf8 && g_utf8_validate(header->cells->pdata[i], -1, NULL);
     return mpwc_fail(error, MPWC_ERROR_INPUT, "it has no column '%s'; check the %s%s: %s%s", name,
                      for_text ? "--column" : "--by", is_utf8 ? "" : " and the --encoding",
-                     !for_text       ? "the columns are "
-                     : *list != '\0' ? "the columns that hold text are "
-                                     : "no column holds text",
-                     list);
+                     lists_text ? "the columns that hold text are " : "the columns are ",
+                     lists_text ? of_text : of_all);
 }
 
 static MPWC_CHECKED bool assign(const Row *header, const char *name, uint8_t role, uint8_t *roles,

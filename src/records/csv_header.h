@@ -13,9 +13,10 @@ enum {
 typedef struct {
     size_t size; /* of the text through the header */
     uint8_t separator;
+    bool bare; /* see mpwc_csv_is_bare() */
 } MpwcCsvHeader;
 
 /* `text` is the padded start of a file. Appends a byte to `roles` for each column. Fails with an
- * MPWC_ERROR_INPUT if a name is missing or ambiguous. */
+ * MPWC_ERROR_INPUT if a name is missing or ambiguous; *header is then the likeliest row. */
 MPWC_CHECKED bool mpwc_csv_find_header(MpwcBytes text, const MpwcFields *fields,
                                        MpwcCsvHeader *header, MpwcBuffer *roles, GError **error);

@@ -8,6 +8,7 @@
 #define LISTED_BYTES   1000
 
 const char mpwc_json_unfinished[] = "the text ends inside a JSON value, so it is truncated";
+static const char spare_comma[] = "a JSON value is missing, or a ',' is one too many";
 
 /* How far the reading of a record has come. */
 typedef struct {
@@ -56,17 +57,24 @@ static Node *ensure_child(MpwcJsonQuery *query, Node *parent, MpwcBytes step)
     return *link;
 }
 
-static void add_path(MpwcJsonQuery *query, const char *text, MpwcFieldSet field)
+static void add_steps(MpwcJsonQuery *query, const MpwcBytes *steps, size_t n, MpwcFieldSet field)
 {
-    g_autoptr(MpwcPath) path = mpwc_path_parse(text, NULL);
-    g_assert(path != NULL);
     Node *node = &query->root;
     /* Any path takes each string of an array, so [] is the record, be it the array or an element.
      */
-    const bool is_record = path->n == 1 && mpwc_step_is_each(path->steps[0]);
-    for (size_t i = 0; i < path->n && !is_record; i++)
-        node = ensure_child(query, node, path->steps[i]);
+    const bool is_record = n == 1 && mpwc_step_is_each(steps[0]);
+    for (size_t i = 0; i < n && !is_record; i++)
+        node = ensure_child(query, node, steps[i]);
     node->fields |= field;
+}
+
+static void add_path(MpwcJsonQuery *query, const char *text, MpwcFieldSet field, bool of_elements)
+{
+    g_autoptr(MpwcPath) path = mpwc_path_parse(text, NULL);
+    g_assert(path != NULL);
+    add_steps(query, path->steps, path->n, field);
+    if (of_elements && path->n > 1 && mpwc_step_is_each(path->steps[0]))
+        add_steps(query, path->steps + 1, path->n - 1, field);
 }
 
 bool mpwc_json_check_group(const MpwcFields *fields, GError **error)
@@ -82,14 +90,14 @@ bool mpwc_json_check_group(const MpwcFields *fields, GError **error)
     return path != NULL;
 }
 
-MpwcJsonQuery *mpwc_json_query_new(const MpwcFields *fields)
+MpwcJsonQuery *mpwc_json_query_new(const MpwcFields *fields, bool of_elements)
 {
     MpwcJsonQuery *query = g_new0(MpwcJsonQuery, 1);
     query->nodes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; fields != NULL && i < fields->json_paths->len; i++)
-        add_path(query, fields->json_paths->pdata[i], mpwc_text_field(i));
+        add_path(query, fields->json_paths->pdata[i], mpwc_text_field(i), of_elements);
     if (fields != NULL && fields->group != NULL)
-        add_path(query, fields->group, MPWC_GROUP_FIELD);
+        add_path(query, fields->group, MPWC_GROUP_FIELD, false);
     return query;
 }
 
@@ -144,7 +152,7 @@ static bool read_member(Reader *reader, Node *parent, uint64_t object, unsigned 
 {
     Cursor *cursor = &reader->cursor;
     if (!accept_token(cursor, '"'))
-        return reject(cursor, "a JSON key must be a string");
+        return reject(cursor, peek(cursor) == '}' ? spare_comma : "a JSON key must be a string");
     const uint8_t *key_end = decode_string(cursor, scratch(reader));
     if (key_end == NULL)
         return false;
@@ -232,7 +240,8 @@ static bool read_literal(Reader *reader, MpwcFieldSet fields)
         return true;
     if (!accept_word(cursor, "true") && !accept_word(cursor, "false") &&
         !accept_word(cursor, "NaN") && !accept_number(cursor))
-        return reject(cursor, "this is not JSON");
+        return reject(cursor, cursor->at == start && peek(cursor) == ']' ? spare_comma
+                                                                         : "this is not JSON");
     if (fields & MPWC_GROUP_FIELD)
         set_group(reader, start, cursor->at);
     reader->mistyped |= fields & ~MPWC_GROUP_FIELD;
@@ -271,16 +280,16 @@ MpwcJsonResult mpwc_json_read(MpwcJsonQuery *query, MpwcBytes text, bool one_lin
 
 MpwcJsonResult mpwc_json_check(MpwcBytes text, bool one_line)
 {
-    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL);
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL, false);
     g_auto(MpwcStrings) strings = {0};
     return mpwc_json_read(query, text, one_line, &strings);
 }
 
 char *mpwc_json_scalar(MpwcBytes text, const char *path)
 {
-    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL);
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL, false);
     g_auto(MpwcStrings) strings = {0};
-    add_path(query, path, MPWC_GROUP_FIELD);
+    add_path(query, path, MPWC_GROUP_FIELD, false);
     const MpwcJsonResult result = mpwc_json_read(query, text, false, &strings);
     Cursor after = {text.data + result.size, text.data + text.size};
     skip_space(&after);
@@ -307,7 +316,7 @@ static void list_paths(const Node *node, GString *path, GString *list)
 
 char *mpwc_json_paths_to_text(MpwcBytes text)
 {
-    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL);
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(NULL, false);
     g_auto(MpwcStrings) strings = {0};
     query->surveys = true;
     mpwc_json_read(query, text, false, &strings);

@@ -14,8 +14,10 @@ typedef struct MpwcJsonQuery MpwcJsonQuery;
 /* Fails with MPWC_ERROR_USAGE if JSON is to be grouped by what is not the path of one value. */
 MPWC_CHECKED bool mpwc_json_check_group(const MpwcFields *fields, GError **error);
 
-/* For fields->json_paths and fields->group, which must be paths. NULL asks for nothing. */
-MpwcJsonQuery *mpwc_json_query_new(const MpwcFields *fields);
+/* For fields->json_paths and fields->group, which must be paths. NULL asks for nothing.
+ * If the values are the elements of a file's one array, a path may also start from that array: JSON
+ * Lines of arrays are such a file when they have only one line. */
+MpwcJsonQuery *mpwc_json_query_new(const MpwcFields *fields, bool of_elements);
 void mpwc_json_query_free(MpwcJsonQuery *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcJsonQuery, mpwc_json_query_free)
 

@@ -84,18 +84,29 @@ static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *t
         mpwc_buffer_append_byte(&framing->context, (uint8_t)layout);
         framing->framer = mpwc_json_framer_new(layout);
         framing->unit = "record";
-        framing->unclosed = layout == MPWC_JSON_ARRAY ? unclosed : NULL;
+    }
+    if (layout == MPWC_JSON_ARRAY) {
+        framing->unclosed = unclosed;
+        /* In an array that is all one line, only the byte tells where a record is. */
+        framing->numbers_lines =
+            mpwc_line_size(skip_gap(mpwc_peek_text(text, INDENT_WINDOW), false)) < MPWC_LONG_LINE;
     }
     return true;
 }
 
 /* Reads the value that parser->rest starts with, and leaves that as it is. */
-static MpwcJsonResult read_value(MpwcParser *parser, bool one_line)
+static MpwcJsonResult read_value(MpwcParser *parser, MpwcJsonLayout layout)
 {
+    const bool in_array = layout == MPWC_JSON_ARRAY;
+    MpwcJsonQuery **query = in_array ? &parser->json_elements : &parser->json;
+    if (*query == NULL)
+        *query = mpwc_json_query_new(parser->config.fields, in_array);
     parser->record = parser->rest.rest.data;
-    if (parser->json == NULL)
-        parser->json = mpwc_json_query_new(parser->config.fields);
-    return mpwc_json_read(parser->json, parser->rest.rest, one_line, &parser->strings);
+    const MpwcJsonResult result =
+        mpwc_json_read(*query, parser->rest.rest, layout == MPWC_JSON_LINES, &parser->strings);
+    if (result.syntax_error != NULL)
+        parser->fault = parser->record + result.size;
+    return result;
 }
 
 static void advance(MpwcParser *parser, size_t size)
@@ -125,7 +136,7 @@ static const char *accept_value(MpwcParser *parser, const MpwcJsonResult *result
 
 static const char *take_line(MpwcParser *parser)
 {
-    const MpwcJsonResult result = read_value(parser, true);
+    const MpwcJsonResult result = read_value(parser, MPWC_JSON_LINES);
     const char *why = result.syntax_error;
     if (why == mpwc_json_unfinished)
         why = "the line ends inside a JSON value";
@@ -150,13 +161,15 @@ static void pass_record(MpwcParser *parser, MpwcJsonLayout layout, bool in_array
 
 static const char *take_indented(MpwcParser *parser)
 {
-    const MpwcJsonResult result = read_value(parser, false);
+    const MpwcJsonResult result = read_value(parser, MPWC_JSON_INDENTED);
     if (result.syntax_error == NULL)
         return accept_value(parser, &result);
     pass_record(parser, MPWC_JSON_INDENTED, false);
     /* Without the next record, which may or may not be in this block. */
     const MpwcBytes record = {parser->record, (size_t)(parser->rest.rest.data - parser->record)};
-    return mpwc_json_check(record, false).syntax_error;
+    const MpwcJsonResult alone = mpwc_json_check(record, false);
+    parser->fault = record.data + alone.size;
+    return alone.syntax_error;
 }
 
 /* From the start of the file, or from after an array, up to the next element. Files that were
@@ -188,6 +201,7 @@ static const char *leave_element(MpwcParser *parser)
         return enter_array(parser);
     if (rest->size == 0)
         return unclosed;
+    parser->record = rest->data;
     pass_record(parser, MPWC_JSON_ARRAY, true);
     return "a ',' or closing bracket is missing";
 }
@@ -203,7 +217,7 @@ static const char *take_element(MpwcParser *parser)
     } else if ((*rest = skip_gap(*rest, false)).size == 0) {
         return unclosed;
     }
-    const MpwcJsonResult result = read_value(parser, false);
+    const MpwcJsonResult result = read_value(parser, MPWC_JSON_ARRAY);
     if (result.syntax_error != NULL) {
         pass_record(parser, MPWC_JSON_ARRAY, true);
         return result.syntax_error;

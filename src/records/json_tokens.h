@@ -24,7 +24,7 @@ MPWC_INLINE bool is_line_end(int c)
 static inline bool reject(Cursor *cursor, const char *why)
 {
     const bool ended = peek(cursor) == JSON_END || (cursor->one_line && is_line_end(peek(cursor)));
-    cursor->why = ended ? mpwc_json_unfinished : why;
+    cursor->why = ended ? mpwc_json_unfinished : peek(cursor) == '\0' ? MPWC_NUL_ADVICE : why;
     return false;
 }
 

@@ -1,5 +1,8 @@
 #include "input/transcode.h"
 #include "records/formats.h"
+#include "records/search.h"
+
+#include <inttypes.h>
 
 /* Text that was just decoded is split while it is still in the cache. */
 #define GATHERED_BYTES (64 * MPWC_KIB)
@@ -9,7 +12,9 @@ void mpwc_parser_clear(MpwcParser *parser)
     mpwc_buffer_clear(&parser->text);
     mpwc_strings_clear(&parser->strings);
     mpwc_coverage_clear(&parser->coverage);
+    g_clear_pointer(&parser->complaint, g_free);
     g_clear_pointer(&parser->json, mpwc_json_query_free);
+    g_clear_pointer(&parser->json_elements, mpwc_json_query_free);
 }
 
 void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
@@ -79,11 +84,40 @@ static MpwcBytes next_string(MpwcParser *parser)
     return (MpwcBytes){parser->strings.text.data + span.start, span.end - span.start};
 }
 
+/* A lost quote or bracket can make one bad record of the rest of a file, which --keep-going must
+ * not list as if it were one line. */
+static const char *add_extent(MpwcParser *parser, const char *why)
+{
+    MpwcBytes record = {parser->record, (size_t)(parser->rest.rest.data - parser->record)};
+    while (record.size > 0 && g_ascii_isspace(record.data[record.size - 1]))
+        record.size--;
+    const bool has_lines = mpwc_line_size(record) < record.size;
+    if (!has_lines && record.size < MPWC_LONG_LINE)
+        return why;
+    uint64_t size = record.size,
+             before = parser->fault != NULL
+                          ? MIN((size_t)(parser->fault - record.data), record.size - 1)
+                          : 0;
+    const bool in_lines = has_lines && parser->block.start.line != MPWC_NO_LINE;
+    if (in_lines) {
+        size = parser->config.kernel->count_lines(record, '\n') + 1;
+        before = parser->config.kernel->count_lines((MpwcBytes){record.data, before}, '\n');
+    }
+    const char *unit = in_lines ? "line" : "byte";
+    g_free(parser->complaint);
+    return parser->complaint =
+               parser->fault != NULL
+                   ? g_strdup_printf("%s (at %s %" PRIu64 " of the record's %" PRIu64 ")", why,
+                                     unit, before + 1, size)
+                   : g_strdup_printf("%s (the record has %" PRIu64 " %ss)", why, size, unit);
+}
+
 static const char *take_records(MpwcParser *parser, MpwcRecordTaker *take)
 {
     MpwcStrings *strings = &parser->strings;
     const size_t enough = parser->config.singly ? 1 : GATHERED_BYTES;
     const char *why = NULL;
+    parser->fault = NULL;
     strings->text.size = parser->kept = 0;
     while (why == NULL && parser->kept < enough && parser->rest.rest.size > 0) {
         strings->spans.size = strings->group.size = 0;
@@ -92,7 +126,7 @@ static const char *take_records(MpwcParser *parser, MpwcRecordTaker *take)
     }
     if (parser->config.singly && parser->kept > 0)
         parser->queued = mpwc_buffer_bytes(&strings->spans);
-    return why;
+    return why != NULL ? add_extent(parser, why) : NULL;
 }
 
 const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed)

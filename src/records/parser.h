@@ -64,8 +64,10 @@ struct MpwcParser {
     size_t kept;      /* of their text */
     MpwcBytes queued; /* their spans that are still to be chunks */
     MpwcCoverage coverage;
-    bool wants_hint; /* from the next good record */
-    MpwcJsonQuery *json;
+    bool wants_hint;      /* from the next good record */
+    const uint8_t *fault; /* where in a bad record it goes wrong, or NULL */
+    char *complaint;
+    MpwcJsonQuery *json, *json_elements;
 
     const uint8_t *numbered; /* lines have been counted up to here */
     uint64_t lines;
@@ -88,6 +90,9 @@ MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line);
 /* The most of a file that is looked at to learn its layout. */
 #define MPWC_PEEK_LIMIT MPWC_MIB
 
+/* A line of this many bytes is too long to find a fault in by eye. */
+#define MPWC_LONG_LINE 1000
+
 /* The start of a file's text: `size` bytes if it has them, less a byte order mark. Padded, and good
  * until the next peek. */
 MpwcBytes mpwc_peek_text(MpwcStream *text, size_t size);
@@ -96,7 +101,8 @@ MpwcBytes mpwc_peek_text(MpwcStream *text, size_t size);
  * to parser->strings, points parser->record at it, and returns what is wrong or NULL. */
 typedef const char *MpwcRecordTaker(MpwcParser *parser);
 
-/* Does all of MpwcRecordFormat.parse: makes chunks of the records that `take` keeps. */
+/* Does all of MpwcRecordFormat.parse: makes chunks of the records that `take` keeps. What is
+ * wrong lasts until the next step, and gives the extent of a large record. */
 const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed);
 
 /* Says that the record is to be counted. */

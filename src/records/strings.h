@@ -4,6 +4,11 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+/* For a NUL where a format has no use for one. */
+#define MPWC_NUL_ADVICE                                                                            \
+    "a NUL is out of place; for UTF-16 without a byte order mark, give --encoding UTF-16LE or "    \
+    "UTF-16BE"
+
 /* Zeroed is ready. */
 typedef struct {
     MpwcBuffer text;  /* of one or more records, with LF after each string */

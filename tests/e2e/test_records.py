@@ -74,6 +74,8 @@ def test_json_agrees_with_python(seed, layout):
         ('{"t": ["a"]}', ["t", "t[]", "t"], "a"),
         ('{"c": "a"}\n{"c": [{"text": "b"}, {"image": 1}]}', ["c", "c[].text"], "a b"),
         (" [ ] ", ["t"], ""),
+        ('[{"t": "a"}, {"t": "b"}]\n', ["[].t"], "a b"),
+        ('[[{"t": "a"}], [{"t": "b"}]]', ["[].t", "[][].t"], "a b"),
     ],
 )
 def test_json_shapes(text, fields, expected):
@@ -107,6 +109,32 @@ def test_one_bad_json_record_costs_no_other(text, line):
     assert parts() == [b"a\t1\nz\t1\n"] and len(skipped()) == 1
 
 
+def test_shards_of_arrays_count_whatever_their_length():
+    line = b'[{"t": "a"}, {"t": "b"}]\n'
+    write("in/one", line)
+    write("in/two", line * 2)
+    assert counts("--json-field=[].t", "in") == words("a b " * 3)
+
+
+@pytest.mark.parametrize(
+    "option, text, said",
+    [
+        ("--column=t", 'id,t\n1,"a\n2,b\r\n3,c\n', "line 2: a quote is not closed, or the file is truncated (the record has 3 lines)"),
+        ("--json-field=t", '[\n{"t": "a",\n{"t": "b"},\n{"t": "c"}]\n', "line 2: a JSON key must be a string (at line 2 of the record's 3)"),
+        ("--json-field=t", '[{"t": "a"}, {"t": x}, ' + '{"t": "a"}, ' * 100 + "{}]", "byte 13: this is not JSON"),
+        ("--json-field=t", '{"t": "' + "a" * 1000 + '" x}', "line 1: a ',' or closing bracket is missing (at byte 1010 of the record's 1011)"),
+        ("--json-field=t", '[\n{"t": "a"}\n{"t": "b"},\n{"t": "c"}]', "line 3: a ',' or closing bracket is missing"),
+        ("--json-field=t", '[\n{"t": "a"},\n]', "line 3: a JSON value is missing, or a ',' is one too many"),
+        ("-r1", "WARC/1.0\nContent-Length: 9999\n\n" + "a\n" * 10, "byte 0: the file ends inside a WARC record, so it is truncated (the record has 50 bytes)"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_passed_over_can_be_found_and_measured(option, text, said):
+    write("in", text.encode())
+    run(option, "--keep-going", "in", "out", env=SMALL)
+    assert skipped() == [f"in: {said}"]
+
+
 def cuts_refused(data, *options):
     """Reads each prefix as a file of its own. Gives the sizes of those said to be truncated."""
     for size in range(len(data) + 1):
@@ -135,7 +163,7 @@ def test_a_csv_file_cut_in_a_quote_is_truncated():
         fails("--column=text", "in", saying="line 2: a quote is not closed")
 
 
-@pytest.mark.parametrize("seed, separator", enumerate(",;\t"))
+@pytest.mark.parametrize("seed, separator", enumerate(",;\t|"))
 def test_csv_agrees_with_python(seed, separator):
     rng = random.Random(seed)
     table = io.StringIO()
@@ -159,7 +187,16 @@ def test_csv_agrees_with_python(seed, separator):
         ("Text;\n;\nid;text\n1;a\n", "a"),
         ('Survey, 2024\n\n"Made by ""us"""\nid;text\n\n1;a\n;\n  \n;;;\n2;b\n', "a b"),
         ("sep=;\nid;text\n1;a,b\n", "a,b"),
-        ("sep=|\nid|text\n1|a;b\n", "a;b"),
+        ("sep=:\nid:text\n1:a;b\n", "a;b"),
+        ("text\n\nid,text\n1,a\n", "a"),
+        ("Text;;\r\nExported;2024;\r\nid;Text;x\r\n1;a;2\r\n", "a"),
+        ("text,\na,1\ntext,2\nb,3\n", "a text b"),
+        ("Exported,2024\nid,text\n1,a\n", "a"),
+        ("a,b,c\n\ntext,2023,2024\nd,1,2\n", "d"),
+        ('"\ufefftext",id\r\na,1\r\n\x1a', "a"),
+        ('id\ttext\n1\t"a" b\n2\t"c\n3\td\n4\te"\n5\t"f"', '"a" b "c d e" f'),
+        ('id\ttext\n1\t"a" b\n2\t"c\nd"\n', '"a" b c d'),
+        ('id\ttext\n1\t"c\nd\te"\n', "c d e"),
         ("a,b;text\n1,2;c\n", "c"),
         ('text\none, two; three\n"four\nfive"\n"six" seven\n', 'one, two; three four five "six" seven'),
         ('id,text\n1,5" disk\n', '5" disk'),
@@ -192,6 +229,46 @@ def test_missing_and_ambiguous_columns():
     fails("--column=text", "in", saying=["no column 'text'", "hold text are 'title', 'body'"])
     fails("--column=title", "--column=text", "in", saying=["no column 'text'", "hold text are 'title', 'body'"])
     fails("--column=body", "in", saying="2 columns 'body'")
+
+
+@pytest.mark.parametrize(
+    "text, columns",
+    [
+        ("id,kind,body\n1,text,a\n2,image,b\n", "'kind', 'body'"),
+        (",kind,body\r\n0,image,a\r\n1,Text,b\r\n", "'kind', 'body'"),
+        ("kind;body\ntext;a\nimage;b\ntext;c\n", "'kind', 'body'"),
+        ('id,body\n1,"a\ntext\nb"\n2,c\n', "'body'"),
+        ("word\n" + "a\n" * 30 + "text\nb\n", "'word'"),
+        ("id,body\n" + "1,a\n" * 30 + "2,b; text; c\n", "'body'"),
+    ],
+    ids=range(6),
+)
+def test_a_value_is_not_taken_for_a_missing_column(text, columns):
+    write("in", text.encode())
+    fails("--column=text", "in", saying=["no column 'text'", f"hold text are {columns}"])
+
+
+def test_tabs_from_a_writer_that_knows_no_quotes():
+    rng = random.Random(1)
+    cells = ['"a" b', *rng.choices(['"c d', 'e f"', "g", '5" h'], k=150_000)]  # more than is peeked at
+    write("in", "".join(f"{i}\t{cell}\t{cell}\n" for i, cell in enumerate(cells)).join(["id\ttext\tx\n", ""]).encode())
+    assert counts("--column=text", "in", ranks=2, env=SHARED) == words(" ".join(cells))
+
+
+@pytest.mark.parametrize(
+    "option, data, said",
+    [
+        ("--column=text", b'{"id": 1, "text": "a"}\n', "give --json-field"),
+        ("--column=text", "id,text\n1,a\n".encode("utf-16-le"), "give --encoding UTF-16LE"),
+        ("--json-field=text", '{"text": "a"}\n'.encode("utf-16-be"), "give --encoding UTF-16LE"),
+        ("--column=text", b"id,body\n", "the columns are 'id', 'body'"),
+        ("--column=text", b"text," + b"x" * (1 << 20) + b"\na,b\n", "no header row ends within its first MiB"),
+    ],
+    ids=range(5),
+)
+def test_a_file_of_another_kind_is_told_apart(option, data, said):
+    write("in", data)
+    fails(option, "in", saying=said)
 
 
 def test_only_counted_text_gets_notes():

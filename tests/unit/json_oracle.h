@@ -28,7 +28,7 @@ static inline bool json_agrees(MpwcBytes line, size_t *judged)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_ptr_array_add(paths, (char[]){"a.b"});
-    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(&(MpwcFields){paths});
+    g_autoptr(MpwcJsonQuery) query = mpwc_json_query_new(&(MpwcFields){paths}, false);
     g_auto(MpwcStrings) strings = {0};
     const MpwcJsonResult result = mpwc_json_read(query, line, true, &strings);
     size_t size = result.size;
