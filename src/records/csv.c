@@ -44,7 +44,7 @@ static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *t
     if (!*takes)
         return true;
     const MpwcBytes head = mpwc_peek_text(text, MPWC_PEEK_LIMIT);
-    MpwcCsvHeader header;
+    MpwcCsvHeader header = {0};
     if (!read_header(text, head, config->fields, &header, &framing->context, error))
         return false;
     const size_t mark = (size_t)(head.data - mpwc_stream_peek(text, 1).data);

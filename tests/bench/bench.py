@@ -17,7 +17,7 @@ from options import options
 from parquet import parquet
 from prefilter import prefilter
 from record_formats import records
-from runner import Runner, mpwc, ratio, row, table
+from runner import Runner
 from spans import spans
 
 SUITES: dict[str, Callable[[Runner], None]] = {

@@ -8,13 +8,10 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import inputs
 import peers
-
-if TYPE_CHECKING:
-    from bench import Bench
+from runner import Command, Runner, mpwc, ratio, row, table
 
 COPIES = 26  # of the dictionary, for a gigabyte of text
 SHARDS = 13
@@ -22,8 +19,7 @@ SHARDS = 13
 
 def passages(lines: int) -> Iterator[str]:
     with open(inputs.corpora() / "gcide-once.txt", encoding="utf-8", errors="replace") as file:
-        while text := "".join(itertools.islice(file, lines)):
-            yield text
+        yield from inputs.passages(file, lines)
 
 
 def made(name: str, make: Callable[[Path], None]) -> Path:
@@ -53,15 +49,6 @@ def make_chat(path: Path) -> None:
     repeat(path, "", "".join(json.dumps({"id": i, "messages": chat}) + "\n" for i, chat in enumerate(chats)))
 
 
-def wet_record(i: int, body: bytes) -> bytes:
-    header = (
-        f"WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://example.org/entries/{i}\r\n"
-        f"WARC-Date: 2027-01-02T03:04:05Z\r\nWARC-Record-ID: <urn:uuid:{i * 0x9E3779B97F4A7C15F39CC0605CEDC835 % 2**128:032x}>\r\n"
-        f"WARC-Identified-Content-Language: eng\r\nContent-Type: text/plain\r\nContent-Length: {len(body)}\r\n\r\n"
-    )
-    return header.encode() + body + b"\r\n\r\n"
-
-
 def shards(wrap: Callable[[int, bytes], bytes]) -> Callable[[Path], None]:
     """Pages of about 7 KB, each a gzip member, as Common Crawl's are."""
 
@@ -74,26 +61,29 @@ def shards(wrap: Callable[[int, bytes], bytes]) -> Callable[[Path], None]:
     return make
 
 
-def cases() -> Iterator[tuple[str, Path, list[str], str, list[str] | Path]]:
-    """A name, the input, mpwc's options, and a yardstick: DuckDB's command, or mpwc's other input."""
-    line = "(SELECT replace({}, chr(10), ' ') AS line FROM {})"
+def duckdb(text: str, rows: str) -> Command:
+    output = Path("peer")
+    return peers.duckdb(f"(SELECT replace({text}, chr(10), ' ') AS line FROM {rows})", output), output
+
+
+def cases(baseline: Path | None) -> Iterator[tuple[str, Path, list[str], str, Command]]:
+    """A name, the input, mpwc's options, and a yardstick with its command."""
     path = made("gcide.csv", make_csv)
-    source = line.format("text", f"read_csv('{path}')")
-    yield "CSV", path, ["--column=text"], "DuckDB's `read_csv`", peers.duckdb(source, Path("peer"))
+    yield "CSV", path, ["--column=text"], "DuckDB's `read_csv`", duckdb("text", f"read_csv('{path}')")
     path = made("chat.jsonl", make_chat)
-    source = line.format("m.content", f"(SELECT unnest(messages) AS m FROM read_ndjson('{path}'))")
-    yield "Chat JSON", path, ["--json-field=messages[].content"], "DuckDB's `read_ndjson`", peers.duckdb(source, Path("peer"))
-    bodies = made("bodies", shards(lambda _, body: body))
-    yield "WET", made("wet", shards(wet_record)), [], "mpwc on the bodies as .gz", bodies
+    peer = duckdb("m.content", f"(SELECT unnest(messages) AS m FROM read_ndjson('{path}'))")
+    yield "Chat JSON", path, ["--json-field=messages[].content"], "DuckDB's `read_ndjson`", peer
+    peer = mpwc(2, made("bodies", shards(lambda _, body: body)), name="peer")
+    yield "WET", made("wet", shards(inputs.wet_record)), [], "mpwc on the bodies as .gz", peer
+    if baseline:
+        path, options = inputs.get("gcide.jsonl@1G"), ["--json-field=text"]
+        yield "JSON Lines", path, options, "The baseline", mpwc(2, *options, path, name="peer", program=baseline)
 
 
-def records(runner: "Bench") -> None:
-    import bench  # which imports this module
-
-    bench.table("Input, 2 ranks", "Seconds", "Yardstick", "Its seconds", "mpwc is")
-    for name, path, options, yardstick, other in cases():
+def records(runner: Runner) -> None:
+    table("Input, 2 ranks", "Seconds", "Yardstick", "Its seconds", "mpwc is")
+    for name, path, options, yardstick, peer in cases(runner.arguments.baseline):
         if runner.arguments.only in name:
-            peer = bench.mpwc(2, other, name="peer") if isinstance(other, Path) else (other, Path("peer"))
-            commands = {"mpwc": bench.mpwc(2, *options, path), "peer": peer}
+            commands = {"mpwc": mpwc(2, *options, path), "peer": peer}
             ours, theirs = runner.time(path, commands, tuple(commands)).values()
-            bench.row(name, ours, yardstick, theirs, bench.ratio(theirs, ours))
+            row(name, ours, yardstick, theirs, ratio(theirs, ours))
