@@ -16,7 +16,10 @@ fi
 
 options=()
 for option; do
-    [[ $option != --stats=*.%a ]] || option=${option%\%a}$piece
+    [[ $option != --stats=*.%a && $option != --report=*.%a ]] || option=${option%\%a}$piece
     options+=("$option")
 done
+# A field or a pattern that finds nothing here may find something in another piece.
+export MPWC_PIECE_FINDINGS=$work/findings-$piece
+[[ -e $work/piece-$piece ]] || : >"$MPWC_PIECE_FINDINGS"
 exec "$scripts/wordcount.sbatch" "${options[@]}" --files-from "$work/list-$piece" "$work/piece-$piece"

@@ -20,10 +20,20 @@ for ((piece = 0; piece < pieces; piece++)); do
     [[ ! -e $work/piece-$piece/_SKIPPED ]] || skipped+=("$work/piece-$piece/_SKIPPED")
 done
 
+lack=$(for ((piece = 0; piece < pieces; piece++)); do cat "$work/findings-$piece"; done |
+    LC_ALL=C awk -F '\t' '
+        $1 == "met" { met[$2] }
+        $1 == "unmet" && !($2 in remedy) { remedy[$2] = $3; lacks[n++] = $2 }
+        END { for (i = 0; i < n; i++) if (!(lacks[i] in met)) print lacks[i] "; " remedy[lacks[i]] }')
+[[ -z $lack ]] || die "$lack"
+
 # The result is finished inside WORK, so that OUTPUT never appears without its _SKIPPED.
 result=$work/result
 rm -rf "$result"
-"$scripts/wordcount.sbatch" --merge "$@" -- "${inputs[@]}" "$result"
+status=0
+"$scripts/wordcount.sbatch" --merge "$@" -- "${inputs[@]}" "$result" || status=$?
+# A result that is there is whole, even if its statistics could not be written.
+[[ -e $result ]] || exit $((status > 0 ? status : 1))
 if [[ ! -d $result ]]; then
     cat "${skipped[@]}" >&2 # --single-file has no place for the list
 elif [[ -s $work/skipped ]] || ((${#skipped[@]} > 1)); then
@@ -36,3 +46,4 @@ mv --no-clobber --no-target-directory "$result" "$output" || true
 [[ ! -e $result ]] || die "cannot move the result to $output; it waits in $result"
 sync "$(dirname "$output")"
 rm -r "$work"
+((status == 0)) || die "the merge reported a failure, but its counts are complete, and now in $output"

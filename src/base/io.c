@@ -61,6 +61,18 @@ bool mpwc_sync_and_close(int fd)
     return failure == 0;
 }
 
+bool mpwc_write_and_close(int fd, MpwcBytes bytes)
+{
+    if (fd < 0)
+        return false;
+    if (mpwc_write_all(fd, bytes))
+        return mpwc_sync_and_close(fd);
+    int reason = errno;
+    close(fd);
+    errno = reason;
+    return false;
+}
+
 static int compare_names(gconstpointer a, gconstpointer b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

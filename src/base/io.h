@@ -18,5 +18,9 @@ int mpwc_open_unnamed(const char *directory);
 bool mpwc_sync_and_close(int fd);
 bool mpwc_sync_directory(const char *path);
 
+/* Writes, flushes and closes. Takes the descriptor, which may be the -1 of an open() that failed.
+ */
+bool mpwc_write_and_close(int fd, MpwcBytes bytes);
+
 /* The names in a directory, sorted, without "." and "..". NULL, with errno set, on failure. */
 GPtrArray *mpwc_directory_names(const char *path);

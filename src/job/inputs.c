@@ -1,5 +1,6 @@
 #include "job/inputs.h"
 
+#include "base/demand.h"
 #include "base/error.h"
 #include "base/message.h"
 #include "comm/descriptors.h"
@@ -90,13 +91,12 @@ bool mpwc_tally_members(const MpwcContext *context, GError **error)
     const MpwcMemberTally *members = &totals->read.members;
     totals->files += members->files - members->archives; /* may wrap here, but not in the sum */
     totals->hidden += members->hidden;
-    /* A list may be one piece of a corpus, whose other pieces hold what is wanted. */
-    if (options->files_from->len > 0 ||
-        options->selection.include->len + options->selection.exclude->len == 0)
+    if (options->selection.include->len + options->selection.exclude->len == 0)
         return true;
     const MpwcTotals all = mpwc_figures_sum(context->figures, context->comm);
-    return all.files > 0 || all.read.members.rejected == 0 ||
-           mpwc_fail(error, MPWC_ERROR_FAILED,
-                     "%s no file to count; the patterns choose among an archive's members",
-                     mpwc_selection_culprit(&options->selection));
+    g_autofree char *lack =
+        g_strconcat(mpwc_selection_culprit(&options->selection), " no file to count", NULL);
+    return context->rank != 0 || all.files + all.read.members.rejected == 0 ||
+           mpwc_demand(all.files > 0, lack, "the patterns choose among an archive's members",
+                       error);
 }

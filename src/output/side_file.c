@@ -165,19 +165,6 @@ bool mpwc_side_file_is_stream(const MpwcSideFile *side)
     return side->path == NULL;
 }
 
-/* Takes the descriptor, which may be -1. */
-static bool write_and_close(int fd, MpwcBytes bytes)
-{
-    if (fd < 0)
-        return false;
-    if (mpwc_write_all(fd, bytes))
-        return mpwc_sync_and_close(fd);
-    int reason = errno;
-    close(fd);
-    errno = reason;
-    return false;
-}
-
 static MPWC_CHECKED bool replace(const MpwcSideFile *side, MpwcBytes bytes, GError **error)
 {
     /* The user may have put something there while the job ran. */
@@ -190,8 +177,8 @@ static MPWC_CHECKED bool replace(const MpwcSideFile *side, MpwcBytes bytes, GErr
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = mpwc_staging_hold();
     int fd =
         g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, now.exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-    if (write_and_close(fd, bytes) && (!now.exists || mpwc_path_copy_access(now.path, draft)) &&
-        rename(draft, now.path) == 0)
+    if (mpwc_write_and_close(fd, bytes) &&
+        (!now.exists || mpwc_path_copy_access(now.path, draft)) && rename(draft, now.path) == 0)
         return true;
     fail(side, error);
     if (fd >= 0)
@@ -206,6 +193,6 @@ bool mpwc_side_file_write(const MpwcSideFile *side, const char *text, GError **e
         return replace(side, bytes, error);
     return (side->descriptor >= 0
                 ? mpwc_write_all(side->descriptor, bytes)
-                : write_and_close(open(side->name, O_WRONLY | O_NOCTTY | O_CLOEXEC), bytes)) ||
+                : mpwc_write_and_close(open(side->name, O_WRONLY | O_NOCTTY | O_CLOEXEC), bytes)) ||
            fail(side, error);
 }

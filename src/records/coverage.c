@@ -1,5 +1,7 @@
 #include "records/coverage.h"
 
+#include "base/demand.h"
+
 void mpwc_coverage_clear(MpwcCoverage *coverage)
 {
     g_clear_pointer(&coverage->hint, g_free);
@@ -39,6 +41,14 @@ void mpwc_coverage_pack(const MpwcCoverage *coverage, MpwcBuffer *packed)
     mpwc_buffer_append(packed, coverage->hint, strlen(coverage->hint) + 1);
 }
 
+static MPWC_CHECKED bool demand_field(bool found, const char *record, const char *field,
+                                      const char *option, const char *hint, GError **error)
+{
+    g_autofree char *lack = g_strdup_printf("no %s has the field '%s'", record, field);
+    g_autofree char *remedy = g_strdup_printf("check the %s: %s", option, hint);
+    return mpwc_demand(found, lack, remedy, error);
+}
+
 bool mpwc_coverage_check(MpwcBytes packed, const MpwcFields *fields, GError **error)
 {
     MpwcCoverage first = {0};
@@ -55,12 +65,10 @@ bool mpwc_coverage_check(MpwcBytes packed, const MpwcFields *fields, GError **er
     if (first.hint == NULL)
         return true;
     for (guint i = 0; i < fields->json_paths->len; i++) {
-        if ((found & mpwc_text_field(i)) == 0)
-            return mpwc_fail(error, MPWC_ERROR_FAILED,
-                             "no JSON record has the field '%s'; check the --json-field: %s",
-                             (const char *)fields->json_paths->pdata[i], first.hint);
+        if (!demand_field((found & mpwc_text_field(i)) != 0, "JSON record",
+                          fields->json_paths->pdata[i], "--json-field", first.hint, error))
+            return false;
     }
-    return fields->group == NULL || (found & MPWC_GROUP_FIELD) != 0 ||
-           mpwc_fail(error, MPWC_ERROR_FAILED, "no record has the field '%s'; check the --by: %s",
-                     fields->group, first.hint);
+    return fields->group == NULL || demand_field((found & MPWC_GROUP_FIELD) != 0, "record",
+                                                 fields->group, "--by", first.hint, error);
 }

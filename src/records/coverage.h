@@ -34,5 +34,5 @@ void mpwc_coverage_set_hint(MpwcCoverage *coverage, const MpwcPosition *block, c
 /* Appends what mpwc_coverage_check() needs from each rank. */
 void mpwc_coverage_pack(const MpwcCoverage *coverage, MpwcBuffer *packed);
 
-/* Fails if there were records, and some field was in none of them. */
+/* If there were records, demands that each field was in one of them: see base/demand.h. */
 MPWC_CHECKED bool mpwc_coverage_check(MpwcBytes packed, const MpwcFields *fields, GError **error);

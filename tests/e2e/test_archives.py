@@ -171,7 +171,7 @@ def test_choosing_members(name):
     assert listed.split(b"\t")[1] == f"input/{name}\n".encode()
     write("list", listed.split(b"\t")[1])
     assert counts("--files-from=list", "--include=*.txt") == {b"a": 1, b"c": 1}
-    assert counts("--files-from=list", "--include=*.text") == {}
+    fails("--files-from=list", "--include=*.text", saying="--include leaves no file")
 
 
 @each_kind
