@@ -15,6 +15,7 @@ from recipes import follow
 pytestmark = pytest.mark.native
 
 AWKWARD = '''"open shut" " "" it's 'tis a"b NA N/A NaN nan null NULL None 007 7 1e5 1.50 TRUE # #tag a#b \\ \\n \\N a,b a;b =1+1 é 中文 word count'''.split()
+NUMBERS = ["007", "1.50", "7"]
 PLAIN = "sea whale ship storm null nan 007 rope mast été".split()
 
 
@@ -49,15 +50,27 @@ SHOW = {
 }
 
 
+def loaded(recipe, language):
+    follow(recipe, "sh")
+    shown = map(str.split, follow(recipe, language, SHOW[language]).splitlines())
+    return [(bytes.fromhex(word).decode(), int(n)) for word, n in shown]
+
+
 @pytest.mark.parametrize("language", SHOW)
-@pytest.mark.parametrize("words", [AWKWARD, ["007", "1.50", "7"]], ids=["awkward", "numbers"])
+@pytest.mark.parametrize("words", [AWKWARD, NUMBERS], ids=["awkward", "numbers"])
 def test_load_a_result(words, language):
     expected = {word: i + 1 for i, word in enumerate(words)}
     write("corpus", " ".join(Counter(expected).elements()).encode() + b" caf\xe9" * (words is AWKWARD))
     expected |= {"caf\ufffd": 1} if words is AWKWARD else {}
-    follow("Load a result", "sh")
-    loaded = map(str.split, follow("Load a result", language, SHOW[language]).splitlines())
-    assert [(bytes.fromhex(word).decode(), int(n)) for word, n in loaded] == sorted(expected.items())
+    assert loaded("Load a result", language) == sorted(expected.items())
+
+
+@pytest.mark.parametrize("language", ["python", "sql"])
+@pytest.mark.parametrize("words", [[*AWKWARD, "a\tb", " a ", "a\0b", "a\u2028b"], NUMBERS, ["2024-01-02"]], ids=["awkward", "numbers", "date"])
+def test_load_json_lines(words, language):
+    expected = {word: i + 1 for i, word in enumerate(words)}
+    write("corpus", "\n".join(Counter(expected).elements()).encode())
+    assert loaded("Load JSON Lines", language) == sorted(expected.items())
 
 
 def test_rates_per_million():
@@ -85,7 +98,7 @@ def test_tf_idf():
         for file, counts in files.items()
         for word, n in counts.items()
     }
-    assert {(row["file"], row["word"]): row["tfidf"] for row in scores} == pytest.approx(expected)
+    assert {(row["group"], row["word"]): row["tfidf"] for row in scores} == pytest.approx(expected)
 
 
 def test_a_glove_vocabulary():
