@@ -294,7 +294,6 @@ def test_a_merge_of_unlike_settings_says_so(tree):
     [
         (["--by=file"], [], [], "differ in --by"),
         (["--by=file"], ["--by=dir"], [], "differ in --by"),
-        (["--by=year"], ["--by=dir"], [], "differ in --by"),
         ([], [], ["--by=dir"], "not counted with that --by"),
         ([], ["--words=lines"], [], "differ in --words lines"),
         ([], [], ["--words=lines"], "not counted with --words lines"),
@@ -315,6 +314,14 @@ def test_results_that_do_not_add_up(tree, first, second, merge, saying):
     run(*first, "in", "first")
     run(*second, "in", "second")
     fails("--merge", *merge, "first", "second", saying=saying)
+
+
+def test_a_field_adds_up_with_a_field_of_any_name_and_nothing_else():
+    write("in", b'{"t": "x", "year": 1, "jahr": 1}')
+    for by in ["year", "jahr", "dir"]:
+        run("--json-field=t", f"--by={by}", "in", by)
+    assert lines("--merge", "year", "jahr") == ["1\tx\t2"]
+    fails("--merge", "year", "dir", saying="differ in --by")
 
 
 def test_parts_that_are_named_outright_keep_their_groups(tree):
