@@ -8,6 +8,9 @@
 #include "words/sequence.h"
 #include "words/skip.h"
 
+/* A batch of n-grams ends once they have this many bytes. That is more than prose comes to. */
+#define NGRAM_BATCH_BYTES MPWC_MIB
+
 struct MpwcWords {
     const MpwcWordRules *rules;
     MpwcSkip *skip;
@@ -18,6 +21,8 @@ struct MpwcWords {
     MpwcOnly *only;
     MpwcRefining *refining; /* NULL unless tokens are refined after they are counted */
     size_t chunk_size;
+    MpwcBatch rest; /* of the last pull */
+    bool pulled_all;
 };
 
 void mpwc_words_free(MpwcWords *words)
@@ -199,12 +204,32 @@ void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_line
     mpwc_sequence_begin(words->sequence, &kept);
 }
 
+/* Up to 136 n-grams share a word's bytes here, but each has its own copy in a table. */
+static size_t ngrams_that_fit(const MpwcBatch *ngrams)
+{
+    size_t n = 0;
+    for (size_t bytes = 0; n < ngrams->n && bytes < NGRAM_BATCH_BYTES; n++)
+        bytes += mpwc_batch_word(ngrams, n).size;
+    return n;
+}
+
 bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error)
 {
-    if (!pull(words, batch, done, error))
-        return false;
-    if (words->only != NULL)
-        *batch = mpwc_only_select(words->only, batch, mpwc_sequence_hash(words->sequence));
+    MpwcBatch *rest = &words->rest;
+    if (rest->n == 0) {
+        if (!pull(words, rest, &words->pulled_all, error))
+            return false;
+        if (words->only != NULL)
+            *rest = mpwc_only_select(words->only, rest, mpwc_sequence_hash(words->sequence));
+    }
+    *batch = *rest;
+    batch->n = words->rules->ngram > 1 ? ngrams_that_fit(rest) : rest->n;
+    rest->n -= batch->n;
+    if (rest->n > 0) {
+        rest->spans += batch->n;
+        rest->values = rest->values != NULL ? rest->values + batch->n : NULL;
+    }
+    *done = words->pulled_all && rest->n == 0;
     return true;
 }
 

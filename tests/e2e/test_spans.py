@@ -105,6 +105,18 @@ def test_the_densest_text_fits_the_batches(span, line):
     assert found == model.count([data], model.Rules(ngram=16, least_ngram=1, markers=True, once_per="line", span=span))
 
 
+@pytest.mark.native
+@pytest.mark.parametrize("args", [[], ["--once-per=line", "--by=file"]])
+def test_a_long_word_is_not_in_memory_once_for_each_ngram(args):
+    around = b" ".join(b"w%d" % i for i in range(20))
+    write("in", around + b" " + b"x" * 10**6 + b" " + around + b"\nw1\n")
+    found = counts("-n1-16", "-k1", "-S32M", "--stats=stats", *args, "in")
+    stats = json.loads(Path("stats").read_text())
+    assert found == ({b"in\tw1": 2} if args else {b"w1": 3})
+    assert stats["distinct_words"] == 136 + sum(range(5, 21))
+    assert stats["ranks"][0]["peak_memory_bytes"] < (32 + 48) << 20
+
+
 @pytest.mark.parametrize("case", [[], ["-i"]])
 def test_words_in_order_are_the_words_of_the_plain_count(case):
     """The one splits ASCII by vectors and remembers other tokens; the other does neither."""
