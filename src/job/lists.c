@@ -3,6 +3,10 @@
 #include "base/error.h"
 #include "records/json.h"
 
+/* The --only list travels in parts of this many blocks, which repay setting up for each. */
+#define PART_BLOCKS      16
+#define LEAST_PART_BYTES (4 * MPWC_KIB)
+
 /* The number of the first line that is not UTF-8 text, or 0. NUL gives away UTF-16 that has no
  * mark. */
 static size_t find_foreign_line(MpwcBytes text)
@@ -64,15 +68,57 @@ static MPWC_CHECKED bool read_list(const MpwcContext *context, const char *path,
 }
 
 /* Rank 0 reads the file for all: it may be a pipe, or on one node's own disk. */
-static MPWC_CHECKED bool share_list(const MpwcContext *context, const char *path, MpwcBuffer *text,
-                                    GError **error)
+static MPWC_CHECKED bool read_for_all(const MpwcContext *context, const char *path,
+                                      MpwcBuffer *text, GError **error)
 {
     if (path == NULL)
         return true;
     const bool read = context->rank != 0 || read_list(context, path, text, error);
-    if (!mpwc_comm_agree(context->comm, read, error))
+    return mpwc_comm_agree(context->comm, read, error);
+}
+
+static MPWC_CHECKED bool share_list(const MpwcContext *context, const char *path, MpwcBuffer *text,
+                                    GError **error)
+{
+    if (!read_for_all(context, path, text, error))
         return false;
-    mpwc_comm_broadcast(context->comm, text);
+    if (path != NULL)
+        mpwc_comm_broadcast(context->comm, text);
+    return true;
+}
+
+/* Takes whole lines, with their ends, until they have `size` bytes. */
+static MpwcBytes take_lines(MpwcLines *lines, size_t size)
+{
+    const MpwcBytes before = lines->rest;
+    for (MpwcBytes line; before.size - lines->rest.size < size && mpwc_lines_next(lines, &line);)
+        ;
+    return (MpwcBytes){before.data, before.size - lines->rest.size};
+}
+
+/* The list's text can be as large as the set that it makes, so only rank 0 ever has all of it. */
+static MPWC_CHECKED bool share_only(const MpwcContext *context, MpwcWords *words, GError **error)
+{
+    const char *path = context->options->only;
+    g_auto(MpwcBuffer) text = {0};
+    g_auto(MpwcBuffer) part = {0};
+    if (!read_for_all(context, path, &text, error))
+        return false;
+    MpwcLines lines = {.rest = mpwc_buffer_bytes(&text)};
+    const size_t part_bytes = MAX(PART_BLOCKS * context->budgets.block, LEAST_PART_BYTES);
+    do {
+        const MpwcBytes taken = take_lines(&lines, part_bytes);
+        part.size = 0;
+        mpwc_buffer_append(&part, taken.data, taken.size);
+        mpwc_comm_broadcast(context->comm, &part);
+        g_checksum_update(context->only, part.data, (gssize)part.size);
+        if (!mpwc_comm_agree(context->comm,
+                             mpwc_words_select(words, mpwc_buffer_bytes(&part), error), error))
+            return false;
+    } while (part.size > 0);
+    char *note = mpwc_words_describe_barren(words, path);
+    if (note != NULL)
+        g_ptr_array_add(context->notes, note);
     return true;
 }
 
@@ -81,26 +127,23 @@ MpwcWords *mpwc_load_words(const MpwcContext *context, GError **error)
     const MpwcOptions *options = context->options;
     g_auto(MpwcBuffer) skip = {0};
     g_auto(MpwcBuffer) stopwords = {0};
-    g_auto(MpwcBuffer) only = {0};
     if (!share_list(context, options->skip, &skip, error) ||
-        !share_list(context, options->only, &only, error) ||
         !share_list(context, options->stopwords, &stopwords, error))
         return NULL;
-    g_checksum_update(context->only, only.data, (gssize)only.size);
     MpwcWordsConfig config = {
         .rules = &options->rules,
         .kernel = context->kernel,
         .skip_name = options->skip,
         .skip_text = mpwc_buffer_bytes(&skip),
         .stopwords_text = mpwc_buffer_bytes(&stopwords),
-        .only_name = options->only,
-        .only_text = mpwc_buffer_bytes(&only),
+        .selects = options->only != NULL,
         .stored = options->selection.merging,
         .first_line = mpwc_first_document(context, MPWC_DOCUMENTS_LINES),
         .notes = context->notes,
     };
-    MpwcWords *words = mpwc_words_new(&config, error);
-    if (!mpwc_comm_agree(context->comm, words != NULL, error))
-        g_clear_pointer(&words, mpwc_words_free);
-    return words;
+    g_autoptr(MpwcWords) words = mpwc_words_new(&config, error);
+    if (!mpwc_comm_agree(context->comm, words != NULL, error) ||
+        (config.selects && !share_only(context, words, error)))
+        return NULL;
+    return g_steal_pointer(&words);
 }

@@ -11,14 +11,23 @@
 /* A batch of n-grams ends once they have this many bytes. That is more than prose comes to. */
 #define NGRAM_BATCH_BYTES MPWC_MIB
 
+/* A list on its way into a set. */
+typedef struct {
+    MPWC_CHECKED bool (*add)(MpwcWords *words, const MpwcBatch *batch, GError **error);
+    size_t lines;
+    size_t barren, first_barren; /* those that have text and yet give nothing */
+} List;
+
 struct MpwcWords {
     const MpwcWordRules *rules;
     MpwcSkip *skip;
     MpwcFolder *line_folder; /* with `skip` */
     MpwcRefiner *refiner;    /* NULL if tokens are words as they are */
     MpwcStopwords *stopwords;
+    MpwcSequenceConfig config; /* of the input's sequence */
     MpwcSequence *sequence;
     MpwcOnly *only;
+    List only_list;
     MpwcRefining *refining; /* NULL unless tokens are refined after they are counted */
     size_t chunk_size;
     MpwcBatch rest; /* of the last pull */
@@ -45,13 +54,6 @@ static MPWC_CHECKED bool pull(MpwcWords *words, MpwcBatch *batch, bool *done, GE
     return true;
 }
 
-/* A list on its way into a set. */
-typedef struct {
-    MpwcBytes text;
-    MPWC_CHECKED bool (*add)(MpwcWords *words, const MpwcBatch *batch, GError **error);
-    size_t barren, first_barren; /* lines that have text and yet give nothing */
-} List;
-
 static MPWC_CHECKED bool read_item(MpwcWords *words, const List *list, MpwcBytes item,
                                    size_t *given, GError **error)
 {
@@ -72,19 +74,21 @@ static MPWC_CHECKED bool read_item(MpwcWords *words, const List *list, MpwcBytes
 
 /* A list goes the same way as the input, one line at a time. */
 static MPWC_CHECKED bool read_list(MpwcWords *words, const MpwcSequenceConfig *config, List *list,
-                                   GError **error)
+                                   MpwcBytes text, GError **error)
 {
+    MpwcSequence *of_input = words->sequence;
     bool read = (words->sequence = mpwc_sequence_new(config, error)) != NULL;
-    MpwcLines lines = {.rest = list->text};
-    MpwcBytes line;
-    for (size_t number = 1; read && mpwc_lines_next(&lines, &line); number++) {
+    MpwcLines lines = {.rest = text};
+    for (MpwcBytes line; read && mpwc_lines_next(&lines, &line);) {
         const MpwcBytes item = mpwc_item_of(line, config->rules);
         size_t given = 0;
         read = read_item(words, list, item, &given, error);
+        list->lines++;
         if (given == 0 && item.size > 0 && list->barren++ == 0)
-            list->first_barren = number;
+            list->first_barren = list->lines;
     }
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
+    words->sequence = of_input;
     return read;
 }
 
@@ -101,7 +105,7 @@ static MPWC_CHECKED bool load_stopwords(MpwcWords *words, const MpwcWordsConfig 
     const MpwcWordRules singly = {config->rules->delimiters, .ngram = 1, .least_ngram = 1};
     const MpwcSequenceConfig sequence = {&singly, config->kernel, .refiner = words->refiner};
     words->stopwords = mpwc_stopwords_new();
-    if (read_list(words, &sequence, &(List){config->stopwords_text, add_stopwords}, error))
+    if (read_list(words, &sequence, &(List){add_stopwords}, config->stopwords_text, error))
         return true;
     g_prefix_error(error, "in the --stopwords: ");
     return false;
@@ -113,41 +117,38 @@ static MPWC_CHECKED bool add_only(MpwcWords *words, const MpwcBatch *batch, GErr
 }
 
 /* Whether a sentence ends can depend on what follows, which a listed n-gram lacks. */
-static MPWC_CHECKED bool add_whole_lines(MpwcWords *words, MpwcSequenceConfig sequence, List list,
-                                         GError **error)
+static MPWC_CHECKED bool add_whole_lines(MpwcWords *words, MpwcBytes text, GError **error)
 {
-    MpwcWordRules rules = *sequence.rules;
+    MpwcWordRules rules = *words->rules;
+    MpwcSequenceConfig sequence = words->config;
     rules.span = MPWC_SPAN_LINE;
     sequence.rules = &rules;
-    return read_list(words, &sequence, &list, error);
+    return read_list(words, &sequence, &(List){add_only}, text, error);
 }
 
-static char *describe_barren(const MpwcWordsConfig *config, const List *list)
+bool mpwc_words_select(MpwcWords *words, MpwcBytes lines, GError **error)
 {
-    const unsigned least = config->rules->least_ngram;
+    const bool sentences = words->rules->span == MPWC_SPAN_SENTENCE;
+    if ((!sentences || add_whole_lines(words, lines, error)) &&
+        read_list(words, &words->config, &words->only_list, lines, error))
+        return true;
+    g_prefix_error(error, "in the --only list: ");
+    return false;
+}
+
+char *mpwc_words_describe_barren(const MpwcWords *words, const char *name)
+{
+    const List *list = &words->only_list;
+    const unsigned least = words->rules->least_ngram;
+    if (list->barren == 0)
+        return NULL;
     g_autofree char *want =
         least > 1 ? g_strdup_printf("%u words in a row to count; a lower --ngram finds short items",
                                     least)
                   : g_strdup("a word to count");
     return g_strdup_printf("%zu of the lines in %s (first, line %zu) can match nothing, for want "
                            "of %s",
-                           list->barren, config->only_name, list->first_barren, want);
-}
-
-static MPWC_CHECKED bool load_only(MpwcWords *words, const MpwcWordsConfig *config,
-                                   const MpwcSequenceConfig *sequence, GError **error)
-{
-    const bool sentences = config->rules->span == MPWC_SPAN_SENTENCE;
-    List list = {config->only_text, add_only};
-    words->only = mpwc_only_new();
-    if ((sentences && !add_whole_lines(words, *sequence, list, error)) ||
-        !read_list(words, sequence, &list, error)) {
-        g_prefix_error(error, "in the --only list: ");
-        return false;
-    }
-    if (list.barren > 0 && config->notes != NULL)
-        g_ptr_array_add(config->notes, describe_barren(config, &list));
-    return true;
+                           list->barren, name, list->first_barren, want);
 }
 
 static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
@@ -159,7 +160,7 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
         if (words->skip == NULL)
             return false;
     }
-    const bool stops = config->stopwords_text.size > 0, selects = config->only_name != NULL;
+    const bool stops = config->stopwords_text.size > 0, selects = config->selects;
     if ((mpwc_rules_change_words(rules) || stops) &&
         (words->refiner = mpwc_refiner_new(rules, error)) == NULL)
         return false;
@@ -174,8 +175,10 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
         words->refining =
             mpwc_refining_new(words->refiner, words->stopwords, config->stored && !rules->lines);
     }
-    return (!selects || load_only(words, config, &sequence, error)) &&
-           (words->sequence = mpwc_sequence_new(&sequence, error)) != NULL;
+    words->only = selects ? mpwc_only_new() : NULL;
+    words->only_list.add = add_only;
+    words->config = sequence;
+    return (words->sequence = mpwc_sequence_new(&sequence, error)) != NULL;
 }
 
 MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error)

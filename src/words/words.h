@@ -18,8 +18,7 @@ typedef struct {
     const char *skip_name; /* NULL without --skip */
     MpwcBytes skip_text;
     MpwcBytes stopwords_text; /* padded */
-    const char *only_name;    /* NULL without --only */
-    MpwcBytes only_text;      /* padded */
+    bool selects;             /* --only: nothing counts but what mpwc_words_select() is given */
     bool stored;              /* the tokens come from --merge */
     uint64_t first_line;      /* lines are documents from here on, which no record may be */
     GPtrArray *notes;         /* takes what the user should know of the lists */
@@ -30,6 +29,11 @@ typedef struct MpwcWords MpwcWords;
 MPWC_CHECKED MpwcWords *mpwc_words_new(const MpwcWordsConfig *config, GError **error);
 void mpwc_words_free(MpwcWords *words);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcWords, mpwc_words_free)
+
+/* Before the first chunk: takes the next whole lines of the --only list, which are padded. */
+MPWC_CHECKED bool mpwc_words_select(MpwcWords *words, MpwcBytes lines, GError **error);
+/* A note on those that hold nothing to count, in a list of this name; NULL if there is none. */
+char *mpwc_words_describe_barren(const MpwcWords *words, const char *name);
 
 /* Whether chunks must be whole lines, and each string of a record a chunk. */
 bool mpwc_words_need_lines(const MpwcWords *words);

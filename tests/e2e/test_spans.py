@@ -146,6 +146,19 @@ def test_only_keeps_the_corpus_out_of_memory():
     assert json.loads(Path("stats").read_text())["spilled_bytes"] == 0
 
 
+@pytest.mark.native
+def test_one_rank_alone_holds_the_text_of_the_list():
+    write("list", b"first\r\n" + (b"a" * 998 + b"\r\n") * 100_000 + b"last")
+    assert counts("--stats=stats", "--only=list", write("in", b"first b last"), ranks=2) == {b"first": 1, b"last": 1}
+    assert json.loads(Path("stats").read_text())["ranks"][1]["peak_memory_bytes"] < 80 << 20
+
+
+def test_lines_of_the_list_are_numbered_across_its_parts():
+    write("list", b"a b\r\n" * 3000 + b"c\r\n" + b"d e\r" * 3000 + b"f")
+    [note] = notes("-n2", "--only=list", write("in", b"a"), ranks=2, env={"MPWC_SIZES": "block=1"})
+    assert "2 of the lines in list (first, line 3001)" in note
+
+
 def test_an_empty_list_keeps_nothing():
     assert counts("--only", write("list", b""), write("in", b"a")) == {}
 
