@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "input/format.h"
 #include "input/layout.h"
 #include "output/earlier.h"
 #include "output/file.h"
@@ -62,6 +63,13 @@ bool mpwc_target_check(MpwcTarget *target, GError **error)
         return mpwc_fail(error, MPWC_ERROR_USAGE,
                          "%s: this names a directory; give --single-file the name of a file",
                          target->name);
+    const MpwcCodec *claimed = target->single_file ? mpwc_format_of_name(target->name) : NULL;
+    if (claimed != NULL && claimed != target->codec)
+        return mpwc_fail(error, MPWC_ERROR_USAGE,
+                         "%s: its name says %s, but it would %s%s; give a name and a --compress "
+                         "that agree",
+                         target->name, claimed->name, target->codec != NULL ? "be " : "not be ",
+                         target->codec != NULL ? target->codec->name : "compressed");
     struct stat status;
     if (lstat(target->path, &status) == 0) {
         if (!check_existing(target, error))

@@ -1,5 +1,6 @@
 #include "plan/archived.h"
 
+#include "input/format.h"
 #include "input/layout.h"
 #include "input/source.h"
 #include "plan/manifest.h"
@@ -107,12 +108,19 @@ static MPWC_CHECKED bool walk(const Survey *survey, const MpwcPiece *whole,
     return step == MPWC_WALK_END;
 }
 
+/* Rank 0 would take long to look into each of many compressed files. */
+static bool may_be_archive(const char *name)
+{
+    return mpwc_container_of_name(name) != NULL ||
+           (mpwc_format_of_name(name) == NULL && !mpwc_is_part_name(name));
+}
+
 bool mpwc_archived_directories(const MpwcFile *file, const MpwcSelection *selection,
                                GPtrArray **directories, GError **error)
 {
     g_autofree char *path = mpwc_file_path(file);
     g_autofree char *name = g_path_get_basename(path);
-    if (file->size == 0 || mpwc_is_part_name(name))
+    if (file->size == 0 || !may_be_archive(name))
         return true;
     const MpwcPiece whole = mpwc_file_piece(file, 0, path);
     const MpwcSourceConfig config = {.file = {MPWC_IO_PEEK, MPWC_BLOCK_BYTES},

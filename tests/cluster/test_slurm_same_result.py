@@ -29,6 +29,7 @@ def files():
         ("tree", "--by=dir --include=*.txt --once-per=file", "--sort=count"),
         ("tree/*", "--by=file --words=lines", "-k1"),
         ("tree", "-n1-2 -i --span=sentence --markers --only=wanted", "--min-count=2"),
+        ("tree", "--once-per=file", "--format=csv"),
         ("records", "--json-field=text --json-field=content --by=year", ""),
         ("tables", "--column=text --by=year --once-per=line", "--separator=,"),
     ],
@@ -56,7 +57,12 @@ def test_statistics_that_cannot_be_written_cost_no_result():
 
 @pytest.mark.parametrize(
     "line, saying",
-    [("--merge", "merge in one job"), ("-- --stats=out", "is the OUTPUT"), ("-- --by=dir", "not counted with that --by")],
+    [
+        ("--merge", "merge in one job"),
+        ("--format=jsonl", "orders, cuts or formats"),
+        ("-- --stats=out", "is the OUTPUT"),
+        ("-- --by=dir", "not counted with that --by"),
+    ],
 )
 def test_a_refusal_at_submission(line, saying):
     refused(2, "tree", "out", *line.split(), saying=saying)

@@ -224,6 +224,13 @@ def test_a_compressed_single_file(codec, suffix):
         assert UNPACK[suffix](Path("out").read_bytes()) == model.by_word(model.count([text]))
 
 
+@pytest.mark.parametrize("name, options", [("a.gz", []), ("a.XZ", []), ("a.gz", ["--compress=zstd"])])
+def test_a_single_file_is_what_its_name_says(name, options):
+    assert b"its name says" in run("--single-file", *options, write("in", TEXT), name, status=2).stderr
+    run("--single-file", "--compress=zstd", "in", "a.zst")
+    assert counts("--merge", "a.zst") == WORDS and not Path(name).exists()
+
+
 def test_a_single_file_lists_what_was_skipped_on_standard_error():
     write("input/a", b"a"), write("input/b.gz", b"not gzip")
     stderr = run("--single-file", "--keep-going", "input", "out", ranks=2).stderr

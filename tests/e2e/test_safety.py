@@ -146,7 +146,7 @@ def test_stats_stay_out_of_the_output(stats, output):
 def test_overwrite_spares_a_data_set(name, data):
     write("set/_SUCCESS", b"")
     refused("-f", "in", write(f"set/{name}", data).parent, saying="not from a word count")
-    refused("-f", "--single-file", "in", f"set/{name}", saying="not from a word count")
+    refused("-f", "--single-file", "--compress=gzip", "in", f"set/{name}", saying="not from a word count")
 
 
 @pytest.mark.parametrize("args", [["--sort=count"], ["--separator=, "], ["--compress=bzip2"], ["-n2", "--compress=zstd"]])
@@ -182,6 +182,14 @@ def test_overwrite_keeps_the_kind_and_spares_what_it_reads():
     refused("-f", "in", "input/file", saying="will not replace")
     refused("-f", "--single-file", "--stopwords=input/file", "in", "input/file", saying="reads this file")
     refused("-f", "--single-file", "--merge", "input/file", "input/file", saying="OUTPUT")
+
+
+@pytest.mark.parametrize("args", [["in", "--stopwords=out/part-r-00000"], ["in", "--only=link"], ["in", "--skip=-"], ["-"]])
+def test_overwrite_spares_what_it_reads_in_the_output(args):
+    run("in", "out")
+    os.symlink("out/part-r-00000", "link")
+    with open("link") as stdin:
+        refused("-f", *args, "out", stdin=stdin, saying="cannot lie in the OUTPUT")
 
 
 def test_overwrite_keeps_mode_and_group():
