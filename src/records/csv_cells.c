@@ -97,6 +97,8 @@ static void scan(MpwcFramer *base, MpwcBytes text, size_t *first, size_t *last)
     const uint8_t *opened = start;
     Ends ends = {text.data};
     framer.head -= passed;
+    if (framer.head == 0)
+        ends.first = ends.last = passed;
     for (const uint8_t *at = start; at < end;) {
         if (framer.quotes == 0) {
             const uint8_t *quote = framer.bare ? end : mpwc_find_byte(at, end, '"', '"', '"');

@@ -54,7 +54,9 @@ static bool is_indented(MpwcBytes line, MpwcBytes text)
     if (mpwc_json_check(line, true).syntax_error != mpwc_json_unfinished)
         return false;
     const MpwcJsonResult whole = mpwc_json_check(text, false);
-    return whole.syntax_error == NULL ||
+    /* A cut line may take the next record for a value, but not the one after that too. */
+    const MpwcBytes third = skip_gap(mpwc_bytes_after(next, mpwc_line_size(next)), false);
+    return whole.syntax_error == NULL || text.data + whole.size > third.data ||
            (whole.size >= line.size && !starts_record &&
             starts_with_any(mpwc_bytes_after(line, line.size - 1), "{[,"));
 }

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import TINY, counts, fails, messages, parts, run, write
+from harness import TINY, counts, fails, messages, parts, run, write, zstd
 from record_model import count, csv_records, strings_at, warc
 
 BITS = ["a", "b", "word", "é", "中", "😀", " ", " ", " ", "\n", "\r\n", "\t", '"', ",", ";", "\\", "{", "]", "x" * 40]
@@ -95,6 +95,7 @@ def test_a_missing_path_is_answered_with_those_of_the_first_record(ranks):
     "text, line",
     [
         ('{"t": "b",\n{"t": "a"}\n{"t": "z"}\n', 1),
+        ('{"t": [\n{"t": "a"}\n{"t": "z"}\n', 1),
         ('[INFO] started\n{"t": "a"}\n{"t": "z"}\n', 1),
         ('{\n "t": "a"\n}\n{\n "t": "b\n{\n "t": "z"\n}\n', 4),
         ('{\n "t": oops\n}\n{\n "t": "a"\n}\n{\n "t": "z"\n}\n', 1),
@@ -107,6 +108,12 @@ def test_one_bad_json_record_costs_no_other(text, line):
     fails("--json-field=t", "in", saying=f"in: line {line}: ")
     run("--json-field=t", "--keep-going", "in", "out")
     assert parts() == [b"a\t1\nz\t1\n"] and len(skipped()) == 1
+
+
+@pytest.mark.parametrize("start", ['{"d": [\n', '{ \n"d": [ \n'])
+def test_a_large_record_needs_no_indent(start):
+    write("in", (start + '{"t": "a"},\n' * 100_000 + "{}]}").encode())
+    assert counts("--json-field=d[].t", "in") == {b"a": 100_000}
 
 
 def test_shards_of_arrays_count_whatever_their_length():
@@ -222,6 +229,11 @@ def test_bad_csv_rows(row, why):
     fails("--column=text", "in", saying=["in: line 4: ", why])
     run("--column=text", "--keep-going", "in", "out")
     assert parts() == [b"a\t1\nz\t1\n"] and len(skipped()) == 1
+
+
+def test_a_quote_left_open_in_a_huge_file():
+    write("in.zst", zstd(b'id,text\n1,"a\n') + zstd(b"2,b\n" * (1 << 24)) * 5)
+    fails("--column=text", "in.zst", saying="line 2: a row, or a quote that is left open, is longer than 256 MiB")
 
 
 def test_missing_and_ambiguous_columns():
