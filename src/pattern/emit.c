@@ -3,7 +3,7 @@
 #define TERMINATOR "[\\x{85}\\x{2028}\\x{2029}]"
 
 typedef struct {
-    bool metered;
+    unsigned form;
     GPtrArray *called;
     GString *to;
 } Emitter;
@@ -47,7 +47,7 @@ static void emit_call(const Emitter *emitter, const MpwcNode *node)
 
 static void emit_step(const Emitter *emitter)
 {
-    if (emitter->metered)
+    if (emitter->form & MPWC_EMIT_METERED)
         g_string_append_printf(emitter->to, "(?C%d)", MPWC_CALL_STEP);
 }
 
@@ -70,6 +70,8 @@ static void emit_anchor(const Emitter *emitter, const MpwcNode *node)
     };
     if (spelled[node->anchor] != NULL)
         g_string_append(emitter->to, spelled[node->anchor]);
+    else if (node->anchor != MPWC_AT_LAST_MATCH && (emitter->form & MPWC_EMIT_ASCII_WORDS))
+        g_string_append(emitter->to, node->negated ? "\\B" : "\\b");
     else
         emit_call(emitter, node);
 }
@@ -177,16 +179,16 @@ static const USet *leading_run(const MpwcNode *node)
     return is_endless && node->first != NULL ? node->first->set : NULL;
 }
 
-void mpwc_emit(const MpwcNode *root, bool metered, GPtrArray *called, GString *to)
+void mpwc_emit(const MpwcNode *root, unsigned form, GPtrArray *called, GString *to)
 {
     /* What fails at the start of such a run fails all along it, at quadratic cost if tried. */
-    const USet *run = metered && root->parent == NULL ? leading_run(root) : NULL;
+    const USet *run = (form & MPWC_EMIT_METERED) && root->parent == NULL ? leading_run(root) : NULL;
     if (run != NULL) {
         g_string_append(to, "(?>\\G|(?<!");
         emit_set(run, to);
         g_string_append(to, "))");
     }
-    emit(&(Emitter){metered, called, to}, root);
+    emit(&(Emitter){form, called, to}, root);
     if (root->parent != NULL)
         g_string_append_printf(to, "(?C%d)", MPWC_CALL_ORIGIN);
 }

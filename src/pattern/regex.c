@@ -16,9 +16,15 @@
 #define STEPS_FOR_A_BYTE   256
 #define STACK_BYTES        (64 * MPWC_MIB)
 
+typedef struct {
+    pcre2_code *code;
+    bool is_native; /* compiled to machine code */
+} Form;
+
 struct MpwcRegex {
-    pcre2_code *quick, *metered;
-    GArray *calls; /* of MpwcCall */
+    Form forms[MPWC_EMIT_FORMS];
+    USet *in_words; /* what may be part of a word; NULL if the pattern has no word boundary */
+    GArray *calls;  /* of MpwcCall */
     bool can_split, may_start_inside_pair;
 };
 
@@ -40,11 +46,11 @@ static bool misleads_start_optimizer(const MpwcNode *node)
     return misleads;
 }
 
-static MPWC_CHECKED pcre2_code *compile(const MpwcNode *node, bool metered, GPtrArray *called,
+static MPWC_CHECKED pcre2_code *compile(const MpwcNode *node, unsigned form, GPtrArray *called,
                                         GError **error)
 {
     g_autoptr(GString) source = g_string_new(NULL);
-    mpwc_emit(node, metered, called, source);
+    mpwc_emit(node, form, called, source);
     /* These two short cuts take it that callouts always hold. */
     uint32_t options = PCRE2_UTF | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR;
     if (misleads_start_optimizer(node))
@@ -75,24 +81,28 @@ static USet *frozen(USet *set)
     return set;
 }
 
-static MPWC_CHECKED bool prepare_call(const MpwcRegex *regex, MpwcCall *call, GPtrArray *called,
+static MPWC_CHECKED bool prepare_call(MpwcRegex *regex, MpwcCall *call, GPtrArray *called,
                                       GError **error)
 {
     const MpwcNode *node = call->node;
     if (node->kind == MPWC_NODE_BEHIND) {
         call->length = mpwc_node_length(node->first);
         call->match = pcre2_match_data_create(1, NULL);
-        call->body = compile(node->first, true, called, error);
+        call->body = compile(node->first, MPWC_EMIT_METERED, called, error);
         return call->body != NULL;
     }
     if (node->kind == MPWC_NODE_REFERENCE) {
         g_autofree char *name = g_strdup_printf("g%u", node->group->number);
-        call->capture = pcre2_substring_number_from_name(regex->metered, (PCRE2_SPTR)name);
+        call->capture = pcre2_substring_number_from_name(regex->forms[0].code, (PCRE2_SPTR)name);
     } else if (node->anchor != MPWC_AT_LAST_MATCH) {
         const char *word = node->anchor == MPWC_AT_BOUNDARY ? "LD" : "IsWord";
         call->word = frozen(mpwc_set_of_property(word, false, false));
         call->base = frozen(mpwc_set_of_property("LD", false, false));
         call->mark = frozen(mpwc_set_of_property("Mn", false, false));
+        if (regex->in_words == NULL)
+            regex->in_words = uset_openEmpty();
+        uset_addAll(regex->in_words, call->word);
+        uset_addAll(regex->in_words, call->mark);
     }
     return true;
 }
@@ -107,6 +117,21 @@ static void clear_call(gpointer data)
     pcre2_match_data_free(call->match);
 }
 
+/* Compiles the quick and the metered form that have these flags. */
+static MPWC_CHECKED bool add_forms(MpwcRegex *regex, const MpwcNode *root, unsigned flags,
+                                   GPtrArray *called, GError **error)
+{
+    for (unsigned form = flags; form <= (flags | MPWC_EMIT_METERED); form++) {
+        pcre2_code *code = compile(root, form, called, error);
+        if (code == NULL)
+            return false;
+        size_t native_bytes = 0;
+        pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &native_bytes);
+        regex->forms[form] = (Form){code, native_bytes > 0};
+    }
+    return true;
+}
+
 MpwcRegex *mpwc_regex_new(const MpwcNode *root, GError **error)
 {
     MpwcRegex *regex = g_new0(MpwcRegex, 1);
@@ -115,13 +140,16 @@ MpwcRegex *mpwc_regex_new(const MpwcNode *root, GError **error)
     regex->can_split = mpwc_node_can_split(root);
     regex->may_start_inside_pair = mpwc_may_start_inside_pair(root);
     g_autoptr(GPtrArray) called = g_ptr_array_new();
-    bool ready = (regex->metered = compile(root, true, called, error)) != NULL &&
-                 (regex->quick = compile(root, false, called, error)) != NULL;
+    bool ready = add_forms(regex, root, 0, called, error);
     /* The body of a lookbehind may add to `called`. */
     for (guint i = 0; ready && i < called->len; i++) {
         MpwcCall call = {.node = called->pdata[i]};
         ready = prepare_call(regex, &call, called, error);
         g_array_append_val(regex->calls, call);
+    }
+    if (ready && regex->in_words != NULL) {
+        uset_freeze(regex->in_words);
+        ready = add_forms(regex, root, MPWC_EMIT_ASCII_WORDS, called, error);
     }
     if (!ready)
         g_clear_pointer(&regex, mpwc_regex_free);
@@ -130,8 +158,9 @@ MpwcRegex *mpwc_regex_new(const MpwcNode *root, GError **error)
 
 void mpwc_regex_free(MpwcRegex *regex)
 {
-    pcre2_code_free(regex->quick);
-    pcre2_code_free(regex->metered);
+    for (size_t i = 0; i < MPWC_EMIT_FORMS; i++)
+        pcre2_code_free(regex->forms[i].code);
+    g_clear_pointer(&regex->in_words, uset_close);
     g_array_unref(regex->calls);
     g_free(regex);
 }
@@ -165,20 +194,23 @@ static void keep(MpwcBytes line, size_t from, size_t end, MpwcBuffer *to)
 }
 
 /* Leaves `to` as it was unless the line is done. */
-static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matcher, bool metered,
+static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matcher, unsigned flags,
                                      MpwcBytes line, MpwcBuffer *to)
 {
+    const Form *form = &regex->forms[flags];
     MpwcSearch *search = &matcher->search;
     MpwcBytes subject = mpwc_buffer_bytes(&search->subject);
     search->calls = (const MpwcCall *)(void *)regex->calls->data;
     search->steps_left = STEPS_FOR_ANY_LINE + STEPS_FOR_A_BYTE * (int64_t)subject.size;
     search->last_call = search->last_match = 0;
-    pcre2_set_match_limit(matcher->context, metered ? UINT32_MAX : SHORT_LINE_LIMIT);
+    pcre2_set_match_limit(matcher->context,
+                          flags & MPWC_EMIT_METERED ? UINT32_MAX : SHORT_LINE_LIMIT);
     const size_t *match = pcre2_get_ovector_pointer(matcher->match), size_before = to->size;
     int result = PCRE2_ERROR_NOMATCH;
     for (size_t at = 0; at < subject.size;) {
-        result = pcre2_match(metered ? regex->metered : regex->quick, subject.data, subject.size,
-                             at, PCRE2_NO_UTF_CHECK, matcher->match, matcher->context);
+        result = (form->is_native ? pcre2_jit_match : pcre2_match)(
+            form->code, subject.data, subject.size, at, PCRE2_NO_UTF_CHECK, matcher->match,
+            matcher->context);
         if (result < 0)
             break;
         keep(line, search->last_match, match[0], to);
@@ -198,6 +230,20 @@ static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matche
     return MPWC_LINE_DONE;
 }
 
+/* Whether any character of the padded line is past ASCII and in the set. */
+static bool has_wide_member(const USet *set, MpwcBytes line)
+{
+    for (size_t at = 0; at < line.size;) {
+        const MpwcLane high = mpwc_lane_load(line.data + at) & 0x80;
+        if (!mpwc_lane_any(high))
+            at += sizeof high;
+        else if ((at += mpwc_lane_first(high)) < line.size &&
+                 uset_contains(set, mpwc_subject_next(line, &at)))
+            return true;
+    }
+    return false;
+}
+
 MpwcLineResult mpwc_regex_delete(const MpwcRegex *regex, MpwcMatcher *matcher, MpwcBytes line,
                                  MpwcBuffer *to)
 {
@@ -208,8 +254,13 @@ MpwcLineResult mpwc_regex_delete(const MpwcRegex *regex, MpwcMatcher *matcher, M
         if (!U_IS_BMP(mpwc_subject_next(mpwc_buffer_bytes(subject), &at)))
             return MPWC_LINE_BREAKS_JAVA;
     }
+    const unsigned flags = regex->in_words != NULL && !has_wide_member(regex->in_words, line)
+                               ? MPWC_EMIT_ASCII_WORDS
+                               : 0;
     MpwcLineResult result = line.size <= SHORT_LINE
-                                ? delete_matches(regex, matcher, false, line, to)
+                                ? delete_matches(regex, matcher, flags, line, to)
                                 : MPWC_LINE_RUNS_AWAY;
-    return result == MPWC_LINE_RUNS_AWAY ? delete_matches(regex, matcher, true, line, to) : result;
+    return result == MPWC_LINE_RUNS_AWAY
+               ? delete_matches(regex, matcher, flags | MPWC_EMIT_METERED, line, to)
+               : result;
 }

@@ -22,6 +22,8 @@ import model
         (r"\Q\w\E", r"a\wb", "ab"),
         ("^#.*", "#gone\rkept #too", "kept #too"),
         ("#.*|b$", "b\f\n#x\vy\fz", "b"),
+        (r"\bit\b", "it\u2019s bit\nit\xe9 it\nit\u0301 it\u2014x", "\u2019s bit it\xe9 it\u0301 \u2014x"),
+        (r"(?U)\Bt", "it t\n\u203ft t", "i t \u203f t"),
         ("[xy]", "x\udce9 y\udce8", "\udce9 \udce8"),
         (r"[^\p{L}\s]", "caf\udce9 caf\xe9", "caf caf\xe9"),
         (r"a\uFFFD|\p{So}b", "a\udce9 \udce2\udc82b \udce8", "\udce8"),
