@@ -141,6 +141,11 @@ const char *mpwc_foreign_of_suffix(const char *suffix, MpwcBytes head)
     return NULL;
 }
 
+const char *mpwc_foreign_of_inner_suffix(const char *suffix, MpwcBytes head)
+{
+    return head.size == 0 || is_surely_text(head) ? NULL : mpwc_foreign_of_suffix(suffix, head);
+}
+
 bool mpwc_fail_foreign(const char *what, GError **error)
 {
     return mpwc_fail(error, MPWC_ERROR_INPUT,

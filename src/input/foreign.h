@@ -11,6 +11,8 @@
  * start of the file. `suffix` has its dot, and any letter case. */
 const char *mpwc_foreign_of_content(MpwcBytes head);
 const char *mpwc_foreign_of_suffix(const char *suffix, MpwcBytes head);
+/* For what a compressed file holds. Its suffix proves less: a.lz4.gz may be text, packed anew. */
+const char *mpwc_foreign_of_inner_suffix(const char *suffix, MpwcBytes head);
 
 /* Refuses a file that is `what`, and returns false. */
 bool mpwc_fail_foreign(const char *what, GError **error);

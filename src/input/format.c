@@ -65,3 +65,12 @@ bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **co
                          claimed->name, found->name);
     return true;
 }
+
+bool mpwc_format_check_unpacked(const char *path, MpwcBytes head, GError **error)
+{
+    g_autofree char *name = g_strdup(path);
+    while (mpwc_format_of_name(name) != NULL)
+        *strrchr(name, '.') = '\0';
+    const char *foreign = mpwc_foreign_of_inner_suffix(mpwc_suffix_of(name), head);
+    return foreign == NULL || mpwc_fail_foreign(foreign, error);
+}

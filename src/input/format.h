@@ -19,3 +19,7 @@ MPWC_CHECKED bool mpwc_format_check_download(const char *format, MpwcBytes head,
  * junk, or if the content contradicts the name. `path` is NULL for content without a name. */
 MPWC_CHECKED bool mpwc_format_identify(const char *path, MpwcBytes head, const MpwcCodec **codec,
                                        GError **error);
+
+/* Fails if what a compressed file has unpacked to is of a format that would count as junk, and
+ * that only the name tells of, as with a.br.gz. */
+MPWC_CHECKED bool mpwc_format_check_unpacked(const char *path, MpwcBytes head, GError **error);

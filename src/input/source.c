@@ -16,15 +16,19 @@ static MPWC_CHECKED bool peek_head(MpwcStream *stream, MpwcBytes *head, GError *
     return head->size > 0 || mpwc_stream_next(stream, head, error);
 }
 
-/* `name` is NULL for the content of a compressed file. */
-static MPWC_CHECKED bool identify(const char *name, MpwcBytes head, const MpwcSourceConfig *config,
-                                  const MpwcCodec **codec, GError **error)
+/* `decoded` says whether the head is of the content of a compressed file. */
+static MPWC_CHECKED bool identify(const char *path, MpwcBytes head, bool decoded,
+                                  const MpwcSourceConfig *config, const MpwcCodec **codec,
+                                  GError **error)
 {
+    const char *name = decoded ? NULL : path;
     if (config->trust_name && mpwc_format_of_name(name) == NULL)
         head.size = 0;
     *codec = NULL;
-    return mpwc_format_identify(name, head, codec, error) &&
-           (*codec == NULL || mpwc_codec_check(*codec, error));
+    if (!mpwc_format_identify(name, head, codec, error))
+        return false;
+    return *codec != NULL ? mpwc_codec_check(*codec, error)
+                          : !decoded || mpwc_format_check_unpacked(path, head, error);
 }
 
 /* NULL for UTF-8. */
@@ -82,7 +86,7 @@ static MPWC_CHECKED bool unpack(const char *path, const MpwcSourceConfig *config
         if ((source->container = container_of(path, *head, layer > 0, config)) != NULL)
             return mpwc_container_of_content(*head) != NULL ||
                    mpwc_format_check_download(source->container->name, *head, error);
-        if (!identify(layer == 0 ? path : NULL, *head, config, &codec, error))
+        if (!identify(path, *head, layer > 0, config, &codec, error))
             return false;
         if (codec == NULL)
             return true;
@@ -193,7 +197,7 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
         return !config->splits_compressed ||
                shape->splitter->applies(piece, &shape->divisible, error);
     if ((shape->container = container_of(piece->path, head, false, config)) != NULL ||
-        !identify(piece->path, head, config, &shape->codec, NULL))
+        !identify(piece->path, head, false, config, &shape->codec, NULL))
         return true;
     if (shape->codec != NULL) {
         const MpwcSplitter *splitter = shape->splitter = mpwc_splitter_of(shape->codec);
@@ -207,7 +211,7 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
         if (!peek_whole_head(stream, &head, error))
             return false;
         if (container_of(piece->path, head, true, config) != NULL ||
-            !identify(NULL, head, config, &inner, NULL) || inner != NULL)
+            !identify(piece->path, head, true, config, &inner, NULL) || inner != NULL)
             return true;
     }
     if (encoding_of(head, config) != NULL)

@@ -135,6 +135,9 @@ def test_a_suffix_that_the_content_contradicts(suffix):
         ("in.br", b"\x0b\x01\x80a b\x03", "brotli"),
         ("in.BR", b";", "brotli"),
         ("in.br", random.Random(1).randbytes(2000), "brotli"),
+        ("in.br.gz", gzip.compress(b"\x0b\x01\x80a b\x03"), "brotli"),
+        ("in.snappy.XZ.zst", zstd(PACK[".xz"](b"\0\0\0\5\0\0\0\7")), "snappy"),
+        ("in.pkl.gz", gzip.compress(b"\x80\x04\x95\x07\0\0\0"), "pickle"),
         ("in.zz", zlib.compress(b"a b"), "zlib"),
         ("in", zlib.compress(prose(1, 500), 9), "zlib"),
         ("in", b"LZIP\0\x0c\0", "lzip"),
@@ -152,6 +155,16 @@ def test_a_suffix_that_the_content_contradicts(suffix):
 )
 def test_containers_are_refused(name, data, kind):
     fails(write(name, data), saying=[name + ": ", kind], ranks=2)
+
+
+def test_a_packed_format_is_refused_when_its_file_is_split():
+    data = b"".join(PACK[".bz2"](random.Random(seed).randbytes(500)) for seed in range(40))
+    fails(write("in.br.bz2", data), saying="brotli", ranks=2, env={"MPWC_SIZES": "block=61"})
+
+
+def test_text_that_was_packed_anew_may_keep_its_old_suffix():
+    names = [write(name + ".gz", gzip.compress(b"a b\n")) for name in ["a.br", "a.lz4", "a.bz2"]]
+    assert counts(*names, write("empty.br.gz", gzip.compress(b""))) == {b"a": 3, b"b": 3}
 
 
 def test_a_database_is_refused():
