@@ -1,8 +1,11 @@
 #include "cli/conflicts.h"
 
 #include "base/error.h"
+#include "comm/descriptors.h"
 #include "records/json.h"
 #include "words/locale.h"
+
+#include <unistd.h>
 
 static bool has_letter(const MpwcCharSet *set)
 {
@@ -13,14 +16,22 @@ static bool has_letter(const MpwcCharSet *set)
     return false;
 }
 
+/* Under any of its names, such as /dev/stdin. */
+static bool is_stdin(const char *name)
+{
+    /* Spares every rank a look at each of many ordinary paths. */
+    return name != NULL &&
+           (name[0] == '-' || strstr(name, "/dev/") != NULL || strstr(name, "/proc/") != NULL) &&
+           mpwc_descriptor_named(name) == STDIN_FILENO;
+}
+
 static int count_stdin_uses(const MpwcOptions *options)
 {
-    int uses = (g_strcmp0(options->skip, "-") == 0) + (g_strcmp0(options->stopwords, "-") == 0) +
-               (g_strcmp0(options->only, "-") == 0);
+    int uses = is_stdin(options->skip) + is_stdin(options->stopwords) + is_stdin(options->only);
     for (guint i = 0; i < options->inputs->len; i++)
-        uses += g_str_equal(options->inputs->pdata[i], "-");
+        uses += is_stdin(options->inputs->pdata[i]);
     for (guint i = 0; i < options->files_from->len; i++)
-        uses += g_str_equal(options->files_from->pdata[i], "-");
+        uses += is_stdin(options->files_from->pdata[i]);
     return uses;
 }
 
