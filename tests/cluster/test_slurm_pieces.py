@@ -72,14 +72,15 @@ def test_a_rerun_that_could_count_differently_is_refused():
     word, other = sorted(COUNTS)[:2]
     write("stop", word)
     write("skip", b"nothing")
-    line = [2, "input", "out", "--stop", "stop", "-skip", "skip"]
+    write("only", b"\n".join(sorted(COUNTS)[:-1]))
+    line = [2, "input", "out", "--stop", "stop", "-skip", "skip", "--only", "only"]
     finish(*line, env=mpwc_of_version(1) | launcher('[ "$SLURM_ARRAY_TASK_ID" != 1 ] && exec "$@"'))
 
     refused(*line, env=mpwc_of_version(2), saying="was mpwc 1")
     env = mpwc_of_version(1)
     refused(*line, "-i", env=env, saying="is --lowercase")
     refused(3, *line[1:], env=env, saying="was 2 pieces")
-    for name, option in [("stop", "--stopwords"), ("skip", "--skip")]:
+    for name, option in [("stop", "--stopwords"), ("skip", "--skip"), ("only", "--only")]:
         before = Path(name).read_bytes()
         write(name, other)
         refused(*line, env=env, saying=f"was {option}")
@@ -88,8 +89,8 @@ def test_a_rerun_that_could_count_differently_is_refused():
     refused(*line, env=env, saying="is input/new")
     os.remove("input/new")
 
-    finish(2, "input", "out", "--stopwords=stop", "--skip=skip", "-S64M", env=env)
-    assert parts() == [model.by_word({w: n for w, n in COUNTS.items() if w != word})]
+    finish(2, "input", "out", "--stopwords=stop", "--skip=skip", "--only=only", "-S64M", env=env)
+    assert parts() == [model.by_word({w: n for w, n in COUNTS.items() if w not in (word, max(COUNTS))})]
 
 
 def test_a_rewrite_that_keeps_size_and_time_is_refused():

@@ -38,6 +38,7 @@ def files():
         ("in out0", "other out1"),
         ("in out", "in out -i"),
         ("in out --stopwords in", "in out --stopwords other"),
+        ("in out --only in", "in out --only other"),
         ("in out --separator -Tx", "in out --separator -Ty"),
         ("in out", "--help"),
         ("--version", "in out"),
@@ -75,6 +76,17 @@ def test_working_directories_may_differ_where_they_mean_the_same():
     os.symlink(".", "link")
     launch("mpwc in again", "cd link; mpwc in again")
     assert parts() == parts("again") == model.hadoop_parts({b"a": 2, b"b": 1}, 2)
+
+
+@pytest.mark.parametrize("option, left", [("--only", {b"a": 2}), ("--stopwords", {b"b": 1}), ("--skip", {b"b": 1})])
+def test_every_rank_uses_the_first_ranks_list(option, left):
+    write("list", b"a")
+    write("sub/list", b"b")
+    copies = [Path(write(f"in{i}", b"a b a")).resolve() for i in range(8)]
+    line = f"MPWC_SIZES=block=2 mpwc {shlex.join(map(str, copies))} {Path.cwd()}/out {option}"
+    refused(f"{line} - <list", f"{line} - <sub/list", saying="standard input")
+    launch(f"{line} list", f"cd sub; {line} list")
+    assert parts() == model.hadoop_parts({word: 8 * n for word, n in left.items()}, 2)
 
 
 def test_a_file_as_each_ranks_standard_input():
@@ -164,6 +176,7 @@ def test_standard_input_that_the_launcher_cannot_have_damaged():
         ["/dev/fd/*"],
         ["link"],
         ["in", "--stopwords=/dev/fd/3"],
+        ["in", "--only=/dev/fd/3"],
         ["in", "-skip", "/dev/fd/3"],
         ["--files-from=/dev/fd/3"],
         ["in", "--stats=/dev/fd/5"],

@@ -45,6 +45,25 @@ def test_memory_does_not_grow_with_a_repeating_input():
     assert stats()["ranks"][0]["peak_memory_bytes"] < 48 * MIB
 
 
+@pytest.mark.parametrize("ngram", [1, 2])
+def test_chinese_without_spaces_stays_within_the_budget(ngram):
+    repeats = 550000
+    found = counts("-S32M", "--stats=stats", "--words=unicode", f"-n{ngram}", write("in", "我们喜欢大海".encode() * repeats))
+    pairs = {"我们 喜欢": repeats, "喜欢 大海": repeats, "大海 我们": repeats - 1}
+    expected = pairs if ngram == 2 else dict.fromkeys(["我们", "喜欢", "大海"], repeats)
+    assert found == {word.encode(): n for word, n in expected.items()}
+    assert stats()["ranks"][0]["peak_memory_bytes"] < (32 + 48) * MIB
+
+
+@pytest.mark.slow
+def test_ngrams_after_4_gib_of_lines_that_have_none():
+    # Each byte becomes the three of U+FFFD.
+    words = [bytes([letter]) for letter in b"abcdefghijklmnopq"]
+    write("in.zst", zstd(b"\xff" * 96000000 + b"\n") * 15 + zstd(b" ".join(words)))
+    found = counts("-S32M", "-n16", "--invalid-utf8=replace", "in.zst", timeout=600)
+    assert found == {b" ".join(words[:16]): 1, b" ".join(words[1:]): 1}
+
+
 @pytest.mark.slow
 def test_a_count_past_32_bits():
     assert counts(write("in.zst", zstd(b"a " * 2**25) * 129), timeout=600) == {b"a": 2**32 + 2**25}
