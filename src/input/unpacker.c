@@ -47,7 +47,9 @@ static la_ssize_t read_at_will(G_GNUC_UNUSED struct archive *archive, void *self
 {
     MpwcUnpacker *unpacker = self;
     const MpwcUnpackerConfig *config = &unpacker->config;
-    if (unpacker->position >= config->size) {
+    if (unpacker->position == config->size + config->tail.size) {
+        unpacker->input.size = 0;
+    } else if (unpacker->position >= config->size) {
         unpacker->input = mpwc_bytes_after(config->tail, unpacker->position - config->size);
     } else {
         const size_t size = MIN(unpacker->read_bytes, config->size - unpacker->position);
