@@ -73,7 +73,7 @@ fuzz:
 	cd $(BUILD)/fuzzing && ./fuzz $(FUZZ) -max_len=2000 -verbosity=0 -rss_limit_mb=0 \
 		-print_final_stats=1 corpus
 
-C_FILES = $(wildcard src/*.c src/*/*.cc src/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard src/*.c src/*/*.cc src/*/*.hh src/*/*.[ch] tests/*/*.[ch])
 SCRIPTS = $(shell grep -rlE '^$(shell printf '\043')(!/bin/(ba)?sh| shellcheck shell)' .ci slurm src tests)
 TIDY_FILES = $(SOURCES) $(wildcard tests/*/*.c)
 

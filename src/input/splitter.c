@@ -2,8 +2,8 @@
 
 extern const MpwcSplitter mpwc_bzip2_splitter, mpwc_xz_splitter, mpwc_parquet_splitter;
 
-const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS] = {
-    &mpwc_bzip2_splitter, &mpwc_xz_splitter, &mpwc_parquet_splitter};
+const MpwcSplitter *const mpwc_splitters[MPWC_SPLITTERS] = {&mpwc_bzip2_splitter, &mpwc_xz_splitter,
+                                                            &mpwc_parquet_splitter};
 
 void mpwc_source_clear(MpwcSource *source)
 {
@@ -34,7 +34,15 @@ const MpwcSplitter *mpwc_splitter_of_table(MpwcBytes head)
 size_t mpwc_splitter_row(const MpwcSplitter *splitter)
 {
     size_t row = 0;
-    while (mpwc_splitters[row] != splitter)
+    while (row + 1 < MPWC_SPLITTERS && mpwc_splitters[row] != splitter)
         row++;
     return row;
+}
+
+void mpwc_splitters_forget(void)
+{
+    for (size_t row = 0; row < MPWC_SPLITTERS; row++) {
+        if (mpwc_splitters[row]->forget != NULL)
+            mpwc_splitters[row]->forget();
+    }
 }

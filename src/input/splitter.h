@@ -59,6 +59,9 @@ typedef struct {
 
     /* If not NULL, takes the place of mpwc_decode_open() for a whole stream. */
     MpwcStream *(*decode)(MpwcStream *below, size_t block_bytes);
+
+    /* If not NULL, frees what it keeps from one piece for the next. */
+    void (*forget)(void);
 } MpwcSplitter;
 
 #define MPWC_SPLITTERS 3
@@ -69,3 +72,6 @@ const MpwcSplitter *mpwc_splitter_of(const MpwcCodec *codec);
 const MpwcSplitter *mpwc_splitter_of_table(MpwcBytes head);
 
 size_t mpwc_splitter_row(const MpwcSplitter *splitter);
+
+/* For the main thread, once the inputs have been read. */
+void mpwc_splitters_forget(void);

@@ -1,8 +1,8 @@
 /* Arrow's column readers, unlike its table reader, hold one page at a time and use no threads. */
 #include "module.h"
+#include "page_pool.hh"
 
 #include <arrow/io/file.h>
-#include <arrow/memory_pool.h>
 #include <arrow/scalar.h>
 #include <arrow/util/decimal.h>
 #include <parquet/api/reader.h>
@@ -46,6 +46,12 @@ struct File : MpwcParquetFile {
     std::vector<Leaf> leaves; /* one for each of those */
     std::vector<MpwcParquetRowGroup> row_group_list;
 };
+
+PagePool &page_pool()
+{
+    static PagePool pool;
+    return pool;
+}
 
 template <typename Action> const char *attempt(Action action) noexcept
 {
@@ -140,8 +146,7 @@ uint64_t end_of_data(const parquet::FileMetaData &footer)
 
 std::unique_ptr<File> read_footer(const char *path)
 {
-    /* Arrow's own allocators keep what is freed. */
-    arrow::MemoryPool *pool = arrow::system_memory_pool();
+    arrow::MemoryPool *pool = &page_pool();
     parquet::ReaderProperties reading(pool);
     reading.enable_buffered_stream();
     reading.set_buffer_size(read_bytes);
@@ -292,7 +297,12 @@ const char *read_cells(MpwcParquetChunk *chunk, MpwcParquetCell *cells, size_t *
     return attempt([&] { *n = chunk->read(cells); });
 }
 
+void trim()
+{
+    page_pool().ReleaseUnused();
+}
+
 } // namespace
 
-extern "C" const MpwcParquetModule MPWC_PARQUET_MODULE = {open_file, close_file, open_chunk,
-                                                          close_chunk, read_cells};
+extern "C" const MpwcParquetModule MPWC_PARQUET_MODULE = {open_file,   close_file, open_chunk,
+                                                          close_chunk, read_cells, trim};

@@ -64,4 +64,7 @@ typedef struct {
     /* Gives the next cells, which last until the chunk is read again. *n is 0 at its end. */
     const char *(*read)(MpwcParquetChunk *chunk, MpwcParquetCell cells[MPWC_PARQUET_BATCH],
                         size_t *n);
+
+    /* Gives back the memory that closed files and chunks have left for the next. */
+    void (*trim)(void);
 } MpwcParquetModule;

@@ -24,7 +24,7 @@ LIBRARIES := -Larrow/lib -lparquet -larrow -Wl,-rpath,'$$ORIGIN/arrow/lib'
 module.so tidy: arrow/include/parquet/api/reader.h | libstdc++.so.6 libgcc_s.so.1
 endif
 
-module.so: module.cc module.h
+module.so: module.cc module.h page_pool.hh
 	$(CXX) -std=c++20 $(HEADERS) $(CXXFLAGS) -shared -fPIC -o $@.new $< $(LIBRARIES)
 	mv $@.new $@
 

@@ -4,7 +4,8 @@
 .PHONY: parquet install-parquet uninstall-parquet
 
 PARQUET := $(BUILD)/parquet
-PARQUET_KIT := $(addprefix $(PARQUET)/,Makefile module.cc module.h)
+PARQUET_SOURCES := module.cc module.h page_pool.hh
+PARQUET_KIT := $(addprefix $(PARQUET)/,Makefile $(PARQUET_SOURCES))
 PARQUET_MAKE = $(MAKE) --no-print-directory -s -C $(PARQUET) $(if $(ARROW),ARROW='$(ARROW)')
 
 # The two places, as seen from the program.
@@ -23,7 +24,7 @@ $(BUILD)/unit $(BUILD)/fuzz: private LIBRARIES += -ldl
 $(PARQUET)/Makefile: src/parquet/module.mk
 	install -D -m 644 $< $@
 
-$(PARQUET)/module.%: src/parquet/module.%
+$(PARQUET_SOURCES:%=$(PARQUET)/%): $(PARQUET)/%: src/parquet/%
 	install -D -m 644 $< $@
 
 parquet: $(PARQUET_KIT)

@@ -9,21 +9,41 @@
 /* If one row group is more of its file than this, sharing out the text is faster than dividing. */
 #define LARGEST_SHARE (2.0 / 3)
 
+/* A GRcBox. */
 typedef struct {
     const MpwcParquetModule *module;
-    MpwcParquetFile *file;
+    MpwcParquetFile *file; /* NULL if it failed to open */
+    char *path;
 } Table;
 
-static void clear_table(Table *table)
+/* A footer may take a second to read, so a file stays open for its next piece. */
+static Table *last_table;
+
+static void clear_table(gpointer self)
 {
+    const Table *table = self;
     if (table->file != NULL)
-        table->module->close(g_steal_pointer(&table->file));
+        table->module->close(table->file);
+    g_free(table->path);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, clear_table)
+
+static void release_table(Table *table)
+{
+    g_rc_box_release_full(table, clear_table);
+}
+
+static void forget(void)
+{
+    if (last_table == NULL)
+        return;
+    const MpwcParquetModule *module = last_table->module;
+    g_clear_pointer(&last_table, release_table);
+    module->trim();
+}
 
 typedef struct {
     MpwcStream stream;
-    Table table;
+    Table *table;
     MpwcRowScanner *scanner;
     size_t next, end;      /* the row groups that are not yet started */
     double bytes_a_row;    /* of the piece, for its progress */
@@ -55,7 +75,8 @@ static MPWC_CHECKED bool check(const char *why, GError **error)
                      "it is damaged, truncated or encrypted Parquet (%s); get a sound copy", why);
 }
 
-static MPWC_CHECKED bool open_table(const MpwcPiece *piece, Table *table, GError **error)
+/* Makes last_table that of the piece. */
+static MPWC_CHECKED bool open_table(const MpwcPiece *piece, GError **error)
 {
     if (piece->size == 0) {
         mpwc_fail(error, MPWC_ERROR_INPUT,
@@ -63,8 +84,16 @@ static MPWC_CHECKED bool open_table(const MpwcPiece *piece, Table *table, GError
                   "pipe; give the path of the file itself");
         return false;
     }
-    return (table->module = mpwc_parquet_load(error)) != NULL &&
-           check(table->module->open(piece->path, &table->file), error);
+    if (last_table != NULL && last_table->file != NULL &&
+        g_str_equal(last_table->path, piece->path))
+        return true;
+    const MpwcParquetModule *module = mpwc_parquet_load(error);
+    if (module == NULL)
+        return false;
+    g_clear_pointer(&last_table, release_table);
+    last_table = g_rc_box_new(Table);
+    *last_table = (Table){module, .path = g_strdup(piece->path)};
+    return check(module->open(piece->path, &last_table->file), error);
 }
 
 static double total_bytes(const MpwcParquetFile *file)
@@ -77,13 +106,13 @@ static double total_bytes(const MpwcParquetFile *file)
 
 static MPWC_CHECKED bool applies(const MpwcPiece *piece, bool *splits, GError **error)
 {
-    g_auto(Table) table = {0};
-    if (!open_table(piece, &table, error))
+    if (!open_table(piece, error))
         return false;
-    const double most = LARGEST_SHARE * total_bytes(table.file);
+    const MpwcParquetFile *file = last_table->file;
+    const double most = LARGEST_SHARE * total_bytes(file);
     *splits = true;
-    for (size_t i = 0; i < table.file->n_row_groups; i++)
-        *splits &= (double)table.file->row_groups[i].bytes <= most;
+    for (size_t i = 0; i < file->n_row_groups; i++)
+        *splits &= (double)file->row_groups[i].bytes <= most;
     return true;
 }
 
@@ -129,7 +158,7 @@ static void close_rows(MpwcStream *stream)
 {
     Rows *rows = (Rows *)stream;
     g_clear_pointer(&rows->scanner, mpwc_row_scanner_free);
-    clear_table(&rows->table);
+    g_clear_pointer(&rows->table, release_table);
     mpwc_buffer_clear(&rows->block);
 }
 
@@ -155,7 +184,7 @@ static MPWC_CHECKED bool check_alone(const MpwcStream *stored, const MpwcParquet
 
 static void claim_groups(Rows *rows, const MpwcPiece *piece)
 {
-    const MpwcParquetFile *file = rows->table.file;
+    const MpwcParquetFile *file = rows->table->file;
     rows->next = groups_before(file, piece->begin, piece->size);
     rows->end = groups_before(file, piece->end, piece->size);
     double n_rows = 0;
@@ -175,20 +204,21 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
     *rows =
         (Rows){{.read = read_rows, .close = close_rows}, .block_bytes = config->file.block_bytes};
     g_autoptr(MpwcStream) stream = &rows->stream;
-    if (!open_table(piece, &rows->table, error)) {
+    if (!open_table(piece, error)) {
         /* Without --column the file would be refused in any case, so it may be passed over. */
         if (error != NULL && fields->columns->len == 0)
             (*error)->code = MPWC_ERROR_INPUT;
         return false;
     }
+    rows->table = g_rc_box_acquire(last_table);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(size_t));
     const MpwcFileConfig unread = {MPWC_IO_PEEK, rows->block_bytes};
-    if (!mpwc_parquet_choose(rows->table.file, fields, columns, error) ||
+    if (!mpwc_parquet_choose(rows->table->file, fields, columns, error) ||
         (stream->below = mpwc_file_open(piece, &unread, error)) == NULL ||
-        (piece->begin == 0 && !check_alone(stream->below, rows->table.file, piece->size, error)))
+        (piece->begin == 0 && !check_alone(stream->below, rows->table->file, piece->size, error)))
         return false;
-    rows->scanner =
-        mpwc_row_scanner_new(rows->table.module, rows->table.file, columns, fields->group != NULL);
+    rows->scanner = mpwc_row_scanner_new(rows->table->module, rows->table->file, columns,
+                                         fields->group != NULL);
     claim_groups(rows, piece);
     source->stream = g_steal_pointer(&stream);
     source->framing = mpwc_parquet_framing();
@@ -196,6 +226,10 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
     return true;
 }
 
-/* Each piece reads the footer, which may be megabytes long. */
-const MpwcSplitter mpwc_parquet_splitter = {
-    .is_table = is_parquet, .cost = 4, .least_blocks = 8, .applies = applies, .open = open_piece};
+/* Each rank that takes a piece reads the footer, which may be megabytes long. */
+const MpwcSplitter mpwc_parquet_splitter = {.is_table = is_parquet,
+                                            .cost = 4,
+                                            .least_blocks = 8,
+                                            .applies = applies,
+                                            .open = open_piece,
+                                            .forget = forget};

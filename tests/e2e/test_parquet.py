@@ -271,6 +271,12 @@ def test_a_large_row_group_is_read_a_page_at_a_time(parquet):
     assert json.loads(Path("stats").read_text())["ranks"][0]["peak_memory_bytes"] < (32 + 48) * 2**20
 
 
+def test_large_pages_of_changing_sizes(parquet):
+    values = [f"w{i} " * size for i, size in enumerate([400_000, 1_500_000, 9, 700_000, 2_000_000, 380_000, 1, 900_000])]
+    file = parquet("in", {"a": values, "b": values[::-1]}, use_dictionary=["b"], row_group_size=3, write_batch_size=1)
+    assert counts("--column=a", "--column=b", file) == {value.split(" ", 1)[0].encode(): 2 * value.count(" ") for value in values}
+
+
 @pytest.mark.slow
 def test_a_row_above_the_limit(parquet):
     file = parquet("in", {"text": [["a"], ["b " * 2**19] * 257, ["c"]]})
