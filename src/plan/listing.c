@@ -23,7 +23,7 @@ typedef struct {
     MpwcMount mount;
     char *output_name; /* the last of its real path; NULL if there is no OUTPUT yet */
     struct stat output;
-    bool has_stdin;
+    bool has_stdin, has_double_star;
     bool has_chosen, has_rejected; /* what --include and --exclude did in directories */
 } Lister;
 
@@ -292,6 +292,18 @@ static MPWC_CHECKED bool add_path(Lister *lister, const char *path, bool named, 
     return add_file(lister, NULL, file, &status, error);
 }
 
+/* Python and DuckDB mean any depth by it. At the end of a glob it comes to that. */
+static void note_double_star(Lister *lister, const char *glob)
+{
+    if (lister->has_double_star || strstr(glob, "**/") == NULL)
+        return;
+    lister->has_double_star = true;
+    g_ptr_array_add(lister->config->notes,
+                    g_strdup_printf("%s: ** stands for one directory, as in Hadoop; to read every "
+                                    "depth, give the top directory and --include",
+                                    glob));
+}
+
 static MPWC_CHECKED bool add_glob(Lister *lister, const char *glob, GError **error)
 {
     g_autoptr(GPtrArray) patterns = mpwc_glob_alternatives(glob, error);
@@ -307,6 +319,7 @@ static MPWC_CHECKED bool add_glob(Lister *lister, const char *glob, GError **err
                              (const char *)patterns->pdata[i],
                              lister->listing->hidden > hidden ? " without --hidden" : "");
     }
+    note_double_star(lister, glob);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < paths->len; i++) {
         if (g_hash_table_add(seen, paths->pdata[i]) &&

@@ -140,6 +140,15 @@ def test_many_alternatives_over_names_that_are_not_ascii(form):
     assert listed(f"in/{glob}", timeout=10) == expected
 
 
+@pytest.mark.parametrize("glob, words, noted", [("in/**/*.txt", [b"b"], True), ("in/**", [b"a", b"b", b"c"], False)])
+def test_a_double_star_that_reads_one_depth_gets_a_note(glob, words, noted):
+    for path in ["in/a.txt", "in/x/b.txt", "in/x/y/c.txt"]:
+        write(path, Path(path).stem.encode())
+    result = run(glob, "-")
+    assert result.stdout.split()[::2] == words
+    assert (b"** stands for one directory" in result.stderr) == noted
+
+
 def test_a_glob_that_matches_a_dash():
     write("-", b"file")
     assert counts("*", input=b"stdin") == {b"file": 1}
