@@ -53,9 +53,12 @@ void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to)
     size_t bad;
     do {
         const size_t good = mpwc_utf8_span(text, &bad);
-        mpwc_buffer_append(to, text.data, good);
-        if (bad > 0)
-            mpwc_buffer_append(to, "\xEF\xBF\xBD", 3);
+        static const uint8_t replacement[] = {0xEF, 0xBF, 0xBD};
+        uint8_t *end = mpwc_buffer_reserve(to, good + sizeof replacement);
+        if (good > 0)
+            memcpy(end, text.data, good);
+        memcpy(end + good, replacement, sizeof replacement);
+        to->size += good + (bad > 0 ? sizeof replacement : 0);
         text = mpwc_bytes_after(text, good + bad);
     } while (bad > 0);
 }
