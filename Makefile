@@ -36,7 +36,7 @@ LOADED := libarchive
 system_headers = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DMPWC_VERSION='"$(VERSION)"' -Isrc \
 	$(call system_headers,$(PACKAGES) $(LOADED)) $(filter -D%,$(CODECS))
-LIBRARIES := -pthread -Wl,--as-needed -ldl -lrt $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
+LIBRARIES := -pthread -Wl,--as-needed -ldl -lm -lrt $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) \
 	$(filter -l%,$(CODECS))
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
 STRICT := -Werror -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Whether it is no character, or one that acts on the text around it: a control, a line end, or a
  * bidirectional override or isolate. */
@@ -14,3 +15,12 @@ char *mpwc_escape(const char *text, size_t size);
 
 /* Prints "mpwc: ", the escaped message and a line end on standard error. */
 void mpwc_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Such as "1.30 GB" or "12.4 M words". */
+char *mpwc_format_amount(double amount, const char *unit);
+
+/* Such as "1,024". */
+char *mpwc_format_number(uint64_t number);
+
+/* The words, up to a NULL, as one safe line from which bash would get exactly these. */
+char *mpwc_format_command(char *const *words);

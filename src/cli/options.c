@@ -21,6 +21,7 @@ void mpwc_options_free(MpwcOptions *options)
     g_ptr_array_unref(options->fields.json_paths);
     g_ptr_array_unref(options->fields.columns);
     g_free(options->output);
+    g_strfreev(options->command);
     g_free(options);
 }
 
@@ -151,6 +152,9 @@ static void fill_defaults(MpwcOptions *options)
 MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error)
 {
     g_autoptr(MpwcOptions) options = g_new0(MpwcOptions, 1);
+    options->command = g_new0(char *, (size_t)argc + 1);
+    for (int i = 0; i < argc; i++)
+        options->command[i] = g_strdup(argv[i]);
     options->inputs = g_ptr_array_new();
     options->fields = (MpwcFields){g_ptr_array_new(), g_ptr_array_new()};
     options->files_from = g_ptr_array_new();

@@ -32,6 +32,7 @@ typedef enum {
 
 /* Strings that are const point into argv or `strings`. A number that is 0 was not given. */
 typedef struct {
+    char **command; /* a copy of argv */
     GPtrArray *inputs;
     char *output; /* NULL for standard output */
 
@@ -57,7 +58,7 @@ typedef struct {
     bool overwrite, single_file;
 
     uint64_t memory;
-    const char *temp_dir, *stats;
+    const char *temp_dir, *stats, *report;
     MpwcProgressStyle progress;
     bool quiet, list, help, version;
 
@@ -65,6 +66,11 @@ typedef struct {
     GPtrArray *ignored_properties; /* -D names that only tune Hadoop's engine */
     GStringChunk *strings;
 } MpwcOptions;
+
+static inline bool mpwc_options_want_notes(const MpwcOptions *options)
+{
+    return !options->quiet || options->report != NULL;
+}
 
 /* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. May reorder argv. */
 MPWC_CHECKED MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error);

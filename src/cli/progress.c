@@ -10,17 +10,6 @@
 #define BAR_COLUMNS         16
 #define LINES_AT_MOST_EVERY (5 * 60 * SECOND)
 
-char *mpwc_format_amount(double amount, const char *unit)
-{
-    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
-    size_t scale = 0;
-    for (; amount >= 999.5 && scale + 1 < G_N_ELEMENTS(prefixes); scale++)
-        amount /= 1000;
-    int decimals = scale == 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
-    return g_strdup_printf("%.*f %s%s%s", decimals, amount, prefixes[scale],
-                           scale > 0 && strlen(unit) > 1 ? " " : "", unit);
-}
-
 static bool is_due(const MpwcProgress *progress, int64_t now)
 {
     int64_t age = now - progress->started;

@@ -21,6 +21,3 @@ void mpwc_progress_clear(MpwcProgress *progress);
 
 /* Likewise, and shows no bar from now on. */
 void mpwc_progress_end_bar(MpwcProgress *progress);
-
-/* Such as "1.30 GB" or "12.4 M words". */
-char *mpwc_format_amount(double amount, const char *unit);

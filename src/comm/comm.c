@@ -147,6 +147,11 @@ void mpwc_comm_sum(MpwcComm *comm, uint64_t *values, size_t n)
     reduce(comm, values, n, MPI_SUM);
 }
 
+void mpwc_comm_most(MpwcComm *comm, uint64_t *values, size_t n)
+{
+    reduce(comm, values, n, MPI_MAX);
+}
+
 void mpwc_comm_gather(MpwcComm *comm, MpwcBytes mine, MpwcBuffer *all)
 {
     if (comm->size == 1) {

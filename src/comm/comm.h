@@ -12,6 +12,8 @@ typedef struct MpwcComm MpwcComm;
 
 /* Names the MPI that mpwc was built with, and so the launcher that it needs. */
 extern const char mpwc_comm_library[];
+/* What the MPI that it runs with calls itself, such as "Open MPI v4.1.4". */
+char *mpwc_comm_version(void);
 
 /* Collective. Fails if the launcher and the MPI library do not match. */
 MPWC_CHECKED MpwcComm *mpwc_comm_new(GError **error);
@@ -43,6 +45,8 @@ MPWC_CHECKED bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error
 uint64_t mpwc_comm_least(MpwcComm *comm, uint64_t value);
 /* Collective. Replaces each value with its sum over all ranks. */
 void mpwc_comm_sum(MpwcComm *comm, uint64_t *values, size_t n);
+/* Collective. Likewise, with its greatest. */
+void mpwc_comm_most(MpwcComm *comm, uint64_t *values, size_t n);
 /* Collective. Replaces every rank's bytes with those of rank 0. */
 void mpwc_comm_broadcast(MpwcComm *comm, MpwcBuffer *bytes);
 /* Collective. On rank 0, appends every rank's bytes to `all`, in rank order; under 2 GiB in all. */

@@ -18,6 +18,15 @@ const char mpwc_comm_library[] = "MPICH " MPICH_VERSION;
 const char mpwc_comm_library[] = "other";
 #endif
 
+/* MPI allows this call without being started. Details of the build follow the version. */
+char *mpwc_comm_version(void)
+{
+    char text[MPI_MAX_LIBRARY_VERSION_STRING];
+    int size;
+    MPI_Get_library_version(text, &size);
+    return g_strdelimit(g_strndup(text, strcspn(text, ",\n")), "\t", ' ');
+}
+
 /* Open MPI spends 0.2 to 1 s probing networks that ranks on one node do not need. */
 static void skip_network_probes(void)
 {

@@ -47,7 +47,7 @@ GPtrArray *mpwc_arguments_to_read(const GArray *arguments, const MpwcOptions *op
         const MpwcArgument *argument = &g_array_index(arguments, MpwcArgument, i);
         const MpwcOptionSpec *option = argument->option;
         if (option != NULL && g_strcmp0(option->value, "FILE") == 0 &&
-            !g_str_equal(option->name, "stats"))
+            !g_str_equal(option->name, "stats") && !g_str_equal(option->name, "report"))
             g_ptr_array_add(names, (void *)argument->value);
     }
     return names;

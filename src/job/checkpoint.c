@@ -17,6 +17,8 @@ bool mpwc_checkpoint_restore(const MpwcCheckpoint *checkpoint, GError **error)
     *totals = checkpoint->totals;
     totals->spilled_bytes = spent.spilled_bytes;
     totals->shuffled_bytes = spent.shuffled_bytes;
+    if (context->census != NULL)
+        memset(context->census, 0, sizeof *context->census);
     mpwc_inspector_restart(checkpoint->inspector);
     g_ptr_array_set_size(context->notes, (gint)checkpoint->notes);
     return mpwc_comm_agree(context->comm,

@@ -27,6 +27,7 @@ MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_
         .ranks = ranks,
         .parts = options->reducers > 0 ? (uint32_t)options->reducers : MIN(ranks, MPWC_PARTS_LIMIT),
         .figures = g_new(MpwcFigures, 1),
+        .census = options->report != NULL ? g_new0(MpwcCensus, 1) : NULL,
         .progress = g_new(MpwcProgress, 1),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .keys = g_new(MpwcKeyShape, 1),
@@ -48,6 +49,7 @@ void mpwc_context_free(MpwcContext *context)
     g_checksum_free(context->only);
     g_free(context->keys);
     g_free(context->progress);
+    g_free(context->census);
     g_free(context->figures);
     g_free(context->temp_dir);
     g_free(context);

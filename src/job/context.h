@@ -7,6 +7,7 @@
 #include "input/layout.h"
 #include "job/figures.h"
 #include "job/resources.h"
+#include "report/census.h"
 
 typedef struct {
     const MpwcOptions *options;
@@ -18,6 +19,7 @@ typedef struct {
     char *temp_dir;
     MpwcSkipped *skipped; /* NULL without --keep-going */
     MpwcFigures *figures;
+    MpwcCensus *census; /* of this rank's totals; NULL without --report */
     MpwcProgress *progress;
     GPtrArray *notes;   /* owns its strings; rank 0 prints its own after the summary */
     MpwcKeyShape *keys; /* --merge learns it from its inputs, in mpwc_destination_try() */

@@ -1,6 +1,7 @@
 #include "job/destination.h"
 
 #include "base/error.h"
+#include "job/report.h"
 #include "job/signals.h"
 #include "job/stats.h"
 #include "output/directory.h"
@@ -10,6 +11,12 @@
 
 #include <unistd.h>
 
+enum {
+    STATS,
+    REPORT,
+    SIDES,
+};
+
 struct MpwcDestination {
     const MpwcContext *context;
     bool to_terminal; /* the other ranks learn it in mpwc_destination_try() */
@@ -18,8 +25,9 @@ struct MpwcDestination {
     /* Only on rank 0. */
     MpwcTarget target;
     MpwcManifest manifest;
-    MpwcSideFile *stats;
-    GError *side_failure; /* the first; it waits until the result is safe */
+    bool inputs_were_cut;
+    MpwcSideFile *sides[SIDES]; /* NULL if they are not wanted */
+    GError *side_failure;       /* the first; it waits until the result is safe */
 };
 
 /* What rank 0 does alone. */
@@ -65,8 +73,17 @@ static MPWC_CHECKED bool check(MpwcDestination *destination, GError **error)
     if (!(options->output != NULL ? check_target : check_stdout)(destination, error))
         return false;
     MpwcSideContext around = {options->output, mpwc_comm_is_launched(destination->context->comm)};
-    return options->stats == NULL || (destination->stats = mpwc_side_file_open(
-                                          &mpwc_stats_kind, options->stats, around, error)) != NULL;
+    const MpwcSideKind *const kinds[SIDES] = {
+        [STATS] = &mpwc_stats_kind, [REPORT] = &mpwc_report_kind};
+    const char *const names[SIDES] = {[STATS] = options->stats, [REPORT] = options->report};
+    MpwcSideFile **sides = destination->sides;
+    for (size_t i = 0; i < SIDES; i++) {
+        if (names[i] != NULL &&
+            (sides[i] = mpwc_side_file_open(kinds[i], names[i], around, error)) == NULL)
+            return false;
+    }
+    return sides[STATS] == NULL || sides[REPORT] == NULL ||
+           mpwc_side_file_check_apart(sides[REPORT], sides[STATS], error);
 }
 
 static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
@@ -83,8 +100,12 @@ static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
     if (options->output != NULL && stat(destination->target.path, &earlier) == 0 &&
         !mpwc_reads_exclude(&reads, &earlier, options->output, "the OUTPUT", error))
         return false;
-    return destination->stats == NULL ||
-           mpwc_side_file_check_unread(destination->stats, &reads, error);
+    for (size_t i = 0; i < SIDES; i++) {
+        const MpwcSideFile *side = destination->sides[i];
+        if (side != NULL && !mpwc_side_file_check_unread(side, &reads, error))
+            return false;
+    }
+    return true;
 }
 
 static void describe_settings(const MpwcContext *context, const char *settings[MPWC_SETTINGS])
@@ -135,8 +156,12 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
     describe_settings(destination->context, destination->manifest.settings);
     if (options->selection.merging && !mpwc_results_inherit(listing, &destination->manifest, error))
         return false;
+    destination->inputs_were_cut = options->selection.merging && mpwc_results_are_cut(listing);
     MpwcKeyShape *keys = destination->context->keys;
     *keys = mpwc_manifest_keys(&destination->manifest);
+    if (options->format != &mpwc_tsv_rows)
+        destination->manifest.settings[MPWC_SETTING_SEPARATOR] =
+            NULL; /* that of a merge's inputs */
     /* A format alone is no reason to refuse a result whose words need no repair. */
     keys->utf8 =
         options->implies_repair && options->selection.merging && !mpwc_results_may_fold(listing);
@@ -163,26 +188,29 @@ static MPWC_CHECKED bool rehearse(MpwcDestination *destination, const MpwcListin
             mpwc_target_rehearse(&destination->target, destination->staging, error));
 }
 
-/* Does nothing unless there is such a file, and it is a stream or not, as `streams` says. */
-static void write_side(MpwcDestination *destination, const MpwcSideFile *side, const char *text,
-                       bool streams)
+/* Writes either those that are streams, or the others. */
+static void write_sides(MpwcDestination *destination, char *const texts[SIDES], bool streams)
 {
-    g_autoptr(GError) error = NULL;
-    if (side != NULL && mpwc_side_file_is_stream(side) == streams &&
-        !mpwc_side_file_write(side, text, &error) && destination->side_failure == NULL)
-        destination->side_failure = g_steal_pointer(&error);
+    for (size_t i = 0; i < SIDES; i++) {
+        const MpwcSideFile *side = destination->sides[i];
+        g_autoptr(GError) error = NULL;
+        if (side != NULL && mpwc_side_file_is_stream(side) == streams &&
+            !mpwc_side_file_write(side, texts[i], &error) && destination->side_failure == NULL)
+            destination->side_failure = g_steal_pointer(&error);
+    }
 }
 
 /* A stream comes before the commit, while a signal can still end a wait for it. A file comes after,
  * so that it describes only a result that is there. */
-static MPWC_CHECKED bool commit(MpwcDestination *destination, const char *stats, GError **error)
+static MPWC_CHECKED bool commit(MpwcDestination *destination, char *const texts[SIDES],
+                                GError **error)
 {
-    write_side(destination, destination->stats, stats, true);
+    write_sides(destination, texts, true);
     if (destination->staging != NULL &&
         !mpwc_target_commit(&destination->target, destination->staging, &destination->manifest,
                             error))
         return false;
-    write_side(destination, destination->stats, stats, false);
+    write_sides(destination, texts, false);
     return true;
 }
 
@@ -229,7 +257,8 @@ void mpwc_destination_free(MpwcDestination *destination)
     if (destination->context->rank == 0)
         mpwc_staging_discard();
     mpwc_target_clear(&destination->target);
-    g_clear_pointer(&destination->stats, mpwc_side_file_free);
+    for (size_t i = 0; i < SIDES; i++)
+        g_clear_pointer(&destination->sides[i], mpwc_side_file_free);
     g_clear_error(&destination->side_failure);
     g_free(destination->staging);
     g_free(destination);
@@ -272,17 +301,24 @@ MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination)
     return (MpwcPartsConfig){place, style, options->codec};
 }
 
-bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals, GError **error)
+bool mpwc_destination_commit(MpwcDestination *destination, const MpwcOutcome *outcome,
+                             GError **error)
 {
     const MpwcContext *context = destination->context;
-    g_autofree char *stats = context->options->stats != NULL
-                                 ? mpwc_stats_gather(context->figures, totals, context->comm)
-                                 : NULL;
-    destination->manifest.lines = totals->written_lines;
+    const MpwcOptions *options = context->options;
+    g_autofree char *stats =
+        options->stats != NULL && context->rank == 0 ? mpwc_stats_format(context, outcome) : NULL;
+    g_autofree char *report =
+        options->report != NULL ? mpwc_report_gather(context, outcome, destination->inputs_were_cut)
+                                : NULL;
+    destination->manifest.lines = outcome->totals.written_lines;
     /* The commit cannot be undone, so no rank may have a failure that it has yet to tell. */
     return mpwc_comm_agree(context->comm, true, error) &&
-           mpwc_comm_agree(context->comm, context->rank != 0 || commit(destination, stats, error),
-                           error);
+           mpwc_comm_agree(
+               context->comm,
+               context->rank != 0 ||
+                   commit(destination, (char *[SIDES]){[STATS] = stats, [REPORT] = report}, error),
+               error);
 }
 
 bool mpwc_destination_check_sides(const MpwcDestination *destination, GError **error)

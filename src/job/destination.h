@@ -1,9 +1,9 @@
-/* Where the result and the statistics go: from the first check to the commit. The calls come in the
- * order in which they stand here. Those that can fail are collective, and fail on all ranks or on
- * none. */
+/* Where the result, the statistics and the report go: from the first check to the commit. The calls
+ * come in the order in which they stand here. Those that can fail are collective, and fail on all
+ * ranks or on none. */
 #pragma once
 
-#include "job/context.h"
+#include "job/outcome.h"
 #include "output/parts.h"
 
 typedef struct MpwcDestination MpwcDestination;
@@ -29,7 +29,7 @@ MPWC_CHECKED bool mpwc_destination_stage(MpwcDestination *destination, GError **
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination);
 
 /* Gives the result its name, and writes the statistics. Fails only for the result. */
-MPWC_CHECKED bool mpwc_destination_commit(MpwcDestination *destination, const MpwcTotals *totals,
+MPWC_CHECKED bool mpwc_destination_commit(MpwcDestination *destination, const MpwcOutcome *outcome,
                                           GError **error);
 
 /* Fails if a file beside the result could not be written. Nothing else may fail after the commit.

@@ -1,4 +1,4 @@
-/* What a job measures about itself, for the summary and for --stats. */
+/* What a job measures about itself, for the summary, --stats and --report. */
 #pragma once
 
 #include "cli/options.h"
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     MpwcTotals totals;
     double seconds[MPWC_TIMES], cpu_seconds[MPWC_TIMES];
-    uint64_t budget_bytes, peak_memory_bytes;
+    uint64_t budget_bytes;
     /* The clock. */
     int64_t started;
     MpwcTime running;

@@ -23,10 +23,11 @@ static void start(MpwcInspector *inspector, const MpwcContext *context)
     const MpwcOptions *options = context->options;
     *inspector = (MpwcInspector){
         .context = context,
-        .seeks_json = !options->quiet && !mpwc_fields_are_named(&options->fields) &&
-                      !options->selection.merging,
-        .seeks_invalid = !options->quiet && !options->rules.repair,
-        .seeks_wrapped = !options->quiet && mpwc_rules_join_words(&options->rules) &&
+        .seeks_json = mpwc_options_want_notes(options) &&
+                      !mpwc_fields_are_named(&options->fields) && !options->selection.merging,
+        .seeks_invalid = mpwc_options_want_notes(options) && !options->rules.repair,
+        .seeks_wrapped = mpwc_options_want_notes(options) &&
+                         mpwc_rules_join_words(&options->rules) &&
                          options->rules.span == MPWC_SPAN_DEFAULT,
         .thorough_bytes = THOROUGH_BYTES,
     };

@@ -28,11 +28,12 @@ static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *ins
     MpwcTotals totals = mpwc_figures_sum(context->figures, context->comm);
     mpwc_inspector_conclude(inspector, &totals);
     mpwc_progress_clear(context->progress);
+    g_auto(MpwcOutcome) outcome = mpwc_outcome_gather(context, &totals);
     if (!mpwc_comm_agree(context->comm, mpwc_audit(&totals.read.ledger, error), error) ||
-        !mpwc_destination_commit(destination, &totals, error))
+        !mpwc_destination_commit(destination, &outcome, error))
         return false;
     if (context->rank == 0 && !context->options->quiet)
-        mpwc_summary_print(context, &totals);
+        mpwc_summary_print(context, &outcome);
     return mpwc_destination_check_sides(destination, error);
 }
 

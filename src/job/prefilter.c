@@ -50,7 +50,7 @@ static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
 
 /* Every rank has found that one pass would do better. The tasks that are left must still be taken.
  */
-static bool abandon(void *self, G_GNUC_UNUSED GError **error)
+static MPWC_CHECKED bool abandon(void *self, G_GNUC_UNUSED GError **error)
 {
     Sketching *sketching = self;
     sketching->abandoned = true;
@@ -89,7 +89,7 @@ static MpwcScreen *new_screen(const MpwcContext *context, const MpwcSketch *sket
                                .once = options->rules.once != MPWC_ONCE_NEVER};
     for (MpwcTrait trait = 0; trait < MPWC_TRAITS; trait++)
         config.traits[trait] =
-            !options->quiet &&
+            mpwc_options_want_notes(options) &&
             (!options->rules.unicode || trait == MPWC_TRAIT_INVALID || trait == MPWC_TRAIT_NUL);
     return mpwc_screen_new(sketch, &config);
 }

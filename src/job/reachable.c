@@ -12,5 +12,6 @@ bool mpwc_check_reachable(const GArray *arguments, const MpwcOptions *options,
             return false;
     }
     return (options->output == NULL || mpwc_launch_check_write(launch, options->output, error)) &&
-           (options->stats == NULL || mpwc_launch_check_write(launch, options->stats, error));
+           (options->stats == NULL || mpwc_launch_check_write(launch, options->stats, error)) &&
+           (options->report == NULL || mpwc_launch_check_write(launch, options->report, error));
 }

@@ -38,6 +38,10 @@ static void tally(const MpwcPass *pass)
     const bool grouped = context->keys->grouped;
     for (size_t i = 0; grouped && i < pass->n; i++)
         words[i].word = mpwc_key_word(pass->records[i].word);
+    /* Which of the rarer n-grams a prefilter lets through depends on the ranks and the budget. */
+    if (context->census != NULL)
+        mpwc_census_add(context->census, pass->records, pass->n, grouped,
+                        totals->omits_distinct > 0 ? context->options->min_count : 0);
     context->kernel->count_traits(grouped ? words : pass->records, pass->n, totals->traits);
 }
 

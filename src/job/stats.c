@@ -1,5 +1,6 @@
 #include "job/stats.h"
 
+#include "base/json_text.h"
 #include "records/json.h"
 
 #include <inttypes.h>
@@ -14,45 +15,53 @@ const MpwcSideKind mpwc_stats_kind = {
     "--stats", "earlier statistics",
     "\\A\\{\n  \"files\": \\d+,\n  \"bytes\": \\d+,\n  \"text_bytes\": \\d+,\n", is_one_object};
 
-/* Not getrusage(), whose peak may be that of the launcher that forked this process. */
-static uint64_t peak_memory(void)
-{
-    g_autofree char *status = NULL;
-    const char *line = g_file_get_contents("/proc/self/status", &status, NULL, NULL)
-                           ? strstr(status, "VmHWM:")
-                           : NULL;
-    return line != NULL ? g_ascii_strtoull(line + strlen("VmHWM:"), NULL, 10) * MPWC_KIB : 0;
-}
-
 static void add_number(GString *json, const char *before, const char *name, uint64_t value)
 {
     g_string_append_printf(json, "%s\"%s\": %" PRIu64 ",", before, name, value);
 }
 
-static void add_rank(GString *json, const MpwcFigures *rank)
+static void add_text(GString *json, const char *before, const char *name, const char *text)
 {
-    static const char *const phases[MPWC_TIMES] = {"plan", "count", "shuffle", "write", "wait"};
-    add_number(json, "\n    {", "bytes", rank->totals.read.bytes);
+    g_autofree char *quoted = mpwc_json_quote(text);
+    g_string_append_printf(json, "%s\"%s\": %s,", before, name, quoted);
+}
+
+static void add_setting(GString *json, const MpwcContext *context, const MpwcOutcome *outcome)
+{
+    char *const *command = context->options->command;
+    g_string_append(json, "\n  \"command\": [");
+    for (size_t i = 0; command[i] != NULL; i++) {
+        g_autofree char *quoted = mpwc_json_quote(command[i]);
+        g_string_append_printf(json, "%s%s", i > 0 ? ", " : "", quoted);
+    }
+    g_autofree char *mpi = mpwc_comm_version(), *start = mpwc_outcome_start(outcome);
+    add_text(json, "],\n  ", "version", MPWC_VERSION);
+    add_text(json, "\n  ", "kernel", context->kernel->name);
+    add_text(json, "\n  ", "mpi", mpi);
+    add_text(json, "\n  ", "started", start);
+}
+
+static void add_rank(GString *json, const MpwcRankOutcome *outcome)
+{
+    const MpwcFigures *rank = &outcome->figures;
+    add_text(json, "\n    {", "host", outcome->host);
+    add_text(json, " ", "kernel", outcome->kernel);
+    add_number(json, "\n     ", "bytes", rank->totals.read.bytes);
     add_number(json, " ", "shuffled_bytes", rank->totals.shuffled_bytes);
     add_number(json, " ", "shared_bytes", rank->totals.shared_bytes);
     add_number(json, " ", "spilled_bytes", rank->totals.spilled_bytes);
     add_number(json, " ", "memory_budget_bytes", rank->budget_bytes);
-    add_number(json, " ", "peak_memory_bytes", rank->peak_memory_bytes);
+    add_number(json, " ", "peak_memory_bytes", outcome->peak_memory_bytes);
     for (size_t i = 0; i < MPWC_TIMES; i++)
         g_string_append_printf(json, "\n     \"%s_seconds\": %.6f, \"%s_cpu_seconds\": %.6f,",
-                               phases[i], rank->seconds[i], phases[i], rank->cpu_seconds[i]);
+                               mpwc_phase_names[i].key, rank->seconds[i], mpwc_phase_names[i].key,
+                               rank->cpu_seconds[i]);
     g_string_append_printf(json, "\n     \"cpu_seconds\": %.6f}", rank->cpu_seconds_at);
 }
 
-char *mpwc_stats_gather(MpwcFigures *figures, const MpwcTotals *totals, MpwcComm *comm)
+char *mpwc_stats_format(const MpwcContext *context, const MpwcOutcome *outcome)
 {
-    mpwc_figures_charge(figures);
-    figures->peak_memory_bytes = peak_memory();
-    g_auto(MpwcBuffer) ranks = {0};
-    mpwc_comm_gather(comm, (MpwcBytes){(const uint8_t *)figures, sizeof *figures}, &ranks);
-    if (mpwc_comm_rank(comm) != 0)
-        return NULL;
-
+    const MpwcTotals *totals = &outcome->totals;
     g_autoptr(GString) json = g_string_new("{");
     add_number(json, "\n  ", "files", totals->files);
     add_number(json, "\n  ", "bytes", totals->read.bytes);
@@ -67,11 +76,12 @@ char *mpwc_stats_gather(MpwcFigures *figures, const MpwcTotals *totals, MpwcComm
     add_number(json, "\n  ", "spilled_bytes", totals->spilled_bytes);
     add_number(json, "\n  ", "shuffled_bytes", totals->shuffled_bytes);
     add_number(json, "\n  ", "shared_bytes", totals->shared_bytes);
-    g_string_append_printf(json, "\n  \"seconds\": %.6f,\n  \"ranks\": [",
-                           mpwc_figures_age(figures));
-    for (size_t at = 0; at < ranks.size; at += sizeof *figures) {
-        g_string_append(json, at > 0 ? "," : "");
-        add_rank(json, (const MpwcFigures *)(const void *)(ranks.data + at));
+    g_string_append_printf(json, "\n  \"seconds\": %.6f,", outcome->seconds);
+    add_setting(json, context, outcome);
+    g_string_append(json, "\n  \"ranks\": [");
+    for (uint32_t rank = 0; rank < outcome->n_ranks; rank++) {
+        g_string_append(json, rank > 0 ? "," : "");
+        add_rank(json, &outcome->ranks[rank]);
     }
     g_string_append(json, "\n  ]\n}\n");
     return g_string_free(g_steal_pointer(&json), FALSE);

@@ -154,6 +154,16 @@ void mpwc_side_file_free(MpwcSideFile *side)
     g_free(side);
 }
 
+bool mpwc_side_file_check_apart(const MpwcSideFile *side, const MpwcSideFile *other, GError **error)
+{
+    const bool same =
+        side->exists && other->exists
+            ? mpwc_same_file(&side->status, &other->status) && !S_ISCHR(side->status.st_mode)
+            : g_strcmp0(side->path, other->path) == 0;
+    g_autofree char *why = g_strdup_printf("the %s go there", other->kind->option);
+    return !same || refuse(side, why, error);
+}
+
 bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *reads, GError **error)
 {
     g_autofree char *role = g_strconcat("the ", side->kind->option, NULL);

@@ -29,6 +29,10 @@ MPWC_CHECKED MpwcSideFile *mpwc_side_file_open(const MpwcSideKind *kind, const c
 void mpwc_side_file_free(MpwcSideFile *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcSideFile, mpwc_side_file_free)
 
+/* Fails if the two would be written to one place, other than a terminal or another device. */
+MPWC_CHECKED bool mpwc_side_file_check_apart(const MpwcSideFile *side, const MpwcSideFile *other,
+                                             GError **error);
+
 /* Fails if, by any of its names, it is a file that the job reads. */
 MPWC_CHECKED bool mpwc_side_file_check_unread(const MpwcSideFile *side, const MpwcReads *reads,
                                               GError **error);

@@ -350,6 +350,12 @@ static const char *bar_to_folding(const MpwcManifest *earlier)
     return earlier->settings[MPWC_SETTING_ONLY] != NULL ? "--only" : NULL;
 }
 
+bool mpwc_results_are_cut(const MpwcListing *listing)
+{
+    /* Such a result is merged only by itself. */
+    return listing->results->known->len > 0 && is_cut(&result_at(listing, 0)->manifest);
+}
+
 bool mpwc_results_may_fold(const MpwcListing *listing)
 {
     for (guint i = 0; i < listing->results->known->len; i++) {

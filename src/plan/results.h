@@ -22,6 +22,8 @@ MPWC_CHECKED bool mpwc_results_conclude(MpwcListing *listing, const MpwcSelectio
 MPWC_CHECKED bool mpwc_results_inherit(const MpwcListing *listing, MpwcManifest *manifest,
                                        GError **error);
 
+/* Whether any lacks words that its --top or --min-count cut. */
+bool mpwc_results_are_cut(const MpwcListing *listing);
 /* Whether the counts of two words may be added up, as --lowercase would. */
 bool mpwc_results_may_fold(const MpwcListing *listing);
 

@@ -2,7 +2,7 @@
 
 #define PER_OCTAVE ((size_t)1 << (MPWC_HISTOGRAM_BITS - 1))
 
-static size_t bucket_of(uint64_t count)
+size_t mpwc_histogram_bucket(uint64_t count)
 {
     size_t dropped = g_bit_storage(count | PER_OCTAVE) - MPWC_HISTOGRAM_BITS;
     return dropped * PER_OCTAVE + (count >> dropped);
@@ -19,7 +19,7 @@ static MPWC_CHECKED bool add(void *self, const MpwcRecord *records, size_t n,
 {
     MpwcHistogram *histogram = self;
     for (size_t i = 0; i < n; i++)
-        histogram->words[bucket_of(records[i].count)]++;
+        histogram->words[mpwc_histogram_bucket(records[i].count)]++;
     return true;
 }
 

@@ -6,11 +6,15 @@
 
 /* Counts keep this many leading bits: those under 128 are exact, the rest within 2%. */
 #define MPWC_HISTOGRAM_BITS    7
+#define MPWC_HISTOGRAM_EXACT   ((size_t)1 << MPWC_HISTOGRAM_BITS)
 #define MPWC_HISTOGRAM_BUCKETS ((size_t)(64 - MPWC_HISTOGRAM_BITS + 2) << (MPWC_HISTOGRAM_BITS - 1))
 
 typedef struct {
     uint64_t words[MPWC_HISTOGRAM_BUCKETS];
 } MpwcHistogram;
+
+/* Rises with the count, and is the count itself below MPWC_HISTOGRAM_EXACT. */
+size_t mpwc_histogram_bucket(uint64_t count);
 
 MpwcRecordSink mpwc_histogram_sink(MpwcHistogram *histogram);
 

@@ -89,3 +89,6 @@ def test_installing_from_the_tarball_without_a_codec():
     complete = '. prefix/share/bash-completion/completions/mpwc; _mpwc prefix/bin/mpwc {}; echo "${{COMPREPLY[@]}}"'
     assert sorted(sh(complete.format("--s x")).split()) == "--separator --single-file --skip --sort --span --stats --stopwords".split()
     assert sh(complete.format("'' --sort")) == "word count\n"
+    assert sh(complete.format("'' --format")) == "tsv jsonl csv\n"
+    table = (ROOT / "src/cli/option_table.c").read_text()
+    assert sh(complete.format("-- x")).split() == ["--" + name for name in re.findall(r'^    \{"([\w-]+)"', table, re.M)]

@@ -39,12 +39,12 @@ def not_utf8(name):
 )
 def test_the_summary_says_what_was_counted(args, counted):
     (summary,) = said(write("in", b"a b a\n" * 2), *args, ranks=2)
-    assert re.fullmatch(rf"mpwc: 1 file, 12 B, {counted}, [\d.]+ s, [\d.]+ k?B/s", summary)
+    assert re.fullmatch(rf"mpwc: 1 file, 12 B, {counted}, [\d.]+ s, [\d.]+ k?B/s, 2 ranks(; .*)?", summary)
 
 
 def test_the_summary_counts_unpacked_text():
     packed = gzip.compress(b"a " * 50000)
-    pattern = rf"mpwc: 1 file, {len(packed)} B \(100 kB of text\), .* s, (\S+) (k?)B/s \((\S+) ([kMG]?)B/s of text\)"
+    pattern = rf"mpwc: 1 file, {len(packed)} B \(100 kB of text\), .* s, (\S+) (k?)B/s \((\S+) ([kMG]?)B/s of text\), 1 rank(?:; .*)?"
     stored, stored_unit, text, text_unit = re.fullmatch(pattern, said(write("in.gz", packed))[0]).groups()
     scale = {"": 1, "k": 1e3, "M": 1e6, "G": 1e9}
     ratio = float(text) * scale[text_unit] / (float(stored) * scale[stored_unit])

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "base/message.h"
 #include "cli/option_table.h"
 #include "cli/progress.h"
 #include "cli/values.h"

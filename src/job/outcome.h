@@ -1,0 +1,35 @@
+/* How a job went on all its ranks: what the summary, --stats and --report tell. */
+#pragma once
+
+#include "job/context.h"
+#include "report/page.h"
+
+#include <limits.h>
+
+typedef struct {
+    MpwcFigures figures;
+    uint64_t peak_memory_bytes;
+    char host[HOST_NAME_MAX + 1], kernel[16];
+} MpwcRankOutcome;
+
+typedef struct {
+    MpwcTotals totals;
+    double seconds;
+    int64_t ended;          /* by g_get_real_time() */
+    MpwcRankOutcome *ranks; /* only on rank 0 */
+    uint32_t n_ranks;
+} MpwcOutcome;
+
+/* Collective. */
+MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcTotals *totals);
+void mpwc_outcome_clear(MpwcOutcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcOutcome, mpwc_outcome_clear)
+
+/* When the job began, in ISO 8601. */
+char *mpwc_outcome_start(const MpwcOutcome *outcome);
+
+/* Such as "reading and counting took 80% of the time". NULL unless one rank or one phase clearly
+ * set it. */
+char *mpwc_outcome_verdict(const MpwcOutcome *outcome);
+
+extern const MpwcPhaseName mpwc_phase_names[MPWC_TIMES];
