@@ -131,19 +131,30 @@ static bool is_data(MpwcBytes text, const Row *found, const GPtrArray *names)
 
 static bool may_be_title(const Row *row)
 {
-    return named_cells(row) == 1;
+    return named_cells(row) == 1 || (row->filled == 1 && row->cells->len > 2);
 }
 
-/* Whether a later row with a name shows that the first one was not the header. */
+/* Whether the row that follows is as wide. */
+static bool heads_table(const Row *row)
+{
+    g_auto(Row) next = {row->separator, row->rest};
+    return next_row(&next) && next.cells->len == row->cells->len;
+}
+
+/* Whether a later row with a name shows that the first one was not the header. If it may as well be
+ * data, under either's separator, it is. */
 static bool outdoes(const Row *later, Likeness likeness, const Row *first, Likeness first_likeness)
 {
     if (later->start == first->start)
         return likeness > first_likeness && later->cells->len >= first->cells->len;
-    if (later->filled == 1)
+    if (may_be_title(later))
         return false;
     if (may_be_title(first))
-        return likeness > first_likeness || later->rest.size > 0;
-    return likeness > first_likeness && later->cells->len != first->cells->len;
+        return first->cells->len > 1 ? later->separator == first->separator : heads_table(later);
+    g_auto(Row) same = {0};
+    copy_row(&same, first);
+    walk_to(&same, later->start);
+    return likeness > first_likeness && same.cells->len != first->cells->len;
 }
 
 static bool find_row(MpwcBytes text, const GPtrArray *names, Row *header)
@@ -171,9 +182,7 @@ static void guess_row(MpwcBytes text, Row *header)
     size_t best = 0;
     const Row *row;
     for (size_t i = 0; i < NEAR_ROWS * rows.n && (row = next_of_rows(&rows)) != NULL; i++) {
-        g_auto(Row) next = {row->separator, row->rest};
-        const bool heads = next_row(&next) && next.cells->len == row->cells->len;
-        const size_t score = row->filled == 1 ? 1 : heads ? 1 + named_cells(row) : 2;
+        const size_t score = row->filled == 1 ? 1 : heads_table(row) ? 1 + named_cells(row) : 2;
         if (score > best) {
             best = score;
             copy_row(header, row);

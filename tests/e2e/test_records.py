@@ -199,6 +199,7 @@ def test_csv_agrees_with_python(seed, separator):
         ("Text;;\r\nExported;2024;\r\nid;Text;x\r\n1;a;2\r\n", "a"),
         ("text,\na,1\ntext,2\nb,3\n", "a text b"),
         ("Exported,2024\nid,text\n1,a\n", "a"),
+        (",Text,\n,,\nid,x,text\n1,2,a\n", "a"),
         ("a,b,c\n\ntext,2023,2024\nd,1,2\n", "d"),
         ('"\ufefftext",id\r\na,1\r\n\x1a', "a"),
         ('id\ttext\n1\t"a" b\n2\t"c\n3\td\n4\te"\n5\t"f"', '"a" b "c d e" f'),
@@ -215,6 +216,25 @@ def test_csv_agrees_with_python(seed, separator):
 def test_csv_as_it_is_saved(text, expected):
     write("in", text.encode())
     assert counts("--column=text", "in") == words(expected)
+
+
+def test_headers_are_found_among_cells_like_them():
+    rng = random.Random(1)
+    values = ["text", "Text", "a b", "1", "", 'a"b', "a\ntext\nb", "a,b", "a;b", "a\tb", "a|text|b"]
+    expected = Counter()
+    for name in range(500):
+        width = rng.randint(2, 4)
+        header, column = rng.choices(["id", "2024", "a b"], k=width), rng.randrange(width)
+        header[column] = rng.choice(["text", "Text", " text"])
+        titles = rng.choice([[], [["Survey, 2024"], []], [["Made", "2024"], []], [["Text"]], [["text"], []]])
+        rows = [rng.choices(values, k=width) + ["x"] for _ in range(rng.choice([1, 3, 30]))]
+        padded = [title + [""] * (width + 1 - len(title)) for title in titles]
+        table = io.StringIO()
+        writer = csv.writer(table, delimiter=rng.choice(",;\t|"), quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+        writer.writerows([*rng.choice([titles, padded]), [*header, "last"], *rows])
+        write(f"in/{name}", table.getvalue().encode())
+        expected += words(" ".join(row[column] for row in rows))
+    assert counts("--column=text", "in") == expected
 
 
 @pytest.mark.parametrize("encoding, options", [("utf-16", []), ("cp1252", ["--encoding=windows-1252"])])
