@@ -57,7 +57,7 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
         {o->single_file && o->list, "--list writes no counts, so it has no use for --single-file"},
         {o->single_file && o->reducers > 1,
          "--single-file is one file, so it cannot have several parts"},
-        {quotes && o->separator != NULL,
+        {quotes && o->separator != NULL && !merge, /* which reads with it */
          "this --format has its own punctuation, so it takes no --separator"},
         {quotes && o->keeps_invalid,
          "this --format is UTF-8, so it cannot be combined with --invalid-utf8 keep; tsv keeps any "

@@ -155,8 +155,8 @@ def test_a_merge_refuses_it(format):
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("counted", ["--once-per=line", "--top=5"])
 def test_a_merge_converts_a_result_unless_that_would_add_up_wrongly(format, counted):
-    run(counted, "-", "good", input="é\0 b\nb".encode())
-    run("--merge", "--format", format, "good", "converted")
+    run(counted, "--separator=:", "-", "good", input="é\0 b\nb".encode())
+    run("--merge", "--separator=:", "--format", format, "good", "converted")
     assert read(format, Path(f"converted/part-r-00000.{format}").read_bytes()) == [("b", 2), ("é\0", 1)]
     run(counted, "-", "bad", input=b"a\xfe a\xff")
     fails("--merge", "--format", format, "bad", saying="not UTF-8", ranks=2)
