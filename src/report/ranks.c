@@ -40,7 +40,8 @@ static void add_rank(GString *html, const MpwcPage *page, size_t index, double l
     g_string_append_printf(html, "<tr><td class=\"n\">%zu</td><td class=\"n soft host\">", index);
     mpwc_html_string(html, rank->host);
     g_string_append(html, "</td><td class=\"bar\"><svg>");
-    double x = 0;
+    /* Ranks start at different times, but end together. */
+    double x = 100 - 100 * seconds_of(page, rank) / longest;
     for (size_t phase = 0; phase < page->n_phases; phase++) {
         const double width = 100 * rank->seconds[phase] / longest;
         g_string_append_printf(html,
