@@ -75,13 +75,6 @@ void mpwc_suspects_clear(MpwcSuspects *suspects)
     mpwc_buffer_clear(&suspects->entries);
 }
 
-bool mpwc_is_utf8(const MpwcKernel *kernel, MpwcBytes text)
-{
-    uint64_t traits[MPWC_TRAITS] = {0};
-    kernel->count_traits(&(MpwcRecord){text, 1}, 1, traits);
-    return traits[MPWC_TRAIT_INVALID] == 0;
-}
-
 typedef struct {
     const MpwcContext *context;
     MpwcFinding *finding;

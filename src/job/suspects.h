@@ -3,6 +3,7 @@
 #pragma once
 
 #include "job/context.h"
+#include "words/utf8.h"
 
 /* A file that a note can name. */
 typedef struct {
@@ -30,9 +31,6 @@ typedef struct {
 
 void mpwc_suspects_add(MpwcSuspects *suspects, uint64_t file, const char *path);
 void mpwc_suspects_clear(MpwcSuspects *suspects);
-
-/* For padded text. */
-bool mpwc_is_utf8(const MpwcKernel *kernel, MpwcBytes text);
 
 /* Collective, once it is known that some rank's suspect is not UTF-8. Unless a rank has a finding
  * already, all read their suspects again until one is found or is the only one left. Pipes cannot

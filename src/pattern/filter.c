@@ -1,6 +1,5 @@
 #include "pattern/filter.h"
 
-#include "kernel/kernel.h"
 #include "pattern/subject.h"
 
 const USet *mpwc_filter_class(const MpwcNode *root)
@@ -29,9 +28,8 @@ static void sift(const USet *set, MpwcBytes text, MpwcBuffer *to)
 /* The kernel finds the runs between delimiters, which must be ASCII. For a set of ASCII they are
  * its members, and the runs are kept. For another set they are the rest of ASCII, and the runs
  * are sifted. */
-void mpwc_filter_set(const USet *set, MpwcBytes text, MpwcBuffer *to)
+void mpwc_filter_set(const MpwcKernel *kernel, const USet *set, MpwcBytes text, MpwcBuffer *to)
 {
-    const MpwcKernel *kernel = mpwc_kernel_choose(NULL, NULL);
     bool is_ascii = !mpwc_set_has_any(set, 0x80, 0x10FFFF);
     MpwcCharSet delimiters = {0};
     for (uint8_t c = 0; c < 0x80; c++) {

@@ -21,6 +21,7 @@ typedef struct {
 
 struct MpwcSkip {
     const char *name;
+    const MpwcKernel *kernel;
     GArray *passes;
     MpwcMatcher *matcher;  /* NULL if no pass has a regex */
     bool reads_characters; /* some pass looks past ASCII, and so needs stand-ins */
@@ -91,10 +92,12 @@ static bool ends_in_stray_blank(MpwcBytes source)
     return size < source.size && (size == 0 || source.data[size - 1] != '\\');
 }
 
-MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes, GError **error)
+MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, const MpwcKernel *kernel,
+                        GPtrArray *notes, GError **error)
 {
     MpwcSkip *skip = g_new0(MpwcSkip, 1);
     skip->name = name;
+    skip->kernel = kernel;
     skip->passes = g_array_new(FALSE, FALSE, sizeof(Pass));
     g_array_set_clear_func(skip->passes, clear_pass);
     MpwcLines lines = {.rest = patterns};
@@ -197,19 +200,16 @@ static int by_line(gconstpointer a, gconstpointer b)
     return (x > y) - (x < y);
 }
 
-/* Says whether there was any need. */
-static bool put_stand_ins(MpwcBytes text, MpwcBuffer *to)
+static MpwcBytes put_stand_ins(MpwcBytes text, MpwcBuffer *to)
 {
-    size_t bad, good = mpwc_utf8_span(text, &bad);
-    if (bad == 0)
-        return false;
-    for (; bad > 0; good = mpwc_utf8_span(text, &bad)) {
+    while (text.size > 0) {
+        size_t bad, good = mpwc_utf8_span(text, &bad);
         mpwc_buffer_append_padded(to, (MpwcBytes){text.data, good});
-        mpwc_stand_in((MpwcBytes){text.data + good, bad}, to);
+        if (bad > 0)
+            mpwc_stand_in((MpwcBytes){text.data + good, bad}, to);
         text = mpwc_bytes_after(text, good + bad);
     }
-    mpwc_buffer_append_padded(to, text);
-    return true;
+    return mpwc_buffer_bytes(to);
 }
 
 /* The one that does not hold the text, emptied. */
@@ -224,15 +224,15 @@ void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines)
 {
     if (skip->matcher != NULL && text->size > 0 && memchr(text->data, '\r', text->size) != NULL)
         *text = end_lines_in_lf(*text, spare_buffer(skip, *text));
-    MpwcBuffer *result = spare_buffer(skip, *text);
-    const bool has_stand_ins = skip->reads_characters && put_stand_ins(*text, result);
+    const bool has_stand_ins =
+        skip->reads_characters && text->size > 0 && !mpwc_is_utf8(skip->kernel, *text);
     if (has_stand_ins)
-        *text = mpwc_buffer_bytes(result);
+        *text = put_stand_ins(*text, spare_buffer(skip, *text));
     for (guint i = 0; i < skip->passes->len && text->size > 0; i++) {
         const Pass *pass = &g_array_index(skip->passes, Pass, i);
-        result = spare_buffer(skip, *text);
+        MpwcBuffer *result = spare_buffer(skip, *text);
         if (pass->set != NULL)
-            mpwc_filter_set(pass->set, *text, result);
+            mpwc_filter_set(skip->kernel, pass->set, *text, result);
         else if (pass->regex != NULL)
             delete_matches(skip, pass, *text, result, bad_lines);
         else
@@ -240,7 +240,7 @@ void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines)
         *text = mpwc_buffer_bytes(result);
     }
     if (has_stand_ins && text->size > 0) {
-        result = spare_buffer(skip, *text);
+        MpwcBuffer *result = spare_buffer(skip, *text);
         mpwc_stand_ins_restore(*text, result);
         *text = mpwc_buffer_bytes(result);
     }

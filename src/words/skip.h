@@ -3,15 +3,15 @@
  */
 #pragma once
 
-#include "base/text.h"
+#include "kernel/kernel.h"
 
 typedef struct MpwcSkip MpwcSkip;
 
 /* `patterns` has one on each line; empty lines are passed over. `name` is for messages, and is
  * borrowed. `notes`, unless NULL, takes new strings for the user. Fails for a pattern that is
  * not UTF-8, that Java refuses, or whose matches in Java cannot be reproduced. */
-MPWC_CHECKED MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, GPtrArray *notes,
-                                     GError **error);
+MPWC_CHECKED MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, const MpwcKernel *kernel,
+                                     GPtrArray *notes, GError **error);
 void mpwc_skip_free(MpwcSkip *skip);
 
 /* Replaces whole, padded lines with what the patterns, one after another, leave of them. The result

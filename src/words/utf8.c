@@ -8,6 +8,13 @@
 
 #define ESCAPE_BASE 0xDC00
 
+bool mpwc_is_utf8(const MpwcKernel *kernel, MpwcBytes text)
+{
+    uint64_t traits[MPWC_TRAITS] = {0};
+    kernel->count_traits(&(MpwcRecord){text, 1}, 1, traits);
+    return traits[MPWC_TRAIT_INVALID] == 0;
+}
+
 /* How many bytes Hadoop takes for the sequence at the start of `text`, and whether they are good.
  */
 static size_t measure_sequence(MpwcBytes text, bool *valid)

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "kernel/kernel.h"
 
 #include <unicode/utypes.h>
+
+/* For padded text. */
+bool mpwc_is_utf8(const MpwcKernel *kernel, MpwcBytes text);
 
 /* Returns how many bytes at the start of the text are UTF-8. Sets *bad to the size of what Hadoop
  * would replace with one U+FFFD after them, or to 0 if that is the end. */

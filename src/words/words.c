@@ -156,7 +156,8 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
     const MpwcWordRules *rules = config->rules;
     if (config->skip_name != NULL) {
         words->line_folder = mpwc_folder_new(rules);
-        words->skip = mpwc_skip_new(config->skip_name, config->skip_text, config->notes, error);
+        words->skip = mpwc_skip_new(config->skip_name, config->skip_text, config->kernel,
+                                    config->notes, error);
         if (words->skip == NULL)
             return false;
     }

@@ -88,7 +88,7 @@ static void pattern(MpwcBytes data)
     MpwcBytes source;
     mpwc_lines_next(&lines, &source);
     g_autoptr(GError) error = NULL;
-    MpwcSkip *skip = mpwc_skip_new("fuzz", source, NULL, &error);
+    MpwcSkip *skip = mpwc_skip_new("fuzz", source, mpwc_kernel_choose(NULL, NULL), NULL, &error);
     g_assert((skip == NULL) == (error != NULL));
     if (skip == NULL)
         return;

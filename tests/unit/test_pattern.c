@@ -15,6 +15,11 @@ static MpwcBytes bytes_of(const char *text)
     return (MpwcBytes){(const uint8_t *)text, strlen(text)};
 }
 
+static MpwcSkip *skip_of(MpwcBytes patterns)
+{
+    return mpwc_skip_new("p", patterns, every_kernel()[0], NULL, NULL);
+}
+
 static void clear_bad_line(gpointer bad)
 {
     g_free(((MpwcBadLine *)bad)->why);
@@ -60,7 +65,7 @@ static Outcome compare_lines(MpwcSkip *skip, const char *answer, MpwcBytes texts
 
 static Outcome compare(const char *answer, const char *pattern, MpwcBytes texts)
 {
-    g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", bytes_of(pattern), NULL, NULL);
+    g_autoptr(MpwcSkip) skip = skip_of(bytes_of(pattern));
     if (answer[0] == '!')
         return skip == NULL ? AS_JAVA : WRONG;
     if (skip == NULL)
@@ -115,7 +120,7 @@ static void patterns_do_as_in_java_or_are_declined(void)
 
 static void lines_given_up_keep_their_numbers(void)
 {
-    g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", TEXT("x\n\\P{L}*\n(?i)(.)\\1"), NULL, NULL);
+    g_autoptr(MpwcSkip) skip = skip_of(TEXT("x\n\\P{L}*\n(?i)(.)\\1"));
     MpwcBytes text = TEXT("a\rx\n\r\nb1\n\U0001D400\nc");
     g_autoptr(GArray) bad_lines = apply(skip, &text);
     CU_ASSERT(mpwc_bytes_equal(text, TEXT("a\n\n\nb\n\nc\n")));
@@ -139,7 +144,7 @@ static void bad_bytes_match_as_the_replacement_character(void)
         {",\n\u00E9", "\xC3,\xA9 \u00E9", "\xC3\xA9 "}, /* a deletion makes no new character */
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", bytes_of(cases[i][0]), NULL, NULL);
+        g_autoptr(MpwcSkip) skip = skip_of(bytes_of(cases[i][0]));
         MpwcBytes text = padded(cases[i][1], strlen(cases[i][1]));
         g_autoptr(GArray) bad_lines = apply(skip, &text);
         CU_ASSERT(mpwc_bytes_equal(text, bytes_of(cases[i][2])));
@@ -155,7 +160,7 @@ static void bad_bytes_that_are_left_are_kept(void)
                 mpwc_buffer_append(&all, (const uint8_t[]){first, second, third, ' '}, 4);
         }
     }
-    g_autoptr(MpwcSkip) skip = mpwc_skip_new("p", TEXT("x.y"), NULL, NULL);
+    g_autoptr(MpwcSkip) skip = skip_of(TEXT("x.y"));
     MpwcBytes text = mpwc_buffer_bytes(&all);
     g_autoptr(GArray) bad_lines = apply(skip, &text);
     CU_ASSERT(mpwc_bytes_equal(text, mpwc_buffer_bytes(&all)));
