@@ -394,6 +394,7 @@ static MPWC_CHECKED bool check_keys(const Result *result, const MpwcManifest *me
                          result->path, lacks_by ? "that --by" : "--words lines");
     const char *whole = had[MPWC_SETTING_LINES] != NULL     ? "lines"
                         : had[MPWC_SETTING_MARKERS] != NULL ? "markers"
+                        : result->manifest.ngram > 1        ? "n-grams"
                                                             : NULL;
     return whole == NULL || !merge->folded[MPWC_FOLD_UNICODE] ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
@@ -501,7 +502,7 @@ static MPWC_CHECKED bool find_result(const MpwcListing *listing, Entry entry, ui
     g_autofree char *path = mpwc_file_path(file);
     mpwc_fail(error, MPWC_ERROR_FAILED,
               "--merge must read an archive twice, to see that its results are whole; save it to "
-              "a file, and name that");
+              "a file whose name ends in .tar, .tar.gz or the like");
     return mpwc_name_file(path, error);
 }
 

@@ -50,6 +50,11 @@ def test_what_no_piece_finds_is_refused(line):
     assert said.removeprefix("mpwc: ").split(";")[0] in Path("log").read_text() and not Path("out").exists()
 
 
+def test_each_job_has_its_own_report():
+    finish(2, "tree", "out", "--report=page", "--", "--report=page")
+    assert all("<svg" in Path(name).read_text() for name in ["page.0", "page.1", "page"])
+
+
 def test_statistics_that_cannot_be_written_cost_no_result():
     finish("-o", "log", 1, "tree/2020/01", "out", "--stats=/dev/full", "--", "--stats=/dev/full")
     assert parts() == [b"cat\t2\nthe\t2\n"] and "its counts are complete" in Path("log").read_text()
@@ -60,6 +65,7 @@ def test_statistics_that_cannot_be_written_cost_no_result():
     [
         ("--merge", "merge in one job"),
         ("--format=jsonl", "orders, cuts or formats"),
+        ("-n2 -- --words=unicode", "would split its n-grams"),
         ("-- --stats=out", "is the OUTPUT"),
         ("-- --by=dir", "not counted with that --by"),
     ],
