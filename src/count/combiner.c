@@ -1,18 +1,24 @@
 #include "count/combiner.h"
 
 #include "count/documents.h"
+#include "count/gate.h"
 #include "count/groups.h"
 #include "count/refinery.h"
 
 /* The share of the budget that is for the names of groups. */
 #define NAMES_SHARE 8
 
-/* Words drain from `table` into `taken`, have their groups spelt out, go through the refinery if
- * they have to, and through `refined` if that may find the same word in many tokens. A later stage
- * is always emptied before an earlier one. */
+/* The gate's filter has this share, but no more than stays near the core. */
+#define GATE_SHARE 32
+#define GATE_MOST  (2 * MPWC_MIB)
+
+/* Words drain from `gate` or `table` into `taken`, have their groups spelt out, go through the
+ * refinery if they have to, and through `refined` if that may find the same word in many tokens. A
+ * later stage is always emptied before an earlier one. */
 struct MpwcCombiner {
     MpwcCombinerConfig config;
     MpwcTable *table, *refined;
+    MpwcGate *gate; /* NULL unless each word adds 1 as it stands */
     MpwcDocuments documents;
     MpwcGroups *groups; /* NULL unless words are labelled */
     bool has_drained;   /* since a group was last entered */
@@ -26,12 +32,15 @@ MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config)
 {
     const bool twice = config->splits_tokens && mpwc_words_refine_later(config->words);
     const bool labels = config->grouped && config->mode != MPWC_COUNT_WEIGHTED;
-    const size_t tables = config->budget - (labels ? config->budget / NAMES_SHARE : 0);
+    const bool gated = config->mode == MPWC_COUNT_EACH && !labels;
+    const size_t gate = gated ? MIN(config->budget / GATE_SHARE, GATE_MOST) / 8 * 8 : 0;
+    const size_t tables = config->budget - gate - (labels ? config->budget / NAMES_SHARE : 0);
     const size_t budget = twice ? tables / 2 : tables;
     MpwcCombiner *combiner = g_new0(MpwcCombiner, 1);
     combiner->config = *config;
     combiner->table = mpwc_table_new(config->kernel, config->mode, budget);
     combiner->refined = twice ? mpwc_table_new(config->kernel, MPWC_COUNT_WEIGHTED, budget) : NULL;
+    combiner->gate = gate > 0 ? mpwc_gate_new(combiner->table, gate) : NULL;
     combiner->groups = labels ? mpwc_groups_new(config->repairs_groups) : NULL;
     combiner->refinery.words = config->words;
     combiner->refinery.grouped = config->grouped;
@@ -41,6 +50,7 @@ MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config)
 
 void mpwc_combiner_free(MpwcCombiner *combiner)
 {
+    g_clear_pointer(&combiner->gate, mpwc_gate_free);
     mpwc_table_free(combiner->table);
     g_clear_pointer(&combiner->refined, mpwc_table_free);
     g_clear_pointer(&combiner->groups, mpwc_groups_free);
@@ -109,7 +119,10 @@ bool mpwc_combiner_add(MpwcCombiner *combiner, const MpwcBatch *words, GError **
 {
     if (combiner->groups != NULL)
         return add_to_group(combiner, *words, error);
-    return add(combiner, words, error) && drain_if_full(combiner->table, error);
+    /* The gate would call for the sample before the table has much to offer. */
+    const bool gated = combiner->gate != NULL && !combiner->config.awaits_sample;
+    const MpwcBatch admitted = gated ? mpwc_gate_admit(combiner->gate, words) : *words;
+    return add(combiner, &admitted, error) && drain_if_full(combiner->table, error);
 }
 
 bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records, size_t n,
@@ -130,9 +143,15 @@ static bool drains_refined(const MpwcCombiner *combiner)
     return combiner->refined != NULL && mpwc_table_is_draining(combiner->refined);
 }
 
+static bool drains_gate(const MpwcCombiner *combiner)
+{
+    return combiner->gate != NULL && mpwc_gate_holds_words(combiner->gate);
+}
+
 static bool drains_table(const MpwcCombiner *combiner)
 {
-    return mpwc_table_is_draining(combiner->table) || combiner->n_spelt < combiner->n_taken;
+    return drains_gate(combiner) || mpwc_table_is_draining(combiner->table) ||
+           combiner->n_spelt < combiner->n_taken;
 }
 
 bool mpwc_combiner_is_draining(const MpwcCombiner *combiner)
@@ -143,6 +162,8 @@ bool mpwc_combiner_is_draining(const MpwcCombiner *combiner)
 
 static size_t take_stored(MpwcCombiner *combiner, MpwcRecord *records)
 {
+    if (drains_gate(combiner))
+        return mpwc_gate_take(combiner->gate, records);
     return counts_documents(combiner)
                ? mpwc_documents_take(&combiner->documents, combiner->table, records)
                : mpwc_table_take(combiner->table, records, NULL, MPWC_RECORD_BATCH);
@@ -222,6 +243,7 @@ static MPWC_CHECKED bool refine_sample(void *self, const MpwcRecord *tokens, siz
 bool mpwc_combiner_sample(MpwcCombiner *combiner, size_t wanted, MpwcRecordSink sink,
                           GError **error)
 {
+    combiner->config.awaits_sample = false;
     Sampler refining = {combiner, sink};
     if (mpwc_words_refine_later(combiner->config.words))
         sink = (MpwcRecordSink){refine_sample, &refining};

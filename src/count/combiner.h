@@ -1,5 +1,6 @@
 /* The combiner: sums a rank's words until its table is full, and is then drained, a batch at a
- * time. Tokens whose refinement can wait are refined on the way out, once each. */
+ * time. Tokens whose refinement can wait are refined on the way out, once each. Where
+ * most words are new, those go out at once, as a small drain of their own: see gate.h. */
 #pragma once
 
 #include "count/table.h"
@@ -13,6 +14,7 @@ typedef struct {
     size_t budget;
     bool grouped;        /* keys have groups, as those of added records do already */
     bool repairs_groups; /* --invalid-utf8 replace */
+    bool awaits_sample;  /* mpwc_combiner_sample() will be called */
 } MpwcCombinerConfig;
 
 typedef struct MpwcCombiner MpwcCombiner;
@@ -27,7 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcCombiner, mpwc_combiner_free)
 void mpwc_combiner_share(MpwcCombiner *combiner, uint64_t document);
 /* Names the group of the next batch of words, if the combiner is grouped. */
 MPWC_CHECKED bool mpwc_combiner_enter(MpwcCombiner *combiner, MpwcBytes group, GError **error);
-/* As for a table. Either may start a drain. */
+/* As for a table. Either may start a drain, and the text of `words` must outlast that. */
 MPWC_CHECKED bool mpwc_combiner_add(MpwcCombiner *combiner, const MpwcBatch *words, GError **error);
 MPWC_CHECKED bool mpwc_combiner_add_records(MpwcCombiner *combiner, const MpwcRecord *records,
                                             size_t n, GError **error);

@@ -37,7 +37,7 @@ struct MpwcTable {
     MpwcWordList longer[2]; /* each class reads one and fills the other */
     MpwcWordList waiting;   /* records that are to make a batch, */
     MpwcBuffer copies;      /* and their words */
-    uint64_t balance;
+    uint64_t balance, drained_words;
 
     /* A drain goes through the classes, and then the long words. */
     bool draining, may_widen, oversized;
@@ -92,6 +92,14 @@ static size_t table_bytes(const MpwcTable *table)
     for (size_t c = 0; c < MPWC_FLAT_CLASSES; c++)
         bytes += flat_bytes(&table->classes[c].flat);
     return bytes;
+}
+
+static size_t table_words(const MpwcTable *table)
+{
+    size_t words = mpwc_long_words_count(table->long_words);
+    for (size_t c = 0; c < MPWC_FLAT_CLASSES; c++)
+        words += table->classes[c].flat.used;
+    return words;
 }
 
 static void resize(const MpwcTable *table, SizeClass *class, size_t capacity)
@@ -259,15 +267,14 @@ size_t mpwc_table_take(MpwcTable *table, MpwcRecord *records, uint64_t *document
         table, records, documents != NULL ? documents : unwanted, most);
     for (size_t i = 0; i < n; i++)
         total += records[i].count;
+    table->drained_words += n;
     table->balance -= mode_of(table) != MPWC_COUNT_ONCE ? total : 0;
     return n;
 }
 
 bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GError **error)
 {
-    size_t used = mpwc_long_words_count(table->long_words);
-    for (size_t c = 0; c < MPWC_FLAT_CLASSES; c++)
-        used += table->classes[c].flat.used;
+    const size_t used = table_words(table);
     /* The hash is random, so the first slots of each class are as fair as any. */
     for (size_t c = 0; c < MPWC_FLAT_CLASSES && used > 0; c++) {
         MpwcFlat copy = table->classes[c].flat;
@@ -286,6 +293,11 @@ bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink, GEr
         }
     }
     return mpwc_long_words_sample(table->long_words, used / wanted + 1, sink, error);
+}
+
+uint64_t mpwc_table_newcomers(const MpwcTable *table)
+{
+    return table->drained_words + table_words(table);
 }
 
 uint64_t mpwc_table_balance(const MpwcTable *table)

@@ -35,6 +35,9 @@ size_t mpwc_table_take(MpwcTable *table, MpwcRecord *records, uint64_t *document
 MPWC_CHECKED bool mpwc_table_sample(MpwcTable *table, size_t wanted, MpwcRecordSink sink,
                                     GError **error);
 
+/* How many words were not in the table when they were added. Not during a drain. */
+uint64_t mpwc_table_newcomers(const MpwcTable *table);
+
 /* For the audit: the counts added less those taken. Always 0 for MPWC_COUNT_ONCE, where only the
  * table can tell what a word adds. */
 uint64_t mpwc_table_balance(const MpwcTable *table);

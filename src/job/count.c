@@ -139,15 +139,16 @@ static MpwcReduced *new_reduced(const MpwcContext *context, size_t budget)
                                                                     .hashed = true, MPWC_BY_WORD}));
 }
 
-static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words, size_t budget)
+static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words,
+                                  const MpwcDivision *division, size_t budget)
 {
     const MpwcOptions *options = context->options;
     MpwcCountMode mode = options->selection.merging               ? MPWC_COUNT_WEIGHTED
                          : options->rules.once != MPWC_ONCE_NEVER ? MPWC_COUNT_ONCE
                                                                   : MPWC_COUNT_EACH;
-    return mpwc_combiner_new(&(MpwcCombinerConfig){context->kernel, words, mode,
-                                                   options->rules.unicode, budget,
-                                                   context->keys->grouped, options->rules.repair});
+    return mpwc_combiner_new(&(MpwcCombinerConfig){
+        context->kernel, words, mode, options->rules.unicode, budget, context->keys->grouped,
+        options->rules.repair, division != NULL && mpwc_division_needs_splitters(division)});
 }
 
 uint64_t mpwc_stored_bytes(const MpwcListing *listing)
@@ -177,7 +178,7 @@ MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWo
     g_autoptr(MpwcIntake) intake =
         known.tape == NULL ? mpwc_intake_new(context, listing, words, inspector) : NULL;
     g_autoptr(MpwcCombiner) combiner =
-        new_combiner(context, words, left_of(budgets->table, budgets, known));
+        new_combiner(context, words, reduced->division, left_of(budgets->table, budgets, known));
     g_autoptr(MpwcShuffle) shuffle = mpwc_shuffle_new(context, router, reduced->sorter);
     Counting counting = {context, intake, known, combiner, shuffle, reduced->division};
     MpwcPhase phase = {intake != NULL ? "counting:B" : "counting:n-grams",

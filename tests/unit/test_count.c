@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "count/documents.h"
+#include "count/gate.h"
 #include "count/label.h"
 #include "count/repeats.h"
 
@@ -119,6 +120,53 @@ static void repeats_prevail_only_when_words_come_back(void)
     mpwc_repeats_clear(&repeats);
 }
 
+/* Counts the numbers below `cycle`, over and over, and returns the share of the last half of them
+ * that the gate held. */
+static double share_held(uint32_t cycle)
+{
+    enum {
+        BATCH = 200,
+        WORDS = 1000 * BATCH,
+    };
+    g_autoptr(MpwcTable) table = mpwc_table_new(every_kernel()[0], MPWC_COUNT_EACH, 64 * MPWC_MIB);
+    MpwcGate *gate = mpwc_gate_new(table, 16 * MPWC_KIB);
+    g_autoptr(GArray) counted = records_new();
+    g_autoptr(GArray) expected = records_new();
+    size_t held = 0;
+    for (uint32_t first = 0; first < WORDS; first += BATCH) {
+        char text[8 * BATCH + MPWC_PADDING] = {0};
+        MpwcSpan spans[BATCH];
+        const MpwcBatch words = {(const uint8_t *)text, spans, NULL, BATCH};
+        for (uint32_t i = 0; i < BATCH; i++) {
+            const int size = g_snprintf(text + 8 * i, 8, "%u", (first + i) % cycle);
+            spans[i] = (MpwcSpan){8 * i, 8 * i + (uint32_t)size};
+            records_add(expected, mpwc_batch_word(&words, i), 1);
+        }
+        const MpwcBatch admitted = mpwc_gate_admit(gate, &words);
+        CU_ASSERT(mpwc_table_add(table, &admitted, NULL));
+        held += first >= WORDS / 2 ? BATCH - admitted.n : 0;
+        while (mpwc_gate_holds_words(gate)) {
+            MpwcRecord records[MPWC_RECORD_BATCH];
+            for (size_t i = 0, n = mpwc_gate_take(gate, records); i < n; i++)
+                records_add(counted, records[i].word, records[i].count);
+        }
+    }
+    mpwc_gate_free(gate);
+    CU_ASSERT(drain(table, NULL, counted, NULL));
+    records_sort_and_sum(counted);
+    records_sort_and_sum(expected);
+    CU_ASSERT(records_equal(counted, expected));
+    return (double)held / WORDS * 2;
+}
+
+static void the_gate_holds_words_only_while_they_are_new(void)
+{
+    CU_ASSERT(share_held(UINT32_MAX) > 0.9);
+    CU_ASSERT(share_held(5000) == 0);
+    /* More than its filter remembers. */
+    CU_ASSERT(share_held(25000) == 0);
+}
+
 static void labels_hold_any_number_and_no_line_end(void)
 {
     for (unsigned bits = 0; bits <= 64; bits++) {
@@ -139,5 +187,6 @@ CU_TestInfo count_tests[] = {
     TEST(counts_have_64_bits_in_every_size_class),
     TEST(a_shared_document_comes_out_tagged),
     TEST(repeats_prevail_only_when_words_come_back),
+    TEST(the_gate_holds_words_only_while_they_are_new),
     CU_TEST_INFO_NULL,
 };
