@@ -47,26 +47,19 @@ MPWC_INLINE void prefetch_slot(const uint8_t *slot, size_t lanes)
         __builtin_prefetch(slot + at, 0, 3);
 }
 
-/* Makes the keys of the words from `first` on, and finds their homes. */
-MPWC_INLINE void locate(const MpwcFlat *table, const MpwcBatch *words, size_t first, Step *step,
+/* Makes a word's key, and finds its home. The table is a copy, which no store can alias. */
+MPWC_INLINE void locate(const MpwcFlat *table, const MpwcBatch *words, size_t i, Step *step,
                         size_t lanes)
 {
-    const MpwcLane seed[2] = {table->seed[0], table->seed[1]};
-    uint8_t *slots = table->slots;
-    const size_t mask = offset_mask(table, lanes);
-#pragma GCC unroll 2
-    for (size_t i = first; i < words->n; i++) {
-        const MpwcBytes word = mpwc_batch_word(words, i);
-        const uint8_t *keep = mpwc_mask_ramp + MPWC_PADDING - MIN(word.size, MPWC_PADDING);
-        keep = word.size <= lanes * LANE ? keep : too_long_mask;
-        MpwcLane *key = step->keys + i * lanes;
-        for (size_t j = 0; j < lanes; j++)
-            key[j] =
-                (mpwc_lane_load(word.data + j * LANE) ^ '\n') & mpwc_lane_load(keep + j * LANE);
-        uint8_t *home = slots + (hash_key(key, lanes, seed) & mask);
-        step->homes[i] = home;
-        prefetch_slot(home, lanes);
-    }
+    const MpwcBytes word = mpwc_batch_word(words, i);
+    const uint8_t *keep = mpwc_mask_ramp + MPWC_PADDING - MIN(word.size, MPWC_PADDING);
+    keep = word.size <= lanes * LANE ? keep : too_long_mask;
+    MpwcLane *key = step->keys + i * lanes;
+    for (size_t j = 0; j < lanes; j++)
+        key[j] = (mpwc_lane_load(word.data + j * LANE) ^ '\n') & mpwc_lane_load(keep + j * LANE);
+    uint8_t *home = table->slots + (hash_key(key, lanes, table->seed) & offset_mask(table, lanes));
+    step->homes[i] = home;
+    prefetch_slot(home, lanes);
 }
 
 MPWC_INLINE void count_word(MpwcFlat *table, uint8_t *slot, const MpwcBatch *words, size_t i,
@@ -170,15 +163,16 @@ MPWC_INLINE size_t begin_narrow(MpwcFlat *table, const MpwcBatch *words, Step *s
     else
         add_by_8(*table, words, done, step, mode, false);
 #endif
-    locate(table, words, done, step, 1);
+    const MpwcFlat copy = *table;
+    for (size_t i = done; i < words->n; i++)
+        locate(&copy, words, i, step, 1);
     count_at_home(table, words, mode == MPWC_COUNT_EACH ? done : 0, step, mode);
     return list_misses(step, words->n, mode);
 }
 
 /* Most long words are new, so all are left to the search. */
-MPWC_INLINE size_t begin_wide(MpwcFlat *table, const MpwcBatch *words, Step *step, size_t lanes)
+MPWC_INLINE size_t begin_wide(const MpwcBatch *words, Step *step)
 {
-    locate(table, words, 0, step, lanes);
     for (uint32_t i = 0; i < words->n; i++)
         step->missed[i] = i;
     return words->n;
@@ -191,7 +185,7 @@ MPWC_INLINE size_t set_aside(const MpwcBatch *words, Step *step, size_t misses,
     size_t fitting = 0, too_long = longer->n;
     for (size_t m = 0; m < misses; m++) {
         uint32_t i = step->missed[m];
-        bool fits = step->keys[i * lanes][0] != 0;
+        bool fits = mpwc_batch_word(words, i).size <= lanes * LANE;
         step->missed[fitting] = i;
         fitting += fits;
         longer->spans[too_long] = words->spans[i];
@@ -271,9 +265,13 @@ MPWC_INLINE void add_step(MpwcFlat *table, MpwcBatch words, MpwcWordList *longer
                           MpwcCountMode mode)
 {
     Step step;
-    size_t misses = lanes == 1 ? begin_narrow(table, &words, &step, mode)
-                               : begin_wide(table, &words, &step, lanes);
+    size_t misses =
+        lanes == 1 ? begin_narrow(table, &words, &step, mode) : begin_wide(&words, &step);
     misses = set_aside(&words, &step, misses, longer, lanes, mode);
+    /* A wide key is costly, so only the words that fit get one. */
+    const MpwcFlat copy = *table;
+    for (size_t m = 0; lanes > 1 && m < misses; m++)
+        locate(&copy, &words, step.missed[m], &step, lanes);
     search(table, &words, &step, misses, lanes, mode);
 }
 
