@@ -30,23 +30,41 @@ MPWC_INLINE Bytes is_continuation(Bytes bytes)
     return (Bytes)((bytes & 0xC0) == 0x80);
 }
 
+/* A step that few words outlast, so that a loop's end is foreseen. */
+#define TRAITS_STEP ((size_t)64)
+
 MPWC_INLINE bool is_plain_ascii(MpwcBytes word)
 {
-    /* A step that few words outlast, so that the loop's end is foreseen. */
-    const size_t step = 64;
     Bytes odd = {0};
-    for (;; word = mpwc_bytes_after(word, step)) {
-        const uint8_t *mask = mpwc_mask_ramp + MPWC_PADDING - MIN(word.size, step);
-        for (size_t at = 0; at < step; at += VECTOR_BYTES) {
+    for (;; word = mpwc_bytes_after(word, TRAITS_STEP)) {
+        const uint8_t *mask = mpwc_mask_ramp + MPWC_PADDING - MIN(word.size, TRAITS_STEP);
+        for (size_t at = 0; at < TRAITS_STEP; at += VECTOR_BYTES) {
             Bytes bytes, keep;
             memcpy(&bytes, word.data + at, sizeof bytes);
             memcpy(&keep, mask + at, sizeof keep);
             odd |= (bytes | (bytes - 1)) & keep;
         }
-        if (G_LIKELY(word.size <= step))
+        if (G_LIKELY(word.size <= TRAITS_STEP))
             break;
     }
     return !any(odd & 0x80);
+}
+
+/* Whether it is ASCII and characters of two bytes, whose first rules out any trait: most words in
+ * Latin, Greek, Cyrillic, Hebrew and Arabic script. */
+MPWC_INLINE bool is_plain_alphabet(MpwcBytes word)
+{
+    Bytes odd = {(word.data[0] & 0xC0) == 0x80};
+    for (size_t from = 0; from < word.size; from += TRAITS_STEP) {
+        for (size_t at = from; at < from + TRAITS_STEP; at += VECTOR_BYTES) {
+            const Bytes a = load_at(word, MIN(at, word.size)),
+                        b = load_at(word, MIN(at + 1, word.size));
+            const Bytes leads = (Bytes)((a & 0xC0) == 0xC0);
+            odd |= (leads ^ is_continuation(b)) | (Bytes)(a == 0) |
+                   (leads & (Bytes)(((Bytes)(a - 0xC3) > 0xDF - 0xC3) | ((a & 0xFE) == 0xCC)));
+        }
+    }
+    return !any(odd);
 }
 
 /* Each position is judged as the byte `a`, with `b`, `c` and `d` after it. */
@@ -94,7 +112,7 @@ _Static_assert(MPWC_TRAITS == 5, "count_traits_of() names each");
 static void count_traits(const MpwcRecord *records, size_t n, uint64_t words[MPWC_TRAITS])
 {
     for (size_t i = 0; i < n; i++) {
-        if (!is_plain_ascii(records[i].word))
+        if (!is_plain_ascii(records[i].word) && !is_plain_alphabet(records[i].word))
             count_traits_of(records[i].word, words);
     }
 }

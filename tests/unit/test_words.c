@@ -135,9 +135,9 @@ static void repair_follows_hadoop(void)
 
 static void traits_and_widening_hold_at_any_offset(void)
 {
-    static const char *const bits[] = {"a",      "\u00E9",   "\u4E2D",   "\U0001F600", "\U0010FFFF",
-                                       "\uD7FF", "\u00A0",   "\u0301",   "\x80",       "\xC1",
-                                       "\xE0",   "\xED\xA0", "\xF4\x90", "\xF0"};
+    static const char *const bits[] = {"a",      "\u00E9", "\u4E2D",   "\U0001F600", "\U0010FFFF",
+                                       "\uD7FF", "\u00A0", "\u0301",   "\x80",       "\xD0",
+                                       "\xC1",   "\xE0",   "\xED\xA0", "\xF4\x90",   "\xF0"};
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int i = 0; i < 50000; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
