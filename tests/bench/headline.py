@@ -1,8 +1,6 @@
 """The plain word count with each vector kernel, beside its peers."""
 
-import shlex
 import subprocess
-from pathlib import Path
 
 import inputs
 import timing
@@ -18,7 +16,6 @@ def vector_kernels() -> list[str]:
 
 
 def headline(runner: Runner) -> None:
-    others = dict(peer.split("=", 1) for peer in runner.arguments.peer + runner.arguments.inexact_peer)
     exact = [peer.split("=")[0] for peer in runner.arguments.peer]
     results = {}
     for name in runner.arguments.inputs or CORPORA:
@@ -30,8 +27,7 @@ def headline(runner: Runner) -> None:
                 commands[f"mpwc, {KERNELS[kernel]}, {cores}"] = ["env", f"MPWC_KERNEL={kernel}", *line], output
         commands["DuckDB, 2 threads"] = duckdb(path)
         agree = (*commands, *exact)
-        for i, (peer, line) in enumerate(others.items()):
-            commands[peer] = shlex.split(line.format(input=path, output=f"peer{i}")), Path(f"peer{i}")
+        commands |= runner.peers(input=path)
         results[name] = runner.time(path, commands, agree, timing.ANY_ORDER)
     table("Seconds", *results)
     for program in commands:

@@ -86,6 +86,13 @@ def logs(rng: random.Random) -> Iterator[str]:
         )
 
 
+def recurring(rng: random.Random) -> Iterator[str]:
+    """100,000 lines that come by Zipf's law, as a log's do without their times."""
+    draw = zipf(rng, list(itertools.islice(logs(rng), 100_000)))
+    while True:
+        yield from draw(1000)
+
+
 def distinct(_: random.Random) -> Iterator[str]:
     """Ten bytes a word."""
     for first in itertools.count(0, 10):
@@ -102,6 +109,7 @@ GENERATORS: dict[str, Callable[[random.Random], Iterator[str]]] = {
     "chinese": chinese,
     "xml": xml,
     "logs": logs,
+    "recurring": recurring,
     "distinct": distinct,
     "repeated": lambda _: itertools.repeat("word " * 15 + "word\n"),
     "colliding": colliding,

@@ -57,6 +57,19 @@ class Runner:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
 
+    def peers(self, **fields: object) -> dict[str, Command]:
+        """The commands of --peer and --inexact-peer, with their fields filled in."""
+        named = (peer.split("=", 1) for peer in self.arguments.peer + self.arguments.inexact_peer)
+        return {
+            name: (shlex.split(line.format(output=f"peer{i}", **fields)), Path(f"peer{i}"))
+            for i, (name, line) in enumerate(named)
+        }
+
+    def baseline(self, ranks: int, *args: object) -> dict[str, Command]:
+        """The same job for --baseline, if there is one."""
+        program = self.arguments.baseline
+        return {"The baseline": mpwc(ranks, *args, name="old", program=program)} if program else {}
+
     def time(
         self, path: Path, commands: dict[str, Command], agree: tuple[str, ...], join: list[str] = timing.SORTED_PARTS
     ) -> dict[str, float]:
