@@ -24,7 +24,7 @@ MpwcTape *mpwc_tape_new(size_t budget)
 {
     MpwcTape *tape = g_new0(MpwcTape, 1);
     tape->budget = budget;
-    tape->whole = true;
+    tape->whole = budget > 0;
     return tape;
 }
 

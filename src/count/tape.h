@@ -9,6 +9,7 @@
 
 typedef struct MpwcTape MpwcTape;
 
+/* Without a budget it is never whole. */
 MpwcTape *mpwc_tape_new(size_t budget);
 void mpwc_tape_free(MpwcTape *tape);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcTape, mpwc_tape_free)
