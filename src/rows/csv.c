@@ -30,7 +30,7 @@ MPWC_INLINE bool is_plain(MpwcBytes text)
     static const bool may_need_guard[UINT8_MAX + 1] = {
         [' '] = true, [GUARD] = true, ['='] = true,  ['+'] = true,  ['-'] = true,
         ['@'] = true, ['\t'] = true,  ['\r'] = true, ['\n'] = true, [0xEF] = true};
-    return !may_need_guard[text.data[0]] && mpwc_lane_find(text, find_quotes) == text.size;
+    return !may_need_guard[text.data[0]] && mpwc_is_unmarked(text, find_quotes);
 }
 
 static void escape(MpwcBytes text, MpwcBuffer *to)

@@ -4,7 +4,7 @@
 
 MPWC_INLINE bool is_plain(MpwcBytes text)
 {
-    return mpwc_lane_find(text, mpwc_json_suspects) == text.size;
+    return mpwc_is_unmarked(text, mpwc_json_suspects);
 }
 
 static const MpwcQuoting quoting = {.open = "{\"word\":\"",

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import TINY, UNPACK, command, fails, messages, run, write
+from harness import TINY, UNPACK, command, counts, fails, messages, run, write
 
 FORMATS = ["jsonl", "csv"]
 FORMULA = re.compile("[' ]*[-=+@\t\r\n＝＋－＠]")
@@ -111,6 +111,18 @@ def test_bytes_that_are_not_utf8(format):
     assert not notes(run("--format", format, "--invalid-utf8", "replace", "in", "-"))
 
 
+@pytest.mark.parametrize("options", ["-i --words=unicode", "-n1-3 --markers", "--skip=list --once-per=line", "--span=sentence -n2"])
+def test_it_counts_as_tsv_does_with_replacement(options):
+    rng = random.Random(options)
+    pieces = [*(piece.encode() for piece in PIECES), b"\xff", b"\xc2", b"\xe2\x80", b"\xed\xa0\x80", b"\x80", b"\n", b". A"]
+    write("in", b"a" + b"".join(rng.choices(pieces, k=5000)))
+    write("list", b"a.")
+    expected = counts("--invalid-utf8=replace", *options.split(), "in")
+    for format in FORMATS:
+        rows = read(format, run("--format", format, *options.split(), "in", "-").stdout)
+        assert [(word.encode(), n) for word, n in rows] == list(expected.items())
+
+
 def test_only_cells_that_are_written_are_noted():
     write("in", b"+a " * 2 + b" ".join(b"=%d" % i for i in range(500)) + b" a,\"'=b" * 3)
     result = run("--format", "csv", "-k3", "in", "-", ranks=3)
@@ -164,7 +176,7 @@ def test_a_merge_converts_a_result_unless_that_would_add_up_wrongly(format, coun
 
 @pytest.mark.parametrize("where", [[], ["--single-file"], ["--single-file", "--compress", "gzip"]])
 def test_overwrite_replaces_a_result_of_any_format(where):
-    write("in/" + "g\n" * 100, b" ".join(b'"%d' % i for i in range(1000)))
+    write("in/" + "g\n" * 100, b" ".join(b'"%d' % i for i in range(999)) + b" " + b'"' * 300_000)
     for options in "csv", "csv --by file", "jsonl --by file", "jsonl", "tsv", "csv":
         run("-f", *where, "--format", *options.split(), "in", "out")
     data = Path("out" if where else "out/part-r-00000.csv").read_bytes()
