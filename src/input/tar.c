@@ -8,6 +8,10 @@
 #define CHECKSUM_AT    148
 #define CHECKSUM_BYTES 8
 
+/* Zeros fill the last record, of 10 KiB as a rule and a few MiB on tapes and parallel file systems.
+ * More are what a download leaves that reserved its file's room, and was cut short. */
+#define PADDING_MOST (END_BYTES + 16 * MPWC_MIB)
+
 extern const MpwcContainer mpwc_tar;
 
 typedef struct {
@@ -53,6 +57,18 @@ static MPWC_CHECKED void *open_tar(const MpwcWalkConfig *config, GError **error)
     return unpacker != NULL ? g_memdup2(&(Tar){*config, unpacker}, sizeof(Tar)) : NULL;
 }
 
+/* libarchive takes any end between two members for the end of the archive. */
+static MPWC_CHECKED bool check_end(const Tar *tar, uint64_t last_member_end, GError **error)
+{
+    const uint64_t padding = mpwc_unpacker_position(tar->unpacker) - last_member_end;
+    if (MIN(padding, mpwc_unpacker_last_zeros(tar->unpacker)) < END_BYTES)
+        return mpwc_fail_format(mpwc_tar.name, NULL, error);
+    return padding <= PADDING_MOST ||
+           mpwc_fail_format(mpwc_tar.name,
+                            "it ends in over 16 MiB of zeros, as an unfinished download does",
+                            error);
+}
+
 static MPWC_CHECKED MpwcWalk next_member(void *walk, MpwcMember *member, GError **error)
 {
     const Tar *tar = walk;
@@ -70,13 +86,8 @@ static MPWC_CHECKED MpwcWalk next_member(void *walk, MpwcMember *member, GError 
     }
     step = mpwc_unpacker_next(tar->unpacker, member, error);
     member->place = place;
-    /* libarchive takes any end between two members for the end of the archive. */
-    if (step == MPWC_WALK_END && !tar->config.skims &&
-        MIN(mpwc_unpacker_position(tar->unpacker) - start,
-            mpwc_unpacker_last_zeros(tar->unpacker)) < END_BYTES) {
-        mpwc_fail_format(mpwc_tar.name, NULL, error);
+    if (step == MPWC_WALK_END && !tar->config.skims && !check_end(tar, start, error))
         return MPWC_WALK_FAILED;
-    }
     return step;
 }
 

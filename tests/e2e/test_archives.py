@@ -325,6 +325,14 @@ def test_cuts_that_look_like_ends():
     fails(write("inner.zip", stored[: stored.index(b"PK\5\6") + 22]), saying="cut short")
 
 
+def test_reserved_room_is_not_padding():
+    sh(f"tar -cf padded.tar --record-size=16M {write('a', b'a')}")
+    assert counts("padded.tar") == {b"a": 1}
+    os.truncate(write("c.tar", tar(TEXTS)[:100000]), 20 << 20)
+    fails("c.tar", saying="unfinished download")
+    fails("c.tar", saying="unfinished download", ranks=2)
+
+
 def test_a_cut_is_found_by_any_ranks():
     write("c.tar", tar(TEXTS)[:100000])
     fails("c.tar", saying="the tar data is truncated", ranks=3, env=SMALL_BLOCKS)
