@@ -175,7 +175,8 @@ def test_bad_input_is_listed_once(ranks):
 
 @pytest.mark.native
 def test_a_read_that_fails_only_in_the_first_pass_loses_nothing():
-    env = FORCED | fault("read", errno.EIO, first=3, every=0, log="log")
+    # Two reads stamp the file, and one gives the sketch some text.
+    env = FORCED | fault("read", errno.EIO, first=4, every=0, log="log")
     run("-n2", "--min-count=2", "--keep-going", "--io=read", write("in", TEXT), "out", env=env)
     assert take_fault_log("log")[1] == 1
     assert parts() == [model.by_word(wanted(PAIRS, least=2))] and not Path("out/_SKIPPED").exists()
