@@ -15,7 +15,7 @@ typedef struct MpwcMemo MpwcMemo;
 MpwcMemo *mpwc_memo_new(MpwcRefiner *refiner, const MpwcStopwords *stopwords, bool marks_stopwords);
 void mpwc_memo_free(MpwcMemo *memo);
 
-/* Before a chunk's first tokens. Those outside its rough stretches, as mpwc_ascii_split() gives
+/* Before a chunk's first tokens. Those outside its rough stretches, as mpwc_presplit() gives
  * them, are words as they are. NULL makes all of it rough. */
 void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcSpan *rough);
 

@@ -20,6 +20,14 @@ static bool is_one_segment(UBreakIterator *breaks, UChar a, UChar b, UChar c)
     return ubrk_next(breaks) == G_N_ELEMENTS(text);
 }
 
+bool mpwc_is_plain_letter(gunichar letter)
+{
+    const UChar32 c = (UChar32)letter;
+    return c >= 0x80 && c < MPWC_PLAIN_END && u_isalpha(c) && u_getCombiningClass(c) == 0 &&
+           u_getIntPropertyValue(c, UCHAR_WORD_BREAK) == U_WB_ALETTER &&
+           u_getIntPropertyValue(c, UCHAR_NFC_QUICK_CHECK) == UNORM_YES;
+}
+
 void mpwc_plain_learn(MpwcPlain *plain, UBreakIterator *breaks)
 {
     for (UChar c = 0; c < 0x80; c++) {
@@ -31,11 +39,8 @@ void mpwc_plain_learn(MpwcPlain *plain, UBreakIterator *breaks)
         plain->roles[c] = (uint8_t)role;
     }
     memset(plain->roles + 0x80, IN_WORDS | LETTER, 0x80);
-    for (UChar32 c = 0x80; c < (UChar32)G_N_ELEMENTS(plain->letters); c++) {
-        plain->letters[c] = u_isalpha(c) && u_getCombiningClass(c) == 0 &&
-                            u_getIntPropertyValue(c, UCHAR_WORD_BREAK) == U_WB_ALETTER &&
-                            u_getIntPropertyValue(c, UCHAR_NFC_QUICK_CHECK) == UNORM_YES;
-    }
+    for (gunichar c = 0; c < MPWC_PLAIN_END; c++)
+        plain->letters[c] = mpwc_is_plain_letter(c);
 }
 
 bool mpwc_is_plain(const MpwcPlain *plain, MpwcBytes token)

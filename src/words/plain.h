@@ -10,9 +10,12 @@
 /* How much of a long token is split at a time, unless a word goes on. */
 #define MPWC_PLAIN_BYTES (16 * MPWC_KIB)
 
+/* The first character of three bytes. */
+#define MPWC_PLAIN_END 0x800
+
 typedef struct {
     uint8_t roles[256];
-    bool letters[0x800];
+    bool letters[MPWC_PLAIN_END];
     union {
         uint32_t edges[MPWC_PLAIN_BYTES + 2];
         MpwcSpan spans[MPWC_PLAIN_BYTES / 2 + 1];
@@ -21,6 +24,9 @@ typedef struct {
 
 /* ICU's versions differ on `@` and `:`, so the tables are asked of the one at hand. */
 void mpwc_plain_learn(MpwcPlain *plain, UBreakIterator *breaks);
+
+/* Of two bytes. */
+bool mpwc_is_plain_letter(gunichar letter);
 
 bool mpwc_is_plain(const MpwcPlain *plain, MpwcBytes token);
 

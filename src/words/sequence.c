@@ -1,14 +1,13 @@
 #include "words/sequence.h"
 
-#include "words/ascii.h"
 #include "words/memo.h"
 #include "words/ngrams.h"
+#include "words/presplit.h"
 
 /* A stage is given more only when it is done, and so holds on to what the one before it gave. */
 struct MpwcSequence {
     const MpwcWordRules *rules;
-    bool splits_ascii;
-    MpwcAscii ascii;
+    MpwcPresplit *presplit; /* may be NULL */
     MpwcTokenizer *tokenizer;
     MpwcMemo *memo;     /* NULL if tokens are not refined here */
     MpwcNgrams *ngrams; /* NULL if words are given as they are */
@@ -24,8 +23,8 @@ MpwcSequence *mpwc_sequence_new(const MpwcSequenceConfig *config, GError **error
     const bool joins = mpwc_rules_join_words(rules);
     MpwcSequence *sequence = g_new0(MpwcSequence, 1);
     sequence->rules = rules;
-    sequence->splits_ascii =
-        config->refiner != NULL && config->stopwords == NULL && mpwc_ascii_suits(rules);
+    if (config->refiner != NULL && config->stopwords == NULL)
+        sequence->presplit = mpwc_presplit_new(rules);
     sequence->tokenizer = tokenizer;
     if (config->refiner != NULL)
         sequence->memo = mpwc_memo_new(config->refiner, config->stopwords, joins);
@@ -36,7 +35,7 @@ MpwcSequence *mpwc_sequence_new(const MpwcSequenceConfig *config, GError **error
 
 void mpwc_sequence_free(MpwcSequence *sequence)
 {
-    mpwc_ascii_clear(&sequence->ascii);
+    g_clear_pointer(&sequence->presplit, mpwc_presplit_free);
     mpwc_tokenizer_free(sequence->tokenizer);
     g_clear_pointer(&sequence->memo, mpwc_memo_free);
     g_clear_pointer(&sequence->ngrams, mpwc_ngrams_free);
@@ -47,10 +46,8 @@ void mpwc_sequence_begin(MpwcSequence *sequence, const MpwcChunk *chunk)
 {
     const uint8_t *text = chunk->text.data;
     const MpwcSpan *rough = NULL;
-    if (sequence->splits_ascii && chunk->text.size > 0) {
-        rough = mpwc_ascii_split(&sequence->ascii, chunk->text, sequence->rules->lowercase);
-        text = sequence->ascii.text.data;
-    }
+    if (sequence->presplit != NULL && chunk->text.size > 0)
+        text = mpwc_presplit(sequence->presplit, chunk->text, &rough);
     mpwc_tokenizer_begin(sequence->tokenizer, chunk, text);
     if (sequence->memo != NULL)
         mpwc_memo_begin_chunk(sequence->memo, rough);

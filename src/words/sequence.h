@@ -1,4 +1,5 @@
-/* Takes a chunk through the stages that see it in order: ascii.h, tokenizer.h, memo.h and ngrams.h.
+/* Takes a chunk through the stages that see it in order: presplit.h, tokenizer.h, memo.h and
+ * ngrams.h.
  */
 #pragma once
 

@@ -19,7 +19,7 @@ MPWC_CHECKED MpwcTokenizer *mpwc_tokenizer_new(const MpwcWordRules *rules, const
 void mpwc_tokenizer_free(MpwcTokenizer *tokenizer);
 
 /* The chunk is whole spans, and shorter than 4 GiB. Tokens are taken from `text`, which is
- * the chunk's, or a copy as ascii.h makes. Both must last as long as the tokens. */
+ * the chunk's, or a copy as presplit.h makes. Both must last as long as the tokens. */
 void mpwc_tokenizer_begin(MpwcTokenizer *tokenizer, const MpwcChunk *chunk, const uint8_t *text);
 
 /* The tokens that end in the next MPWC_SCAN_BYTES or so, good until the next call. */

@@ -48,6 +48,56 @@ static MpwcWords *new_words(const MpwcWordRules *rules)
     return mpwc_words_new(&(MpwcWordsConfig){.rules = rules, .kernel = *every_kernel()}, NULL);
 }
 
+static char *words_in_order(MpwcWords *words, MpwcBytes text)
+{
+    GString *found = g_string_new(NULL);
+    mpwc_words_begin(words, &(MpwcChunk){.text = text}, NULL);
+    for (bool done = false; !done;) {
+        MpwcBatch batch;
+        CU_ASSERT_FATAL(mpwc_words_next(words, &batch, &done, NULL));
+        for (size_t i = 0; i < batch.n; i++) {
+            MpwcBytes word = mpwc_batch_word(&batch, i);
+            g_string_append_printf(found, "<%.*s>", (int)word.size, word.data);
+        }
+    }
+    return g_string_free(found, FALSE);
+}
+
+static void check_presplit(bool lowercase)
+{
+    static const char *const bits[] = {"\u0416", "\u044F", "\u00C9", "a",      "Z",    " ",   " ",
+                                       "\n",     "1",      ".",      ",",      "'",    ";",   "-",
+                                       ":",      "_",      "\u03A3", "\u2014", "\xD0", "\x96"};
+    const size_t plain_bits = 14;
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    MpwcWordRules rules = {mpwc_char_set(MPWC_WHITESPACE), .unicode = true, .lowercase = lowercase,
+                           .once = MPWC_ONCE_PER_LINE,     .ngram = 1,      .least_ngram = 1};
+    /* Another delimiter has each token refined alone. */
+    MpwcWordRules singly = rules;
+    mpwc_char_set_add(&singly.delimiters, '#');
+    MpwcWords *fast = new_words(&rules), *slow = new_words(&singly);
+    for (gunichar own = 0x80; own < 0x800; own++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (size_t n = below(random, 400); n > 0; n--) {
+            if (below(random, 25) == 0)
+                g_string_append_unichar(text, own);
+            g_string_append(text, bits[below(random, n % 8 > 0 ? plain_bits : G_N_ELEMENTS(bits))]);
+        }
+        const MpwcBytes chunk = padded(text->str, text->len);
+        g_autofree char *found = words_in_order(fast, chunk),
+                        *expected = words_in_order(slow, chunk);
+        CU_ASSERT_STRING_EQUAL_FATAL(found, expected);
+    }
+    mpwc_words_free(fast);
+    mpwc_words_free(slow);
+}
+
+static void plain_stretches_split_as_their_tokens_do(void)
+{
+    check_presplit(false);
+    check_presplit(true);
+}
+
 static MpwcBytes repeated(const char *unit, size_t times)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -165,7 +215,11 @@ static void traits_and_widening_hold_at_any_offset(void)
 }
 
 CU_TestInfo words_tests[] = {
-    TEST(the_short_cut_agrees_with_icu),           TEST(a_long_line_comes_in_small_batches),
-    TEST(refining_leaves_a_chunk_under_way_alone), TEST(repair_follows_hadoop),
-    TEST(traits_and_widening_hold_at_any_offset),  CU_TEST_INFO_NULL,
+    TEST(the_short_cut_agrees_with_icu),
+    TEST(a_long_line_comes_in_small_batches),
+    TEST(refining_leaves_a_chunk_under_way_alone),
+    TEST(repair_follows_hadoop),
+    TEST(traits_and_widening_hold_at_any_offset),
+    TEST(plain_stretches_split_as_their_tokens_do),
+    CU_TEST_INFO_NULL,
 };
