@@ -31,12 +31,6 @@ void mpwc_census_offer(MpwcCensus *census, const MpwcCommonWord *word)
     list[at] = *word;
 }
 
-/* The first bytes of a key, as a number that sorts as they do. */
-static uint64_t start_of(MpwcBytes key)
-{
-    return mpwc_load_prefix(key.data, MIN(key.size, sizeof(uint64_t)));
-}
-
 static void consider(MpwcCensus *census, MpwcRecord record, bool grouped)
 {
     const MpwcBytes group = grouped ? mpwc_key_group(record.word) : (MpwcBytes){0};
@@ -51,40 +45,61 @@ static void consider(MpwcCensus *census, MpwcRecord record, bool grouped)
     mpwc_census_offer(census, &kept);
 }
 
-/* Where all words are equally rare, each ties with the last on the list. Its start settles most. */
-static bool sorts_after(MpwcBytes key, const MpwcCommonWord *last, bool grouped)
+/* For a key that ties with the last on the list. False if only what is kept of it can tell. */
+static bool sorts_after(MpwcBytes key, const MpwcCommonWord *last)
 {
-    const MpwcBytes first = grouped ? group_of(last) : word_of(last);
-    const uint64_t start = start_of(key);
-    if (G_LIKELY(!grouped && start > start_of(first)))
-        return true;
-    if (grouped && first.size > MPWC_KEPT_BYTES)
+    const MpwcBytes group = group_of(last);
+    if (group.size > MPWC_KEPT_BYTES)
         return false;
-    if (!grouped || !mpwc_key_is_in(key, first))
-        return mpwc_bytes_compare(key, first) > 0;
-    return mpwc_bytes_compare(mpwc_bytes_after(key, first.size), word_of(last)) > 0;
+    if (group.size > 0 && !mpwc_key_is_in(key, group))
+        return mpwc_bytes_compare(key, group) > 0;
+    return mpwc_bytes_compare(mpwc_bytes_after(key, group.size), word_of(last)) > 0;
+}
+
+/* A key sorts after the last on the list if its first bytes, as a number, are above this. */
+static uint64_t start_limit(const MpwcCommonWord *last)
+{
+    uint8_t start[2 * sizeof(uint64_t)] = {0};
+    const size_t group = MIN(last->group_size, sizeof(uint64_t));
+    memcpy(start, last->group, group);
+    memcpy(start + group, last->word, MIN(last->word_size, sizeof(uint64_t)));
+    return mpwc_load_prefix(start, sizeof(uint64_t));
+}
+
+static void add_to_list(MpwcCensus *census, const MpwcRecord *records, size_t n, bool grouped,
+                        uint64_t least)
+{
+    const MpwcCommonWord *last = &census->commonest[MPWC_COMMONEST - 1];
+    const uint64_t floor = last->count, limit = start_limit(last);
+    least = MAX(least, floor);
+    for (const MpwcRecord *record = records; record < records + n; record++) {
+        if (G_LIKELY(record->count < least))
+            continue;
+        /* Where all words are equally rare, each ties with the last. Its start settles most. */
+        const MpwcBytes key = record->word;
+        if (record->count == floor &&
+            (mpwc_load_prefix(key.data, MIN(key.size, sizeof limit)) > limit ||
+             sorts_after(key, last)))
+            continue;
+        consider(census, *record, grouped);
+    }
 }
 
 void mpwc_census_add(MpwcCensus *census, const MpwcRecord *records, size_t n, bool grouped,
                      uint64_t least)
 {
-    const MpwcCommonWord *last = &census->commonest[MPWC_COMMONEST - 1];
     for (size_t i = 0; i < n; i++) {
         const uint64_t count = records[i].count;
-        if (count < least)
-            continue;
         if (G_LIKELY(count < MPWC_HISTOGRAM_EXACT)) {
-            census->histogram.words[count]++;
-        } else {
+            census->histogram.words[count] += count >= least;
+        } else if (count >= least) {
             const size_t bucket = mpwc_histogram_bucket(count);
             census->histogram.words[bucket]++;
             census->most[bucket] = MAX(census->most[bucket], count);
             census->not_least[bucket] = MAX(census->not_least[bucket], ~count);
         }
-        if (G_UNLIKELY(count >= last->count) &&
-            (count > last->count || !sorts_after(records[i].word, last, grouped)))
-            consider(census, records[i], grouped);
     }
+    add_to_list(census, records, n, grouped, least);
 }
 
 GArray *mpwc_census_curve(const MpwcCensus *census, uint64_t limit)
