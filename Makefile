@@ -16,6 +16,8 @@ PROGRAM ?= mpwc
 MPICC ?= mpicc
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g
+# conda's pkg-config would look for the libraries there.
+unexport PREFIX
 
 COMPILER := $(MPICC)
 ifneq ($(filter mpi%,$(notdir $(firstword $(CC)))),)

@@ -8,6 +8,8 @@
 CONDA ?= $(or $(MAMBA_EXE),$(CONDA_EXE),micromamba)
 PKG_CONFIG ?= pkg-config
 CXXFLAGS ?= -O2
+# conda's pkg-config would look for Arrow there.
+unexport PREFIX
 
 .PHONY: all tidy
 .DELETE_ON_ERROR:

@@ -259,6 +259,17 @@ def test_keep_going_is_the_same_at_any_ranks(parquet):
     assert results[0] == results[1]
 
 
+def test_shards_counted_in_pieces_add_up(parquet):
+    """As slurm/submit-pieces does it."""
+    Path("in").mkdir()
+    shards = [texts(seed, 50) for seed in range(3)]
+    for i, values in enumerate(shards):
+        parquet(f"in/{i}.parquet", {"text": values})
+    for i, line in enumerate(run("--list", "--column=text", "in").stdout.splitlines()):
+        run("--column=text", "--files-from", write("list", line.split(b"\t")[1]), f"pieces/{i}")
+    assert counts("--merge", "pieces/0", "pieces/1", "pieces/2") == words(*sum(shards, []))
+
+
 def test_list_needs_no_column(parquet):
     file = parquet("in", {"text": ["a"]})
     assert run("--list", file).stdout.split() == [b"%d" % file.stat().st_size, b"in"]
@@ -305,6 +316,15 @@ def install(prefix, *settings):
     subprocess.run(["make", "-sC", ROOT, "install-parquet", f"PREFIX={prefix}", *settings], env=env, check=True)
     (prefix / "bin").mkdir()
     return shutil.copy(MPWC[-1], prefix / "bin/mpwc"), env
+
+
+@pytest.mark.native
+def test_the_prefix_does_not_reach_pkg_config():
+    """conda's is a script that would look for the libraries there."""
+    script = write("pkg-config", b'#!/bin/sh\ntest -z "$PREFIX" && exec pkg-config "$@"\n').resolve()
+    script.chmod(0o755)
+    build = Path.cwd() / "build"
+    subprocess.run(["make", "-sC", ROOT, f"BUILD={build}", f"PKG_CONFIG={script}", "PREFIX=/opt", build / "flags"], check=True)
 
 
 @pytest.mark.native
