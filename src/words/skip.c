@@ -183,7 +183,18 @@ static void delete_matches(MpwcSkip *skip, const Pass *pass, MpwcBytes text, Mpw
     mpwc_buffer_append_padded(to, text);
 }
 
-/* Also keeps the lines' numbers true: emptying the line in CR x LF would leave a single end. */
+/* A regex needs LF alone. The other passes can do with CRLF, but to empty the line in CR x LF would
+ * leave a single end, and so lose the blank line that ends a paragraph. */
+static bool has_awkward_ends(const MpwcSkip *skip, MpwcBytes text)
+{
+    for (const uint8_t *cr; text.size > 0 && (cr = memchr(text.data, '\r', text.size)) != NULL;) {
+        text = mpwc_bytes_after(text, (size_t)(cr + 1 - text.data));
+        if (skip->matcher != NULL || !mpwc_bytes_have_prefix(text, "\n", 1))
+            return true;
+    }
+    return false;
+}
+
 static MpwcBytes end_lines_in_lf(MpwcBytes text, MpwcBuffer *to)
 {
     MpwcLines lines = {.rest = text};
@@ -222,7 +233,7 @@ static MpwcBuffer *spare_buffer(MpwcSkip *skip, MpwcBytes text)
 
 void mpwc_skip_apply(MpwcSkip *skip, MpwcBytes *text, GArray *bad_lines)
 {
-    if (skip->matcher != NULL && text->size > 0 && memchr(text->data, '\r', text->size) != NULL)
+    if (has_awkward_ends(skip, *text))
         *text = end_lines_in_lf(*text, spare_buffer(skip, *text));
     const bool has_stand_ins =
         skip->reads_characters && text->size > 0 && !mpwc_is_utf8(skip->kernel, *text);

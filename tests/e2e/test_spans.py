@@ -73,6 +73,13 @@ def test_refusals(args, saying):
     fails(*args.split(), write("in", b"a\n"), saying=saying, status=2)
 
 
+@pytest.mark.parametrize("pattern", [b"cat", b"[act]", b"c.t"])
+def test_a_line_that_skip_empties_ends_a_paragraph_whatever_its_ends(pattern):
+    ends = [b"\n", b"\r", b"\r\n"]
+    data = b"".join(b"x y" + before + b"cat" + after for before in ends for after in ends)
+    assert counts("-n2", "--span=paragraph", "--skip", write("list", pattern), write("in", data)) == {b"x y": 9}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_paragraphs_across_the_edges_of_blocks_and_tasks(seed):
     rng = random.Random(seed)
