@@ -130,6 +130,9 @@ static MpwcChain *append(MpwcBuckets *buckets, MpwcChain *chains, const uint32_t
                          const MpwcRecord *records, size_t n)
 {
     MpwcChain *too_large = NULL;
+    /* The ends of thousands of chains do not stay in the nearer caches. */
+    for (size_t i = 0; i < n; i++)
+        mpwc_chain_prefetch_end(&chains[which[i]]);
     for (size_t i = 0; i < n; i++) {
         MpwcChain *chain = &chains[which[i]];
         size_t grown = mpwc_chain_append(chain, buckets->pool, records[i], chain->omitted);

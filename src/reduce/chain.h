@@ -40,6 +40,15 @@ typedef struct {
 /* Adds a link with room to store this many bytes of a word, and returns its size. */
 size_t mpwc_chain_extend(MpwcChain *chain, MpwcPool *pool, size_t size);
 
+/* Fetches the place for the next record, if the chain has any. */
+MPWC_INLINE void mpwc_chain_prefetch_end(const MpwcChain *chain)
+{
+    if (chain->end == NULL)
+        return;
+    __builtin_prefetch(chain->end, 1);
+    __builtin_prefetch(chain->end + 64, 1);
+}
+
 /* Appends a record, but for the first `skip` bytes. Returns the memory that the chain grew by. */
 MPWC_INLINE size_t mpwc_chain_append(MpwcChain *chain, MpwcPool *pool, MpwcRecord record,
                                      size_t skip)
