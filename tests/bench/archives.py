@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import inputs
+import timing
 from runner import Runner, mpwc, ratio, row, table
 
 RECIPES = {
@@ -30,5 +31,6 @@ def archives(runner: Runner) -> None:
     table("Archive", "Seconds on 2 ranks", "Yardstick", "Its seconds", "The archive takes")
     for archive, yardstick in [("linux.tar", "linux"), ("linux.tar.zst", "linux.txt.zst")]:
         commands = {name: mpwc(2, get(name), name=name) for name in (archive, yardstick)}
+        timing.cache(get(yardstick))
         ours, theirs = runner.time(get(archive), commands, ()).values()
         row(archive, ours, yardstick, theirs, ratio(ours, theirs))
