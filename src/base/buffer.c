@@ -33,14 +33,3 @@ void mpwc_buffer_drop(MpwcBuffer *buffer, size_t n)
     if (n > 0)
         memmove(buffer->data, buffer->data + n, buffer->size);
 }
-
-static MPWC_CHECKED bool take_bytes(void *self, MpwcBytes bytes, G_GNUC_UNUSED GError **error)
-{
-    mpwc_buffer_append(self, bytes.data, bytes.size);
-    return true;
-}
-
-MpwcByteSink mpwc_buffer_sink(MpwcBuffer *buffer)
-{
-    return (MpwcByteSink){take_bytes, buffer};
-}

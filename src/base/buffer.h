@@ -47,6 +47,3 @@ static inline MpwcBytes mpwc_buffer_bytes(const MpwcBuffer *buffer)
 {
     return (MpwcBytes){buffer->data, buffer->size};
 }
-
-/* An MpwcByteSink that appends to the buffer. */
-MpwcByteSink mpwc_buffer_sink(MpwcBuffer *buffer);

@@ -23,6 +23,12 @@ typedef struct {
     size_t size;
 } MpwcBytes;
 
+/* A string without its NUL. It is not padded. */
+static inline MpwcBytes mpwc_bytes_of(const char *text)
+{
+    return (MpwcBytes){(const uint8_t *)text, strlen(text)};
+}
+
 /* Sixteen bytes: one register on every CPU that mpwc runs on. */
 typedef uint8_t MpwcLane __attribute__((vector_size(16)));
 typedef uint64_t MpwcLaneHalves __attribute__((vector_size(16)));
@@ -155,9 +161,3 @@ MPWC_INLINE uint64_t mpwc_word_hash(MpwcBytes word, uint64_t seed)
 
 /* A GEqualFunc for keys that start with an MpwcBytes. */
 gboolean mpwc_bytes_key_equal(gconstpointer a, gconstpointer b);
-
-/* Takes bytes that last for the call. Returning false, with *error set, ends the flow. */
-typedef struct {
-    MPWC_CHECKED bool (*take)(void *self, MpwcBytes bytes, GError **error);
-    void *self;
-} MpwcByteSink;

@@ -16,6 +16,6 @@ bool mpwc_demand(bool met, const char *lack, const char *remedy, GError **error)
     g_autofree char *line =
         g_strdup_printf("%s\t%s\t%s\n", met ? "met" : "unmet", safe_lack, safe_remedy);
     const int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
-    return mpwc_write_and_close(fd, (MpwcBytes){(const uint8_t *)line, strlen(line)}) ||
+    return mpwc_write_and_close(fd, mpwc_bytes_of(line)) ||
            mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s", path);
 }

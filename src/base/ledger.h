@@ -23,13 +23,6 @@ typedef struct {
     uint64_t broken_pieces;
 } MpwcLedger;
 
-static inline void mpwc_ledger_add(MpwcLedger *ledger, const MpwcLedger *other)
-{
-    for (size_t account = 0; account < MPWC_ACCOUNTS; account++)
-        ledger->balance[account] += other->balance[account];
-    ledger->broken_pieces += other->broken_pieces;
-}
-
 /* What a range of a file is worth. The ranges that tile a file add up to the worth of the whole;
  * with a gap, an overlap, or both, they all but certainly do not. A pipe has size 0. */
 static inline uint64_t mpwc_range_worth(uint64_t file, uint64_t size, uint64_t begin, uint64_t end)

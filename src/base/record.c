@@ -12,22 +12,6 @@ void mpwc_records_encode(MpwcBuffer *to, const MpwcRecord *records, size_t n)
     }
 }
 
-bool mpwc_records_decode(MpwcBytes *encoded, MpwcRecordSink sink, GError **error)
-{
-    MpwcRecord records[MPWC_RECORD_BATCH];
-    for (;;) {
-        MpwcBytes rest = *encoded;
-        size_t n = 0;
-        while (n < MPWC_RECORD_BATCH && mpwc_record_next(&rest, &records[n]))
-            n++;
-        *encoded = rest;
-        if (n == 0)
-            return true;
-        if (!sink.take(sink.self, records, n, error))
-            return false;
-    }
-}
-
 bool mpwc_fail_overflow(MpwcBytes word, GError **error)
 {
     return mpwc_fail(error, MPWC_ERROR_FAILED,

@@ -85,10 +85,8 @@ MPWC_INLINE bool mpwc_record_next(MpwcBytes *encoded, MpwcRecord *record)
     return true;
 }
 
+/* Appends them. */
 void mpwc_records_encode(MpwcBuffer *to, const MpwcRecord *records, size_t n);
-
-/* Hands the whole records of padded bytes to the sink, and leaves the rest in *encoded. */
-MPWC_CHECKED bool mpwc_records_decode(MpwcBytes *encoded, MpwcRecordSink sink, GError **error);
 
 /* Fails because the word's count has passed 64 bits. */
 bool mpwc_fail_overflow(MpwcBytes word, GError **error);

@@ -15,11 +15,6 @@ typedef struct {
     MpwcBytes group;   /* that record's value for --by, as it stands; empty if it has none */
 } MpwcChunk;
 
-typedef struct {
-    MPWC_CHECKED bool (*take)(void *self, const MpwcChunk *chunk, GError **error);
-    void *self;
-} MpwcChunkSink;
-
 /* A line that could not be counted. */
 typedef struct {
     size_t line; /* its index, from 0, among the lines of the text that was passed in */
@@ -40,11 +35,6 @@ typedef struct {
     const uint64_t *values; /* where the receiver needs one: each word's line, document or count */
     size_t n;
 } MpwcBatch;
-
-typedef struct {
-    MPWC_CHECKED bool (*take)(void *self, const MpwcBatch *batch, GError **error);
-    void *self;
-} MpwcBatchSink;
 
 MPWC_INLINE MpwcBytes mpwc_batch_word(const MpwcBatch *batch, size_t i)
 {

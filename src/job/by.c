@@ -12,7 +12,7 @@ bool mpwc_enter_group(const MpwcContext *context, const MpwcYield *yield, MpwcCo
     case MPWC_GROUP_BY_NOTHING:
         return true;
     case MPWC_GROUP_BY_FILE:
-        group = (MpwcBytes){(const uint8_t *)path, strlen(path)};
+        group = mpwc_bytes_of(path);
         break;
     case MPWC_GROUP_BY_DIRECTORY:
         mpwc_first_directory(path, yield->block->root, &directory);

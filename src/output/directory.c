@@ -101,8 +101,7 @@ static MPWC_CHECKED bool put_file(const MpwcTarget *target, const char *staging,
 {
     MpwcPlace place = {staging, target->name, target->single_file};
     g_autoptr(MpwcOutFile) file = mpwc_out_file_open(&place, name, NULL, error);
-    return file != NULL &&
-           mpwc_out_file_write(file, (MpwcBytes){(const uint8_t *)text, strlen(text)}, error) &&
+    return file != NULL && mpwc_out_file_write(file, mpwc_bytes_of(text), error) &&
            mpwc_out_file_finish(file, error);
 }
 

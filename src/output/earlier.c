@@ -68,7 +68,7 @@ static bool read_sample(int fd, const MpwcCoder *decoder, void *state, MpwcBuffe
 
 static bool are_sorted_counts(MpwcBytes text, const MpwcLikeness *likeness)
 {
-    const MpwcBytes between = {(const uint8_t *)likeness->separator, strlen(likeness->separator)};
+    const MpwcBytes between = mpwc_bytes_of(likeness->separator);
     const MpwcKeyShape any = {.lines = likeness->keys.lines || likeness->keys.grouped};
     bool by_word = true, by_count = true, by_count_in_groups = likeness->keys.grouped;
     MpwcRecord last = {0}, record;

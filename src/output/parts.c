@@ -32,9 +32,7 @@ static MPWC_CHECKED bool open_part(MpwcParts *parts, GError **error)
         g_strdup_printf("part-r-%05" PRIu32 "%s", parts->part, style->format->suffix);
     parts->file = mpwc_out_file_open(&parts->config.place, name, parts->config.codec, error);
     return parts->file != NULL &&
-           (header == NULL ||
-            mpwc_out_file_write(parts->file, (MpwcBytes){(const uint8_t *)header, strlen(header)},
-                                error));
+           (header == NULL || mpwc_out_file_write(parts->file, mpwc_bytes_of(header), error));
 }
 
 static MPWC_CHECKED bool finish_before(MpwcParts *parts, uint32_t part, GError **error)

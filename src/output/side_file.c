@@ -198,7 +198,7 @@ static MPWC_CHECKED bool replace(const MpwcSideFile *side, MpwcBytes bytes, GErr
 
 bool mpwc_side_file_write(const MpwcSideFile *side, const char *text, GError **error)
 {
-    const MpwcBytes bytes = {(const uint8_t *)text, strlen(text)};
+    const MpwcBytes bytes = mpwc_bytes_of(text);
     if (side->path != NULL)
         return replace(side, bytes, error);
     return (side->descriptor >= 0

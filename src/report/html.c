@@ -38,7 +38,7 @@ void mpwc_html_text(GString *html, MpwcBytes text, size_t most)
 
 void mpwc_html_string(GString *html, const char *text)
 {
-    mpwc_html_text(html, (MpwcBytes){(const uint8_t *)text, strlen(text)}, SIZE_MAX);
+    mpwc_html_text(html, mpwc_bytes_of(text), SIZE_MAX);
 }
 
 void mpwc_html_number(GString *html, uint64_t number)

@@ -36,7 +36,7 @@ static void write_for_terminal(MpwcBytes separator, bool grouped, MpwcRecord rec
 static void write_rows(const MpwcRowStyle *style, const MpwcRecord *records, size_t n,
                        size_t key_bytes, MpwcBuffer *rows)
 {
-    const MpwcBytes separator = {(const uint8_t *)style->separator, strlen(style->separator)};
+    const MpwcBytes separator = mpwc_bytes_of(style->separator);
     if (!style->escape)
         write_plain(separator, records, n, key_bytes, rows);
     for (size_t i = 0; style->escape && i < n; i++)

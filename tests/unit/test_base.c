@@ -4,6 +4,12 @@
 #include "base/pages.h"
 #include "input/layout.h"
 
+static void decode(MpwcBytes *encoded, GArray *records)
+{
+    for (MpwcRecord record; mpwc_record_next(encoded, &record);)
+        records_add(records, record.word, record.count);
+}
+
 static void records_decode_whole_or_not_at_all(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -17,9 +23,9 @@ static void records_decode_whole_or_not_at_all(void)
     for (size_t cut = 0; cut <= encoded.size; cut++) {
         g_autoptr(GArray) decoded = records_new();
         MpwcBytes head = padded(encoded.data, cut);
-        CU_ASSERT(mpwc_records_decode(&head, records_sink(decoded), NULL));
+        decode(&head, decoded);
         MpwcBytes tail = mpwc_bytes_after(mpwc_buffer_bytes(&encoded), cut - head.size);
-        CU_ASSERT(mpwc_records_decode(&tail, records_sink(decoded), NULL));
+        decode(&tail, decoded);
         CU_ASSERT(records_equal(records, decoded));
     }
 }
