@@ -1,11 +1,11 @@
 #include "base/error.h"
 #include "base/message.h"
+#include "cli/arguments.h"
 #include "cli/option_table.h"
-#include "job/arguments.h"
+#include "cli/reachable.h"
+#include "cli/uniform.h"
 #include "job/job.h"
-#include "job/reachable.h"
 #include "job/signals.h"
-#include "job/uniform.h"
 
 #include <fcntl.h>
 #include <stdio.h>

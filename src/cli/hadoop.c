@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "cli/values.h"
-#include "input/layout.h"
 #include "plan/glob.h"
+#include "result/layout.h"
 
 typedef enum {
     REDUCES,

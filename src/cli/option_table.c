@@ -1,8 +1,8 @@
 #include "cli/option_table.h"
 
 #include "comm/comm.h"
-#include "input/layout.h"
 #include "kernel/kernel.h"
+#include "result/layout.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #include "codec/codec.h"
 #include "input/file.h"
 #include "plan/listing.h"
-#include "rows/format.h"
+#include "result/format.h"
 #include "words/rules.h"
 
 #define MPWC_MEMORY_LEAST (32 * MPWC_MIB)

@@ -6,12 +6,12 @@
 #include "plan/glob.h"
 #include "records/path.h"
 
-static void *address_of(MpwcOptions *options, MpwcField field)
+static void *address_of(MpwcOptions *options, MpwcOptionField field)
 {
     return (char *)options + field.offset;
 }
 
-static void set_integer(MpwcOptions *options, MpwcField field, uint64_t value)
+static void set_integer(MpwcOptions *options, MpwcOptionField field, uint64_t value)
 {
     void *address = address_of(options, field);
     if (field.size == sizeof(bool)) {
@@ -24,7 +24,7 @@ static void set_integer(MpwcOptions *options, MpwcField field, uint64_t value)
     }
 }
 
-static GPtrArray *list_at(MpwcOptions *options, MpwcField field)
+static GPtrArray *list_at(MpwcOptions *options, MpwcOptionField field)
 {
     return *(GPtrArray **)address_of(options, field);
 }

@@ -7,12 +7,12 @@
 /* A member of MpwcOptions. */
 typedef struct {
     size_t offset, size;
-} MpwcField;
+} MpwcOptionField;
 
 /* A word that an option takes, and what it gives to a bool or enum field. */
 typedef struct {
     const char *name;
-    MpwcField field;
+    MpwcOptionField field;
     unsigned value;
 } MpwcChoice;
 
@@ -41,7 +41,7 @@ struct MpwcOptionSpec {
     const char *heading; /* if it is the first of a group */
 
     /* For the stores that need them. */
-    MpwcField field;
+    MpwcOptionField field;
     uint64_t least, most;
     const MpwcChoice *choices; /* up to one without a name */
     char *(*list_values)(

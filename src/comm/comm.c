@@ -81,7 +81,7 @@ void mpwc_comm_broadcast(MpwcComm *comm, MpwcBuffer *bytes)
         broadcast_from(comm, 0, bytes);
 }
 
-void mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error)
+void mpwc_comm_keep_failure(MpwcComm *comm, bool succeeded, GError **error)
 {
     if (succeeded && *error == NULL)
         return;
@@ -110,8 +110,8 @@ static void describe_failure(const MpwcComm *comm, MpwcBuffer *reason)
 
 bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error)
 {
-    mpwc_comm_record(comm, succeeded, error);
-    uint64_t first = mpwc_comm_least(comm, comm->failure == NULL ? comm->size : comm->rank);
+    mpwc_comm_keep_failure(comm, succeeded, error);
+    uint64_t first = mpwc_comm_min(comm, comm->failure == NULL ? comm->size : comm->rank);
     if (first == comm->size)
         return true;
     g_auto(MpwcBuffer) reason = {0};
@@ -136,7 +136,7 @@ static void reduce(MpwcComm *comm, uint64_t *values, size_t n, MPI_Op operation)
     mpwc_mpi_wait(&request);
 }
 
-uint64_t mpwc_comm_least(MpwcComm *comm, uint64_t value)
+uint64_t mpwc_comm_min(MpwcComm *comm, uint64_t value)
 {
     reduce(comm, &value, 1, MPI_MIN);
     return value;
@@ -147,7 +147,7 @@ void mpwc_comm_sum(MpwcComm *comm, uint64_t *values, size_t n)
     reduce(comm, values, n, MPI_SUM);
 }
 
-void mpwc_comm_most(MpwcComm *comm, uint64_t *values, size_t n)
+void mpwc_comm_max(MpwcComm *comm, uint64_t *values, size_t n)
 {
     reduce(comm, values, n, MPI_MAX);
 }

@@ -34,7 +34,7 @@ bool mpwc_comm_is_launched(const MpwcComm *comm);
 /* A rank has one failure, its first, and nothing clears it: from then on every agreement fails. */
 
 /* Takes the outcome of local work, and the error if there is one. */
-void mpwc_comm_record(MpwcComm *comm, bool succeeded, GError **error);
+void mpwc_comm_keep_failure(MpwcComm *comm, bool succeeded, GError **error);
 /* NULL unless this rank has failed, or has learned by an agreement that another has. */
 const GError *mpwc_comm_failure(const MpwcComm *comm);
 /* Collective. Records the outcome, and succeeds if no rank has ever failed. Otherwise all get the
@@ -42,11 +42,11 @@ const GError *mpwc_comm_failure(const MpwcComm *comm);
 MPWC_CHECKED bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error);
 
 /* Collective. The least of all ranks' values. */
-uint64_t mpwc_comm_least(MpwcComm *comm, uint64_t value);
+uint64_t mpwc_comm_min(MpwcComm *comm, uint64_t value);
 /* Collective. Replaces each value with its sum over all ranks. */
 void mpwc_comm_sum(MpwcComm *comm, uint64_t *values, size_t n);
 /* Collective. Likewise, with its greatest. */
-void mpwc_comm_most(MpwcComm *comm, uint64_t *values, size_t n);
+void mpwc_comm_max(MpwcComm *comm, uint64_t *values, size_t n);
 /* Collective. Replaces every rank's bytes with those of rank 0. */
 void mpwc_comm_broadcast(MpwcComm *comm, MpwcBuffer *bytes);
 /* Collective. On rank 0, appends every rank's bytes to `all`, in rank order; under 2 GiB in all. */

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "input/bundle.h"
 #include "input/cutter.h"
-#include "input/layout.h"
 #include "input/transcode.h"
+#include "result/layout.h"
 
 #include <inttypes.h>
 

@@ -19,7 +19,7 @@ bool mpwc_enter_group(const MpwcContext *context, const MpwcYield *yield, MpwcCo
         group = mpwc_buffer_bytes(&directory);
         break;
     case MPWC_GROUP_BY_FIELD:
-        context->figures->totals.words_in_named_groups += group.size > 0 ? yield->words.n : 0;
+        context->figures->tally.words_in_named_groups += group.size > 0 ? yield->words.n : 0;
         break;
     }
     return mpwc_combiner_enter(combiner, group, error) || mpwc_name_file(path, error);

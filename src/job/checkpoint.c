@@ -4,19 +4,19 @@
 
 MpwcCheckpoint mpwc_checkpoint(const MpwcContext *context, MpwcInspector *inspector)
 {
-    return (MpwcCheckpoint){context, inspector, context->figures->totals,
+    return (MpwcCheckpoint){context, inspector, context->figures->tally,
                             mpwc_skipped_mark(context->skipped), context->notes->len};
 }
 
 bool mpwc_checkpoint_restore(const MpwcCheckpoint *checkpoint, GError **error)
 {
     const MpwcContext *context = checkpoint->context;
-    const MpwcTotals all = mpwc_figures_sum(context->figures, context->comm);
-    MpwcTotals *totals = &context->figures->totals;
-    const MpwcTotals spent = *totals;
-    *totals = checkpoint->totals;
-    totals->spilled_bytes = spent.spilled_bytes;
-    totals->shuffled_bytes = spent.shuffled_bytes;
+    const MpwcJobTally all = mpwc_figures_sum(context->figures, context->comm);
+    MpwcJobTally *tally = &context->figures->tally;
+    const MpwcJobTally spent = *tally;
+    *tally = checkpoint->tally;
+    tally->spilled_bytes = spent.spilled_bytes;
+    tally->shuffled_bytes = spent.shuffled_bytes;
     if (context->census != NULL)
         memset(context->census, 0, sizeof *context->census);
     mpwc_inspector_restart(checkpoint->inspector);

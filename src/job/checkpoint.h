@@ -6,7 +6,7 @@
 typedef struct {
     const MpwcContext *context;
     MpwcInspector *inspector;
-    MpwcTotals totals;
+    MpwcJobTally tally;
     MpwcSkippedMark skipped;
     guint notes;
 } MpwcCheckpoint;

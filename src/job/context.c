@@ -36,7 +36,7 @@ MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_
     *context->keys = (MpwcKeyShape){options->by != MPWC_GROUP_BY_NOTHING, options->rules.lines};
     *context->figures = (MpwcFigures){.budget_bytes = memory, .started = started};
     *context->progress = (MpwcProgress){options->progress, started};
-    bool chosen = choose_resources(context, mpwc_comm_least(comm, memory), error);
+    bool chosen = choose_resources(context, mpwc_comm_min(comm, memory), error);
     return mpwc_comm_agree(comm, chosen, error) ? g_steal_pointer(&context) : NULL;
 }
 

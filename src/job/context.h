@@ -4,10 +4,10 @@
 #include "base/key.h"
 #include "cli/progress.h"
 #include "comm/mail.h"
-#include "input/layout.h"
 #include "job/figures.h"
 #include "job/resources.h"
 #include "report/census.h"
+#include "result/layout.h"
 
 typedef struct {
     const MpwcOptions *options;
@@ -35,7 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcContext, mpwc_context_free)
 /* This rank's balance. */
 static inline uint64_t *mpwc_account(const MpwcContext *context, MpwcAccount account)
 {
-    return &context->figures->totals.read.ledger.balance[account];
+    return &context->figures->tally.read.ledger.balance[account];
 }
 
 /* Where totals are put in order afterwards: whether they are summed in word order, which is most of

@@ -97,7 +97,7 @@ static MPWC_CHECKED bool step(void *self, MpwcTurn *turn, GError **error)
         return replay(counting, turn, error);
     if (mpwc_intake_is_done(counting->intake))
         return finish(counting, turn, error);
-    turn->done = figures->totals.read.bytes;
+    turn->done = figures->tally.read.bytes;
     MpwcYield yield;
     return mpwc_intake_step(counting->intake, &yield, &turn->moved, error) &&
            combine(counting, &yield, error);

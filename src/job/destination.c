@@ -4,8 +4,8 @@
 #include "job/report.h"
 #include "job/signals.h"
 #include "job/stats.h"
-#include "output/directory.h"
 #include "output/staging.h"
+#include "output/target.h"
 #include "output/terminal.h"
 #include "plan/results.h"
 
@@ -311,7 +311,7 @@ bool mpwc_destination_commit(MpwcDestination *destination, const MpwcOutcome *ou
     g_autofree char *report =
         options->report != NULL ? mpwc_report_gather(context, outcome, destination->inputs_were_cut)
                                 : NULL;
-    destination->manifest.lines = outcome->totals.written_lines;
+    destination->manifest.lines = outcome->tally.written_lines;
     /* The commit cannot be undone, so no rank may have a failure that it has yet to tell. */
     return mpwc_comm_agree(context->comm, true, error) &&
            mpwc_comm_agree(

@@ -17,27 +17,27 @@ void mpwc_figures_charge(MpwcFigures *figures)
     figures->cpu_seconds_at = cpu_seconds;
 }
 
-MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm)
+MpwcJobTally mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm)
 {
     union {
-        MpwcTotals totals;
-        uint64_t values[sizeof(MpwcTotals) / sizeof(uint64_t)];
-    } sum = {figures->totals};
+        MpwcJobTally tally;
+        uint64_t values[sizeof(MpwcJobTally) / sizeof(uint64_t)];
+    } sum = {figures->tally};
     mpwc_comm_sum(comm, sum.values, G_N_ELEMENTS(sum.values));
-    return sum.totals;
+    return sum.tally;
 }
 
-void mpwc_totals_add_words(MpwcTotals *totals, uint64_t low, uint64_t high)
+void mpwc_tally_add_words(MpwcJobTally *tally, uint64_t low, uint64_t high)
 {
-    low += totals->words_low;
-    totals->words_low = (uint32_t)low;
-    totals->words_high += high + (low >> 32);
+    low += tally->words_low;
+    tally->words_low = (uint32_t)low;
+    tally->words_high += high + (low >> 32);
 }
 
-uint64_t mpwc_totals_words(const MpwcTotals *totals)
+uint64_t mpwc_tally_words(const MpwcJobTally *tally)
 {
     uint64_t words;
-    bool overflows = __builtin_mul_overflow(totals->words_high, (uint64_t)1 << 32, &words) ||
-                     __builtin_add_overflow(words, totals->words_low, &words);
+    bool overflows = __builtin_mul_overflow(tally->words_high, (uint64_t)1 << 32, &words) ||
+                     __builtin_add_overflow(words, tally->words_low, &words);
     return overflows ? UINT64_MAX : words;
 }

@@ -15,7 +15,8 @@ typedef enum {
     MPWC_TIMES,
 } MpwcTime;
 
-/* Only uint64_t, so that those of all ranks can be summed as an array. */
+/* What a rank, or a whole job, has counted about its work. Only uint64_t, so that those of all
+ * ranks can be summed as an array. */
 typedef struct {
     MpwcReadTally read;
     MpwcRecordTally records;
@@ -29,10 +30,10 @@ typedef struct {
     uint64_t replacements;  /* not 0 if the result holds U+FFFD; only under `implies_repair` */
     /* Rank 0 counts these as it lists; any rank adds the members of archives. */
     uint64_t files, hidden, special, incomplete_results;
-} MpwcTotals;
+} MpwcJobTally;
 
 typedef struct {
-    MpwcTotals totals;
+    MpwcJobTally tally;
     double seconds[MPWC_TIMES], cpu_seconds[MPWC_TIMES];
     uint64_t budget_bytes;
     /* The clock. */
@@ -53,11 +54,11 @@ static inline void mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
 }
 
 /* Collective. */
-MpwcTotals mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm);
+MpwcJobTally mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm);
 
 /* Adds low + 2^32 * high. */
-void mpwc_totals_add_words(MpwcTotals *totals, uint64_t low, uint64_t high);
+void mpwc_tally_add_words(MpwcJobTally *tally, uint64_t low, uint64_t high);
 /* Saturates at 2^64 - 1, which only --merge can reach. */
-uint64_t mpwc_totals_words(const MpwcTotals *totals);
+uint64_t mpwc_tally_words(const MpwcJobTally *tally);
 
 double mpwc_figures_age(const MpwcFigures *figures);

@@ -60,11 +60,11 @@ MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GE
     g_autoptr(MpwcListing) listing = mpwc_list(inputs, &config, error);
     if (listing == NULL)
         return NULL;
-    MpwcTotals *totals = &context->figures->totals;
-    totals->files = listing->files->len;
-    totals->hidden = listing->hidden;
-    totals->special = listing->special;
-    totals->incomplete_results = listing->incomplete_results;
+    MpwcJobTally *tally = &context->figures->tally;
+    tally->files = listing->files->len;
+    tally->hidden = listing->hidden;
+    tally->special = listing->special;
+    tally->incomplete_results = listing->incomplete_results;
     return g_steal_pointer(&listing);
 }
 
@@ -84,16 +84,16 @@ bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing, 
            mpwc_fail_errno(error, MPWC_ERROR_FAILED, "standard output");
 }
 
-bool mpwc_tally_members(const MpwcContext *context, GError **error)
+bool mpwc_count_members(const MpwcContext *context, GError **error)
 {
     const MpwcOptions *options = context->options;
-    MpwcTotals *totals = &context->figures->totals;
-    const MpwcMemberTally *members = &totals->read.members;
-    totals->files += members->files - members->archives; /* may wrap here, but not in the sum */
-    totals->hidden += members->hidden;
+    MpwcJobTally *tally = &context->figures->tally;
+    const MpwcMemberTally *members = &tally->read.members;
+    tally->files += members->files - members->archives; /* may wrap here, but not in the sum */
+    tally->hidden += members->hidden;
     if (options->selection.include->len + options->selection.exclude->len == 0)
         return true;
-    const MpwcTotals all = mpwc_figures_sum(context->figures, context->comm);
+    const MpwcJobTally all = mpwc_figures_sum(context->figures, context->comm);
     g_autofree char *lack =
         g_strconcat(mpwc_selection_culprit(&options->selection), " no file to count", NULL);
     return context->rank != 0 || all.files + all.read.members.rejected == 0 ||

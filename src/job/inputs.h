@@ -11,6 +11,6 @@ MPWC_CHECKED MpwcListing *mpwc_list_inputs(const MpwcContext *context, const cha
 MPWC_CHECKED bool mpwc_print_listing(const MpwcContext *context, const MpwcListing *listing,
                                      GError **error);
 
-/* Collective, once all is read: puts each archive's members in its place among the totals. Fails if
+/* Collective, once all is read: puts each archive's members in its place in the tally. Fails if
  * --include and --exclude have left nothing, as a listing does. */
-MPWC_CHECKED bool mpwc_tally_members(const MpwcContext *context, GError **error);
+MPWC_CHECKED bool mpwc_count_members(const MpwcContext *context, GError **error);

@@ -193,14 +193,14 @@ static void note_skipped_invalid(MpwcInspector *inspector)
                                         name_of(&inspector->invalid)));
 }
 
-void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcTotals *totals)
+void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally)
 {
     if (inspector->seeks_json)
         note_json(inspector);
     if (inspector->seeks_wrapped)
         note_wrapped(inspector);
-    if (inspector->seeks_invalid && totals->traits[MPWC_TRAIT_INVALID] > 0)
-        note_invalid(inspector, totals->traits[MPWC_TRAIT_INVALID]);
+    if (inspector->seeks_invalid && tally->traits[MPWC_TRAIT_INVALID] > 0)
+        note_invalid(inspector, tally->traits[MPWC_TRAIT_INVALID]);
     else if (inspector->seeks_invalid && inspector->context->options->skip != NULL)
         note_skipped_invalid(inspector);
 }

@@ -22,6 +22,6 @@ void mpwc_inspect_block(MpwcInspector *inspector, const MpwcBlock *block);
  * only a few hundred bytes of it. */
 void mpwc_inspect_text(MpwcInspector *inspector, const MpwcBlock *block, MpwcBytes text);
 
-/* Collective. Adds the notes to rank 0's context->notes. `totals` are the whole job's. It may read
+/* Collective. Adds the notes to rank 0's context->notes. `tally` is the whole job's. It may read
  * inputs again, so it comes before the commit, which may replace some. */
-void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcTotals *totals);
+void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally);

@@ -62,10 +62,10 @@ MpwcIntake *mpwc_intake_new(const MpwcContext *context, MpwcListing *listing, Mp
                             MpwcInspector *inspector)
 {
     MpwcIntake *intake = g_new(MpwcIntake, 1);
-    *intake = (MpwcIntake){
-        context, words, inspector,
-        .parser = {configure_parser(context, words), &context->figures->totals.records},
-        .bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine))};
+    *intake =
+        (MpwcIntake){context, words, inspector,
+                     .parser = {configure_parser(context, words), &context->figures->tally.records},
+                     .bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine))};
     const MpwcReaderConfig reader = configure_reader(intake);
     if (listing != NULL) {
         intake->plan = mpwc_plan_new(listing, context->ranks, &reader.source);
@@ -111,7 +111,7 @@ static MPWC_CHECKED bool read_block(MpwcIntake *intake, bool *moved, GError **er
 {
     const MpwcContext *context = intake->context;
     MpwcBlock block;
-    if (!mpwc_feed_next(intake->feed, &block, &context->figures->totals.read, moved, error))
+    if (!mpwc_feed_next(intake->feed, &block, &context->figures->tally.read, moved, error))
         return mpwc_skipped_absorb_at(context->skipped, &block.start, error);
     if (intake->skimming) {
         *mpwc_account(context, MPWC_ACCOUNT_TEXT) -= block.text.size;
@@ -204,8 +204,8 @@ static MPWC_CHECKED bool check_seams(const MpwcIntake *intake, size_t splitter, 
 bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
 {
     const MpwcContext *context = intake->context;
-    context->figures->totals.shared_bytes = mpwc_feed_shared_bytes(intake->feed);
-    bool sound = mpwc_tally_members(context, error);
+    context->figures->tally.shared_bytes = mpwc_feed_shared_bytes(intake->feed);
+    bool sound = mpwc_count_members(context, error);
     for (size_t i = 0; i < MPWC_SPLITTERS; i++) {
         if (mpwc_splitters[i]->check == NULL)
             continue;

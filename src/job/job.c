@@ -25,11 +25,11 @@ static MPWC_CHECKED bool count_and_write(const MpwcContext *context, MpwcListing
 static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *inspector,
                                   MpwcDestination *destination, GError **error)
 {
-    MpwcTotals totals = mpwc_figures_sum(context->figures, context->comm);
-    mpwc_inspector_conclude(inspector, &totals);
+    MpwcJobTally tally = mpwc_figures_sum(context->figures, context->comm);
+    mpwc_inspector_conclude(inspector, &tally);
     mpwc_progress_clear(context->progress);
-    g_auto(MpwcOutcome) outcome = mpwc_outcome_gather(context, &totals);
-    if (!mpwc_comm_agree(context->comm, mpwc_audit(&totals.read.ledger, error), error) ||
+    g_auto(MpwcOutcome) outcome = mpwc_outcome_gather(context, &tally);
+    if (!mpwc_comm_agree(context->comm, mpwc_audit(&tally.read.ledger, error), error) ||
         !mpwc_destination_commit(destination, &outcome, error))
         return false;
     if (context->rank == 0 && !context->options->quiet)
@@ -49,14 +49,14 @@ static MPWC_CHECKED bool run_phases(const MpwcContext *context, GError **error)
     if (!mpwc_comm_agree(context->comm, !first || listing != NULL, error))
         return false;
     if (context->options->list)
-        return mpwc_report_skipped(context, (MpwcPlace){0}, error) &&
+        return mpwc_write_skipped(context, (MpwcPlace){0}, error) &&
                mpwc_comm_agree(context->comm, !first || mpwc_print_listing(context, listing, error),
                                error);
 
     g_autoptr(MpwcInspector) inspector = mpwc_inspector_new(context);
     return mpwc_destination_try(destination, listing, error) &&
            count_and_write(context, listing, words, inspector, destination, error) &&
-           mpwc_report_skipped(context, mpwc_destination_parts(destination).place, error) &&
+           mpwc_write_skipped(context, mpwc_destination_parts(destination).place, error) &&
            conclude(context, inspector, destination, error);
 }
 

@@ -53,7 +53,7 @@ static void act_on_beat(Loop *loop)
         mpwc_progress_update(context->progress, phase->name, beat->done, beat->work);
     if (beat->failed == 0 && beat->votes >= context->ranks) {
         GError *error = NULL;
-        mpwc_comm_record(context->comm, phase->meet(phase->self, &error), &error);
+        mpwc_comm_keep_failure(context->comm, phase->meet(phase->self, &error), &error);
         loop->turn.votes = 0;
     }
 }
@@ -100,7 +100,7 @@ bool mpwc_run_phase(const MpwcContext *context, const MpwcPhase *phase, GError *
         GError *local = NULL;
         loop.turn.moved = false;
         if (!has_stopped(&loop)) {
-            mpwc_comm_record(context->comm, work(&loop, &local), &local);
+            mpwc_comm_keep_failure(context->comm, work(&loop, &local), &local);
             loop.turn.moved |= has_stopped(&loop);
         }
         loop.now = g_get_monotonic_time();

@@ -7,7 +7,7 @@
 #define RANK_LEAD   0.3
 #define PHASE_SHARE 0.6
 
-const MpwcPhaseName mpwc_phase_names[MPWC_TIMES] = {
+const MpwcTimeName mpwc_time_names[MPWC_TIMES] = {
     [MPWC_TIME_PLAN] = {"plan", "starting and listing"},
     [MPWC_TIME_COUNT] = {"count", "reading and counting"},
     [MPWC_TIME_SHUFFLE] = {"shuffle", "shuffling"},
@@ -25,7 +25,7 @@ static uint64_t peak_memory(void)
     return line != NULL ? g_ascii_strtoull(line + strlen("VmHWM:"), NULL, 10) * MPWC_KIB : 0;
 }
 
-MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcTotals *totals)
+MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcJobTally *tally)
 {
     MpwcFigures *figures = context->figures;
     mpwc_figures_charge(figures);
@@ -37,7 +37,7 @@ MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcTotals *to
     MpwcRankOutcome *ranks = g_malloc(all.size);
     if (all.size > 0)
         memcpy(ranks, all.data, all.size);
-    return (MpwcOutcome){*totals, mpwc_figures_age(figures), g_get_real_time(), ranks,
+    return (MpwcOutcome){*tally, mpwc_figures_age(figures), g_get_real_time(), ranks,
                          context->ranks};
 }
 
@@ -86,7 +86,7 @@ static char *blame_rank(const MpwcOutcome *outcome)
     return g_strdup_printf(
         "rank %td on %s set the time, with %.2f s of work, chiefly %s, where the "
         "others averaged %.2f s",
-        busiest - outcome->ranks, busiest->host, most, mpwc_phase_names[phase].name,
+        busiest - outcome->ranks, busiest->host, most, mpwc_time_names[phase].name,
         (all - most) / (outcome->n_ranks - 1));
 }
 
@@ -102,7 +102,7 @@ static char *blame_phase(const MpwcOutcome *outcome)
     const MpwcTime phase = longest_phase(seconds, MPWC_TIME_PLAN, MPWC_TIME_WAIT);
     if (seconds[phase] < PHASE_SHARE * all)
         return NULL;
-    return g_strdup_printf("%s took %.0f%% of the time", mpwc_phase_names[phase].name,
+    return g_strdup_printf("%s took %.0f%% of the time", mpwc_time_names[phase].name,
                            100 * seconds[phase] / all);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 } MpwcRankOutcome;
 
 typedef struct {
-    MpwcTotals totals;
+    MpwcJobTally tally;
     double seconds;
     int64_t ended;          /* by g_get_real_time() */
     MpwcRankOutcome *ranks; /* only on rank 0 */
@@ -21,7 +21,7 @@ typedef struct {
 } MpwcOutcome;
 
 /* Collective. */
-MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcTotals *totals);
+MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcJobTally *tally);
 void mpwc_outcome_clear(MpwcOutcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcOutcome, mpwc_outcome_clear)
 
@@ -32,4 +32,4 @@ char *mpwc_outcome_start(const MpwcOutcome *outcome);
  * set it. */
 char *mpwc_outcome_verdict(const MpwcOutcome *outcome);
 
-extern const MpwcPhaseName mpwc_phase_names[MPWC_TIMES];
+extern const MpwcTimeName mpwc_time_names[MPWC_TIMES];

@@ -4,7 +4,7 @@
 #include "job/intake.h"
 #include "job/loop.h"
 #include "job/order.h"
-#include "job/passes.h"
+#include "job/prefilter_plan.h"
 
 /* One with a guess, and one with what that has shown. */
 #define TRIES 2
@@ -19,7 +19,7 @@ typedef struct {
     MpwcListing *listing;
     MpwcWords *words;
     MpwcInspector *inspector;
-    MpwcPasses passes;
+    MpwcPrefilterPlan plan;
     MpwcCheckpoint start;
 } Job;
 
@@ -41,7 +41,7 @@ static MPWC_CHECKED bool sketch_step(void *self, MpwcTurn *turn, GError **error)
         return false;
     mpwc_sketch_add(sketching->sketch, &yield.words);
     mpwc_tape_record(sketching->tape, &yield.words);
-    turn->done = sketching->figures->totals.read.bytes;
+    turn->done = sketching->figures->tally.read.bytes;
     turn->finished = mpwc_intake_is_done(sketching->intake);
     turn->votes = !turn->finished && !sketching->abandoned &&
                   mpwc_sketch_is_repetitive(sketching->sketch, sketching->few);
@@ -114,8 +114,8 @@ static MPWC_CHECKED bool make_filter(const Job *job, uint64_t least, uint64_t to
 {
     const MpwcContext *context = job->context;
     g_autoptr(MpwcSketch) sketch =
-        mpwc_sketch_new(job->passes.cells, context->options->rules.once != MPWC_ONCE_NEVER);
-    g_autoptr(MpwcTape) tape = mpwc_tape_new(job->passes.tape);
+        mpwc_sketch_new(job->plan.cells, context->options->rules.once != MPWC_ONCE_NEVER);
+    g_autoptr(MpwcTape) tape = mpwc_tape_new(job->plan.tape);
     Sketching sketching = {context->figures, NULL, sketch, tape,
                            top > 0 ? FEW_FOR_TOP : FEW_FOR_MIN_COUNT};
     if (!fill_sketch(job, &sketching, error))
@@ -131,7 +131,7 @@ static MPWC_CHECKED bool make_filter(const Job *job, uint64_t least, uint64_t to
     filter->floor = MAX(sure, guess);
     filter->fingerprint = mpwc_sketch_fingerprint(sketch);
     filter->known.screen = filter->floor > 1 ? new_screen(context, sketch, filter->floor) : NULL;
-    if (filter->floor <= 1 || mpwc_comm_least(context->comm, mpwc_tape_is_whole(tape)) == 0)
+    if (filter->floor <= 1 || mpwc_comm_min(context->comm, mpwc_tape_is_whole(tape)) == 0)
         return mpwc_checkpoint_restore(&job->start, error);
     filter->known.tape = g_steal_pointer(&tape);
     return true;
@@ -160,8 +160,8 @@ static MPWC_CHECKED bool count_sifted(const Job *job, const Filter *filter, Mpwc
         return false;
     const bool same = saw_same_text(context, filter);
     if (same && needed >= filter->floor) {
-        mpwc_totals_add_words(&context->figures->totals, mpwc_screen_dropped(filter->known.screen),
-                              0);
+        mpwc_tally_add_words(&context->figures->tally, mpwc_screen_dropped(filter->known.screen),
+                             0);
         *kept = g_steal_pointer(&reduced);
         return true;
     }
@@ -174,13 +174,12 @@ static MPWC_CHECKED bool count_sifted(const Job *job, const Filter *filter, Mpwc
 MpwcReduced *mpwc_count_wanted(const MpwcContext *context, MpwcListing *listing, MpwcWords *words,
                                MpwcInspector *inspector, GError **error)
 {
-    const MpwcPasses passes = mpwc_plan_passes(context, listing);
-    context->figures->totals.omits_distinct = passes.eligible;
-    const Job job = {context,   listing, words,
-                     inspector, passes,  mpwc_checkpoint(context, inspector)};
+    const MpwcPrefilterPlan plan = mpwc_prefilter_plan(context, listing);
+    context->figures->tally.omits_distinct = plan.eligible;
+    const Job job = {context, listing, words, inspector, plan, mpwc_checkpoint(context, inspector)};
     uint64_t least = context->options->min_count, top = mpwc_overall_top(context->options);
     MpwcReduced *reduced = NULL;
-    for (size_t try = 0; try < TRIES && passes.cells > 0 && (least > 1 || top > 0); try++) {
+    for (size_t try = 0; try < TRIES && plan.cells > 0 && (least > 1 || top > 0); try++) {
         g_auto(Filter) filter = {0};
         if (!make_filter(&job, least, top, &filter, error))
             return NULL;

@@ -14,17 +14,17 @@ MpwcReduced *mpwc_reduced_new(const MpwcContext *context, MpwcSorterConfig sorte
 
 void mpwc_reduced_free(MpwcReduced *reduced)
 {
-    reduced->context->figures->totals.spilled_bytes += mpwc_sorter_spilled_bytes(reduced->sorter);
+    reduced->context->figures->tally.spilled_bytes += mpwc_sorter_spilled_bytes(reduced->sorter);
     mpwc_sorter_free(reduced->sorter);
     g_clear_pointer(&reduced->quota, mpwc_quota_free);
     g_clear_pointer(&reduced->division, mpwc_division_free);
     g_free(reduced);
 }
 
-static void tally(const MpwcPass *pass)
+static void enter_in_figures(const MpwcPass *pass)
 {
     const MpwcContext *context = pass->reduced->context;
-    MpwcTotals *totals = &context->figures->totals;
+    MpwcJobTally *tally = &context->figures->tally;
     uint64_t low = 0, high = 0;
     for (size_t i = 0; i < pass->n; i++) {
         low += (uint32_t)pass->records[i].count;
@@ -32,8 +32,8 @@ static void tally(const MpwcPass *pass)
     }
     *mpwc_account(context, MPWC_ACCOUNT_COUNTS) -=
         low + (high << 32) + (pass->done ? mpwc_sorter_repeated_tags(pass->reduced->sorter) : 0);
-    mpwc_totals_add_words(totals, low, high);
-    totals->distinct_words += pass->n;
+    mpwc_tally_add_words(tally, low, high);
+    tally->distinct_words += pass->n;
     MpwcRecord words[MPWC_RECORD_BATCH];
     const bool grouped = context->keys->grouped;
     for (size_t i = 0; grouped && i < pass->n; i++)
@@ -41,8 +41,8 @@ static void tally(const MpwcPass *pass)
     /* Which of the rarer n-grams a prefilter lets through depends on the ranks and the budget. */
     if (context->census != NULL)
         mpwc_census_add(context->census, pass->records, pass->n, grouped,
-                        totals->omits_distinct > 0 ? context->options->min_count : 0);
-    context->kernel->count_traits(grouped ? words : pass->records, pass->n, totals->traits);
+                        tally->omits_distinct > 0 ? context->options->min_count : 0);
+    context->kernel->count_traits(grouped ? words : pass->records, pass->n, tally->traits);
 }
 
 bool mpwc_pass_next(MpwcPass *pass, GError **error)
@@ -51,7 +51,7 @@ bool mpwc_pass_next(MpwcPass *pass, GError **error)
         return false;
     pass->read += pass->n;
     if (pass->tallies)
-        tally(pass);
+        enter_in_figures(pass);
     if (pass->least > 1) {
         size_t kept = 0;
         for (size_t i = 0; i < pass->n; i++) {

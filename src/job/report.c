@@ -1,7 +1,7 @@
 #include "job/report.h"
 
 #include "base/message.h"
-#include "job/passes.h"
+#include "job/prefilter_plan.h"
 #include "job/summary.h"
 
 const MpwcSideKind mpwc_report_kind = {"--report", "an earlier report", MPWC_PAGE_SIGNATURE,
@@ -11,8 +11,8 @@ const MpwcSideKind mpwc_report_kind = {"--report", "an earlier report", MPWC_PAG
 static void join_censuses(MpwcCensus *census, MpwcComm *comm)
 {
     mpwc_comm_sum(comm, census->histogram.words, MPWC_HISTOGRAM_BUCKETS);
-    mpwc_comm_most(comm, census->most, MPWC_HISTOGRAM_BUCKETS);
-    mpwc_comm_most(comm, census->not_least, MPWC_HISTOGRAM_BUCKETS);
+    mpwc_comm_max(comm, census->most, MPWC_HISTOGRAM_BUCKETS);
+    mpwc_comm_max(comm, census->not_least, MPWC_HISTOGRAM_BUCKETS);
     const uint64_t floor = mpwc_histogram_floor(&census->histogram, MPWC_COMMONEST);
     size_t n = mpwc_comm_rank(comm) == 0 ? 0 : census->n;
     while (n > 0 && census->commonest[n - 1].count < floor)
@@ -24,19 +24,19 @@ static void join_censuses(MpwcCensus *census, MpwcComm *comm)
         mpwc_buffer_pop(&others, &word, sizeof word);
 }
 
-static char *describe_coverage(const MpwcContext *context, const MpwcTotals *totals,
+static char *describe_coverage(const MpwcContext *context, const MpwcJobTally *tally,
                                bool inputs_were_cut)
 {
     const MpwcOptions *options = context->options;
     const char *unit = mpwc_summary_unit(context);
     const bool has_top =
-        totals->omits_distinct > 0 ? mpwc_overall_top(options) > 0 : options->top > 0;
+        tally->omits_distinct > 0 ? mpwc_overall_top(options) > 0 : options->top > 0;
     const char *cuts = has_top && options->min_count > 1 ? "--top and --min-count"
                        : has_top                         ? "--top"
                        : options->min_count > 1          ? "--min-count"
                                                          : NULL;
     GString *text = g_string_new(NULL);
-    if (totals->omits_distinct > 0)
+    if (tally->omits_distinct > 0)
         g_string_append_printf(
             text,
             "The table and the curve cover only what passes %s, since rarer "
@@ -68,7 +68,7 @@ static MpwcRankBar *list_bars(const MpwcOutcome *outcome)
     MpwcRankBar *bars = g_new(MpwcRankBar, outcome->n_ranks);
     for (uint32_t i = 0; i < outcome->n_ranks; i++) {
         const MpwcRankOutcome *rank = &outcome->ranks[i];
-        bars[i] = (MpwcRankBar){rank->host, rank->figures.seconds, rank->figures.totals.read.bytes,
+        bars[i] = (MpwcRankBar){rank->host, rank->figures.seconds, rank->figures.tally.read.bytes,
                                 rank->peak_memory_bytes};
     }
     return bars;
@@ -102,27 +102,27 @@ static char *plural(char *noun)
 static char *format_page(const MpwcContext *context, const MpwcOutcome *outcome,
                          bool inputs_were_cut)
 {
-    const MpwcTotals *totals = &outcome->totals;
-    const bool omits = totals->omits_distinct > 0;
-    const uint64_t sum = mpwc_totals_words(totals), top = mpwc_overall_top(context->options);
+    const MpwcJobTally *tally = &outcome->tally;
+    const bool omits = tally->omits_distinct > 0;
+    const uint64_t sum = mpwc_tally_words(tally), top = mpwc_overall_top(context->options);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     const char *entry = keep(texts, mpwc_summary_entry(context));
     const MpwcFact facts[] = {
-        {"files", keep(texts, mpwc_format_number(totals->files))},
-        {"input", keep(texts, mpwc_summary_input(&totals->read, 1, ""))},
+        {"files", keep(texts, mpwc_format_number(tally->files))},
+        {"input", keep(texts, mpwc_summary_input(&tally->read, 1, ""))},
         {keep(texts, plural(mpwc_summary_summand(context))), keep(texts, mpwc_format_number(sum))},
         {keep(texts, g_strdup_printf("distinct %ss", entry)),
-         omits ? "not counted" : keep(texts, mpwc_format_number(totals->distinct_words))},
+         omits ? "not counted" : keep(texts, mpwc_format_number(tally->distinct_words))},
         {"ranks", keep(texts, mpwc_format_number(outcome->n_ranks))},
         {"time", keep(texts, g_strdup_printf("%.3f s", outcome->seconds))},
-        {"speed", keep(texts, mpwc_summary_input(&totals->read, outcome->seconds, "/s"))},
+        {"speed", keep(texts, mpwc_summary_input(&tally->read, outcome->seconds, "/s"))},
         {0}};
     const MpwcFact setting[] = {{"mpwc", MPWC_VERSION},
                                 {"kernel", keep(texts, list_kernels(outcome))},
                                 {"MPI", keep(texts, mpwc_comm_version())},
                                 {"started", keep(texts, mpwc_outcome_start(outcome))},
                                 {0}};
-    g_autoptr(GPtrArray) notes = mpwc_summary_notes(context, totals);
+    g_autoptr(GPtrArray) notes = mpwc_summary_notes(context, tally);
     g_autofree MpwcRankBar *bars = list_bars(outcome);
     return mpwc_page_format(&(MpwcPage){
         .command = keep(texts, mpwc_format_command(context->options->command)),
@@ -135,8 +135,8 @@ static char *format_page(const MpwcContext *context, const MpwcOutcome *outcome,
         .sum = sum,
         .unit = mpwc_summary_unit(context),
         .entry = entry,
-        .coverage = keep(texts, describe_coverage(context, totals, inputs_were_cut)),
-        .phases = mpwc_phase_names,
+        .coverage = keep(texts, describe_coverage(context, tally, inputs_were_cut)),
+        .phases = mpwc_time_names,
         .n_phases = MPWC_TIMES,
         .ranks = bars,
         .n_ranks = outcome->n_ranks,

@@ -8,7 +8,7 @@ typedef struct {
     size_t outbox;        /* for each other rank, in a round */
     size_t block;         /* of input */
     size_t sharing;       /* text on its way to other ranks */
-    size_t relay;         /* lines on their way to a writer, from all ranks of its group */
+    size_t relay;         /* lines on their way to a writer, from all ranks of its team */
     size_t sketch;        /* in the table's place; the same on every rank */
     size_t forced_sketch; /* for tests: if not 0, its size, and it is used whether it pays or not */
 } MpwcBudgets;

@@ -25,7 +25,7 @@ MpwcShuffle *mpwc_shuffle_new(const MpwcContext *context, MpwcRouter router, Mpw
 
 void mpwc_shuffle_free(MpwcShuffle *shuffle)
 {
-    shuffle->context->figures->totals.shuffled_bytes += mpwc_exchange_sent_bytes(shuffle->exchange);
+    shuffle->context->figures->tally.shuffled_bytes += mpwc_exchange_sent_bytes(shuffle->exchange);
     mpwc_exchange_free(shuffle->exchange);
     g_free(shuffle);
 }

@@ -1,9 +1,9 @@
 #include "job/skipped.h"
 
 #include "base/error.h"
-#include "input/layout.h"
 #include "job/loop.h"
 #include "job/reduced.h"
+#include "result/layout.h"
 
 #include <unistd.h>
 
@@ -66,11 +66,11 @@ static MPWC_CHECKED bool write_list(MpwcReduced *entries, MpwcPlace place, GErro
     return file == NULL || mpwc_out_file_finish(file, error);
 }
 
-bool mpwc_report_skipped(const MpwcContext *context, MpwcPlace place, GError **error)
+bool mpwc_write_skipped(const MpwcContext *context, MpwcPlace place, GError **error)
 {
     if (context->skipped == NULL)
         return true;
-    uint64_t all = context->figures->totals.skipped = mpwc_skipped_count(context->skipped);
+    uint64_t all = context->figures->tally.skipped = mpwc_skipped_count(context->skipped);
     mpwc_comm_sum(context->comm, &all, 1);
     if (all == 0)
         return true;
@@ -79,7 +79,7 @@ bool mpwc_report_skipped(const MpwcContext *context, MpwcPlace place, GError **e
         NULL);
     g_autoptr(MpwcShuffle) shuffle =
         mpwc_shuffle_new(context, (MpwcRouter){route_to_first}, entries->sorter);
-    MpwcPhase phase = {"gathering:errors", context->figures->totals.skipped, gather_step,
+    MpwcPhase phase = {"gathering:errors", context->figures->tally.skipped, gather_step,
                        &(Gathering){context->skipped, shuffle}, shuffle};
     return mpwc_run_phase(context, &phase, error) &&
            mpwc_comm_agree(context->comm, context->rank != 0 || write_list(entries, place, error),

@@ -6,4 +6,4 @@
 
 /* Collective; succeeds on all ranks or on none. Writes _SKIPPED, if there is anything to list; or,
  * where nothing is staged, to standard error. */
-MPWC_CHECKED bool mpwc_report_skipped(const MpwcContext *context, MpwcPlace place, GError **error);
+MPWC_CHECKED bool mpwc_write_skipped(const MpwcContext *context, MpwcPlace place, GError **error);

@@ -46,36 +46,36 @@ static void add_rank(GString *json, const MpwcRankOutcome *outcome)
     const MpwcFigures *rank = &outcome->figures;
     add_text(json, "\n    {", "host", outcome->host);
     add_text(json, " ", "kernel", outcome->kernel);
-    add_number(json, "\n     ", "bytes", rank->totals.read.bytes);
-    add_number(json, " ", "shuffled_bytes", rank->totals.shuffled_bytes);
-    add_number(json, " ", "shared_bytes", rank->totals.shared_bytes);
-    add_number(json, " ", "spilled_bytes", rank->totals.spilled_bytes);
+    add_number(json, "\n     ", "bytes", rank->tally.read.bytes);
+    add_number(json, " ", "shuffled_bytes", rank->tally.shuffled_bytes);
+    add_number(json, " ", "shared_bytes", rank->tally.shared_bytes);
+    add_number(json, " ", "spilled_bytes", rank->tally.spilled_bytes);
     add_number(json, " ", "memory_budget_bytes", rank->budget_bytes);
     add_number(json, " ", "peak_memory_bytes", outcome->peak_memory_bytes);
     for (size_t i = 0; i < MPWC_TIMES; i++)
         g_string_append_printf(json, "\n     \"%s_seconds\": %.6f, \"%s_cpu_seconds\": %.6f,",
-                               mpwc_phase_names[i].key, rank->seconds[i], mpwc_phase_names[i].key,
+                               mpwc_time_names[i].key, rank->seconds[i], mpwc_time_names[i].key,
                                rank->cpu_seconds[i]);
     g_string_append_printf(json, "\n     \"cpu_seconds\": %.6f}", rank->cpu_seconds_at);
 }
 
 char *mpwc_stats_format(const MpwcContext *context, const MpwcOutcome *outcome)
 {
-    const MpwcTotals *totals = &outcome->totals;
+    const MpwcJobTally *tally = &outcome->tally;
     g_autoptr(GString) json = g_string_new("{");
-    add_number(json, "\n  ", "files", totals->files);
-    add_number(json, "\n  ", "bytes", totals->read.bytes);
-    add_number(json, "\n  ", "text_bytes", totals->read.text_bytes);
-    add_number(json, "\n  ", "lines", totals->read.lines);
-    add_number(json, "\n  ", "words", mpwc_totals_words(totals));
-    if (totals->omits_distinct > 0)
+    add_number(json, "\n  ", "files", tally->files);
+    add_number(json, "\n  ", "bytes", tally->read.bytes);
+    add_number(json, "\n  ", "text_bytes", tally->read.text_bytes);
+    add_number(json, "\n  ", "lines", tally->read.lines);
+    add_number(json, "\n  ", "words", mpwc_tally_words(tally));
+    if (tally->omits_distinct > 0)
         g_string_append(json, "\n  \"distinct_words\": null,");
     else
-        add_number(json, "\n  ", "distinct_words", totals->distinct_words);
-    add_number(json, "\n  ", "skipped", totals->skipped);
-    add_number(json, "\n  ", "spilled_bytes", totals->spilled_bytes);
-    add_number(json, "\n  ", "shuffled_bytes", totals->shuffled_bytes);
-    add_number(json, "\n  ", "shared_bytes", totals->shared_bytes);
+        add_number(json, "\n  ", "distinct_words", tally->distinct_words);
+    add_number(json, "\n  ", "skipped", tally->skipped);
+    add_number(json, "\n  ", "spilled_bytes", tally->spilled_bytes);
+    add_number(json, "\n  ", "shuffled_bytes", tally->shuffled_bytes);
+    add_number(json, "\n  ", "shared_bytes", tally->shared_bytes);
     g_string_append_printf(json, "\n  \"seconds\": %.6f,", outcome->seconds);
     add_setting(json, context, outcome);
     g_string_append(json, "\n  \"ranks\": [");

@@ -1,7 +1,7 @@
 #include "job/summary.h"
 
 #include "base/message.h"
-#include "input/layout.h"
+#include "result/layout.h"
 
 /* Such as "1 file" or "1,024 files". */
 static char *count_of(uint64_t n, const char *noun)
@@ -48,11 +48,11 @@ char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *
     return g_strdup_printf("%s%s (%s%s of text)", stored, per, text, per);
 }
 
-GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcTotals *totals)
+GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcJobTally *tally)
 {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     const MpwcOptions *options = context->options;
-    const uint64_t *traits = totals->traits;
+    const uint64_t *traits = tally->traits;
     const uint64_t unsplit = !options->rules.unicode && !context->keys->lines;
     const bool has_directory = options->output != NULL && !options->single_file;
     g_autofree char *distinct = distinct_noun(context);
@@ -60,10 +60,10 @@ GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcTotals *tota
         uint64_t n;
         const char *noun, *text;
     } notices[] = {
-        {totals->hidden, "name", "starting with _ or . passed over; --hidden reads them"},
-        {totals->special, "special file",
+        {tally->hidden, "name", "starting with _ or . passed over; --hidden reads them"},
+        {tally->special, "special file",
          "(pipe, socket or device) passed over; name one to read it"},
-        {totals->read.members.links, "link", "(or special file) in an archive passed over"},
+        {tally->read.members.links, "link", "(or special file) in an archive passed over"},
         {traits[MPWC_TRAIT_NUL], distinct,
          "with NUL bytes; for UTF-16 without a byte order mark, give --encoding UTF-16LE"},
         {traits[MPWC_TRAIT_NO_BREAK] * unsplit, distinct,
@@ -72,13 +72,13 @@ GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcTotals *tota
          "with thin, ideographic or other Unicode spaces; --words unicode splits there"},
         {traits[MPWC_TRAIT_ACCENT] * unsplit, distinct,
          "with separate combining accents; --words unicode composes them"},
-        {totals->records.without_field, "JSON record", "without the --json-field passed over"},
-        {totals->incomplete_results, "merged output",
+        {tally->records.without_field, "JSON record", "without the --json-field passed over"},
+        {tally->incomplete_results, "merged output",
          "with a " MPWC_SKIPPED_NAME " list from --keep-going; what that lists is not counted"},
-        {totals->guarded_cells, "cell",
+        {tally->guarded_cells, "cell",
          "given a ' in front, so that no spreadsheet runs a formula; --format jsonl changes no "
          "word"},
-        {totals->skipped, "bad input",
+        {tally->skipped, "bad input",
          has_directory ? "skipped by --keep-going; see " MPWC_SKIPPED_NAME " in the output"
                        : "skipped by --keep-going, as listed above"},
     };
@@ -88,13 +88,13 @@ GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcTotals *tota
             g_ptr_array_add(notes, g_strdup_printf("%s %s", subject, notices[i].text));
     }
     if (options->fields.group != NULL && !options->selection.merging &&
-        totals->words_in_named_groups == 0 && mpwc_totals_words(totals) > 0)
+        tally->words_in_named_groups == 0 && mpwc_tally_words(tally) > 0)
         g_ptr_array_add(
             notes, g_strdup_printf(
                        "no record that was counted has a value for '%s', so all words are in the "
                        "empty group; --by takes file, dir, or a record's field",
                        options->fields.group));
-    if (totals->replacements > 0)
+    if (tally->replacements > 0)
         g_ptr_array_add(
             notes,
             g_strdup_printf(
@@ -112,21 +112,21 @@ GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcTotals *tota
 
 void mpwc_summary_print(const MpwcContext *context, const MpwcOutcome *outcome)
 {
-    const MpwcTotals *totals = &outcome->totals;
+    const MpwcJobTally *tally = &outcome->tally;
     const double seconds = mpwc_figures_age(context->figures);
-    g_autofree char *files = count_of(totals->files, "file");
-    g_autofree char *bytes = mpwc_summary_input(&totals->read, 1, "");
+    g_autofree char *files = count_of(tally->files, "file");
+    g_autofree char *bytes = mpwc_summary_input(&tally->read, 1, "");
     g_autofree char *summand = mpwc_summary_summand(context);
-    g_autofree char *words = count_of(mpwc_totals_words(totals), summand);
-    g_autofree char *distinct = totals->omits_distinct > 0
+    g_autofree char *words = count_of(mpwc_tally_words(tally), summand);
+    g_autofree char *distinct = tally->omits_distinct > 0
                                     ? g_strdup("distinct n-grams not counted")
-                                    : mpwc_summary_distinct(context, totals->distinct_words);
-    g_autofree char *rate = mpwc_summary_input(&totals->read, seconds, "/s");
+                                    : mpwc_summary_distinct(context, tally->distinct_words);
+    g_autofree char *rate = mpwc_summary_input(&tally->read, seconds, "/s");
     g_autofree char *ranks = count_of(outcome->n_ranks, "rank");
     g_autofree char *verdict = mpwc_outcome_verdict(outcome);
     mpwc_say("%s, %s, %s, %s, %.3f s, %s, %s%s%s", files, bytes, words, distinct, seconds, rate,
              ranks, verdict != NULL ? "; " : "", verdict != NULL ? verdict : "");
-    g_autoptr(GPtrArray) notes = mpwc_summary_notes(context, totals);
+    g_autoptr(GPtrArray) notes = mpwc_summary_notes(context, tally);
     for (guint i = 0; i < notes->len; i++)
         mpwc_say("note: %s", (const char *)notes->pdata[i]);
 }

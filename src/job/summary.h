@@ -19,7 +19,7 @@ char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *
 /* The rest is for rank 0. */
 
 /* A text for each thing that may surprise. The array owns them. */
-GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcTotals *totals);
+GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcJobTally *tally);
 
 /* The closing summary, and the notes. */
 void mpwc_summary_print(const MpwcContext *context, const MpwcOutcome *outcome);

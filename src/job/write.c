@@ -132,11 +132,11 @@ static MpwcBytes take_lines(const MpwcRowFormat *format, MpwcRelayed *lines, uin
 static void tally_changes(const MpwcContext *context, MpwcBytes text)
 {
     const MpwcOptions *options = context->options;
-    MpwcTotals *totals = &context->figures->totals;
+    MpwcJobTally *tally = &context->figures->tally;
     if (options->format->count_guarded != NULL)
-        totals->guarded_cells += options->format->count_guarded(text);
-    if (options->implies_repair && totals->replacements == 0)
-        totals->replacements = mpwc_rows_have_replacement(text);
+        tally->guarded_cells += options->format->count_guarded(text);
+    if (options->implies_repair && tally->replacements == 0)
+        tally->replacements = mpwc_rows_have_replacement(text);
 }
 
 static MPWC_CHECKED bool write_lines(Writing *writing, uint32_t part, MpwcRelayed *lines,
@@ -253,7 +253,7 @@ bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
     MpwcPhase phase = {"writing:records", mpwc_sorter_records(reduced->sorter), step, &writing};
     mpwc_sorter_rewind(reduced->sorter, true);
     bool written = mpwc_run_phase(context, &phase, error);
-    context->figures->totals.written_lines = writing.writer.written;
+    context->figures->tally.written_lines = writing.writer.written;
     mpwc_buffer_clear(&writing.producer.text);
     g_clear_pointer(&writing.writer.parts, mpwc_parts_free);
     g_clear_pointer(&writing.writer.collector, mpwc_collector_free);

@@ -1,4 +1,4 @@
-/* The writing phase: every rank turns its totals into lines, and each group's writer writes them.
+/* The writing phase: every rank turns its totals into lines, and each team's writer writes them.
  */
 #pragma once
 

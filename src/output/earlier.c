@@ -5,11 +5,11 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "codec/codec.h"
-#include "input/layout.h"
 #include "output/paths.h"
 #include "plan/manifest.h"
 #include "records/counts.h"
-#include "rows/format.h"
+#include "result/format.h"
+#include "result/layout.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "output/file.h"
-#include "rows/format.h"
+#include "result/format.h"
 
 typedef struct {
     MpwcPlace place;

@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "input/layout.h"
 #include "output/paths.h"
 #include "output/staging.h"
+#include "result/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
-#include "input/layout.h"
+#include "result/layout.h"
 
 #include <dirent.h>
 #include <errno.h>

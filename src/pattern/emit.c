@@ -179,7 +179,7 @@ static const USet *leading_run(const MpwcNode *node)
     return is_endless && node->first != NULL ? node->first->set : NULL;
 }
 
-void mpwc_emit(const MpwcNode *root, unsigned form, GPtrArray *called, GString *to)
+void mpwc_pattern_emit(const MpwcNode *root, unsigned form, GPtrArray *called, GString *to)
 {
     /* What fails at the start of such a run fails all along it, at quadratic cost if tried. */
     const USet *run = (form & MPWC_EMIT_METERED) && root->parent == NULL ? leading_run(root) : NULL;

@@ -24,4 +24,4 @@ enum {
 /* Appends the pattern, or the body of a lookbehind. A node that the matcher must judge is added to
  * `called`, and written as a callout whose string is its index there. Only groups that are referred
  * to capture, each under the name "g" and its number. */
-void mpwc_emit(const MpwcNode *root, unsigned form, GPtrArray *called, GString *to);
+void mpwc_pattern_emit(const MpwcNode *root, unsigned form, GPtrArray *called, GString *to);

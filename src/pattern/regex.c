@@ -50,7 +50,7 @@ static MPWC_CHECKED pcre2_code *compile(const MpwcNode *node, unsigned form, GPt
                                         GError **error)
 {
     g_autoptr(GString) source = g_string_new(NULL);
-    mpwc_emit(node, form, called, source);
+    mpwc_pattern_emit(node, form, called, source);
     /* These two short cuts take it that callouts always hold. */
     uint32_t options = PCRE2_UTF | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR;
     if (misleads_start_optimizer(node))

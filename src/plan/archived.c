@@ -1,9 +1,9 @@
 #include "plan/archived.h"
 
 #include "input/format.h"
-#include "input/layout.h"
 #include "input/source.h"
 #include "plan/manifest.h"
+#include "result/layout.h"
 
 typedef struct {
     const char *archive;

@@ -1,13 +1,13 @@
 #include "plan/listing.h"
 
+#include "base/entries.h"
 #include "base/error.h"
 #include "base/uri.h"
-#include "input/layout.h"
-#include "plan/entries.h"
 #include "plan/glob.h"
 #include "plan/graph.h"
 #include "plan/results.h"
 #include "plan/revalidate.h"
+#include "result/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -105,8 +105,8 @@ static bool is_visible(void *self, const char *name)
 static void append(Lister *lister, MpwcFile file)
 {
     g_array_append_val(lister->listing->files, file);
-    if (lister->config->report != NULL)
-        lister->config->report(lister->config->self, lister->listing->files->len);
+    if (lister->config->on_file != NULL)
+        lister->config->on_file(lister->config->self, lister->listing->files->len);
 }
 
 /* `parent` is NULL for a file that was not found in a directory. */

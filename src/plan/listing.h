@@ -33,7 +33,7 @@ typedef struct {
     MpwcSkipped *skipped; /* if not NULL, takes what cannot be read */
     GPtrArray *notes;     /* takes strings for the user */
     /* If not NULL, is told after each file how many there are. */
-    void (*report)(void *self, uint64_t files);
+    void (*on_file)(void *self, uint64_t files);
     void *self;
     bool keeps_roots;
 } MpwcListConfig;

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/json_text.h"
-#include "input/layout.h"
 #include "records/json.h"
+#include "result/layout.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 #include "plan/results.h"
 
 #include "base/error.h"
-#include "input/layout.h"
 #include "plan/archived.h"
-#include "rows/format.h"
+#include "result/format.h"
+#include "result/layout.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "plan/selection.h"
 
-#include "input/layout.h"
 #include "plan/glob.h"
+#include "result/layout.h"
 
 MpwcVerdict mpwc_selection_judge_match(const MpwcSelection *selection, const char *name)
 {

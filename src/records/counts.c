@@ -1,7 +1,7 @@
 #include "records/counts.h"
 
 #include "records/parser.h"
-#include "rows/format.h"
+#include "result/format.h"
 
 /* Holds the first line of nearly every result. */
 #define PEEK_BYTES (4 * MPWC_KIB)

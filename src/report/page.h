@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     const char *key;  /* the style sheet's */
     const char *name; /* for people */
-} MpwcPhaseName;
+} MpwcTimeName;
 
 typedef struct {
     const char *host;
@@ -32,7 +32,7 @@ typedef struct {
     const char *entry;    /* that, or such as "word-group pair" */
     const char *coverage; /* sentences on what the census covers; may be empty */
 
-    const MpwcPhaseName *phases;
+    const MpwcTimeName *phases;
     size_t n_phases;
     const MpwcRankBar *ranks;
     size_t n_ranks;

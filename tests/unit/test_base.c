@@ -2,7 +2,7 @@
 
 #include "base/message.h"
 #include "base/pages.h"
-#include "input/layout.h"
+#include "result/layout.h"
 
 static void decode(MpwcBytes *encoded, GArray *records)
 {

@@ -1,4 +1,4 @@
-#include "plan/entries.h"
+#include "base/entries.h"
 
 #include <errno.h>
 #include <string.h>

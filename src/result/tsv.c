@@ -1,5 +1,5 @@
 /* Hadoop's rows: the key as it is, a separator and the count. */
-#include "rows/cells.h"
+#include "result/cells.h"
 
 static void write_plain(MpwcBytes separator, const MpwcRecord *records, size_t n, size_t key_bytes,
                         MpwcBuffer *rows)

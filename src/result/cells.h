@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/key.h"
-#include "rows/format.h"
+#include "result/format.h"
 
 #define MPWC_COUNT_DIGITS 20
 

@@ -1,6 +1,6 @@
 /* JSON Lines: an object for each record. */
 #include "base/json_text.h"
-#include "rows/cells.h"
+#include "result/cells.h"
 
 MPWC_INLINE bool is_plain(MpwcBytes text)
 {

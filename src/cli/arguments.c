@@ -1,4 +1,4 @@
-#include "job/arguments.h"
+#include "cli/arguments.h"
 
 #include <getopt.h>
 

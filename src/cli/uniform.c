@@ -1,9 +1,9 @@
-#include "job/uniform.h"
+#include "cli/uniform.h"
 
 #include "base/error.h"
 #include "base/uri.h"
+#include "cli/arguments.h"
 #include "comm/descriptors.h"
-#include "job/arguments.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

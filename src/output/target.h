@@ -5,7 +5,7 @@
 #include "codec/codec.h"
 #include "output/earlier.h"
 #include "plan/manifest.h"
-#include "rows/format.h"
+#include "result/format.h"
 
 typedef struct {
     const char *name; /* as the user gave it */

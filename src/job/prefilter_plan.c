@@ -1,4 +1,4 @@
-#include "job/passes.h"
+#include "job/prefilter_plan.h"
 
 #include "count/cells.h"
 #include "count/sketch.h"
@@ -159,14 +159,14 @@ static void choose(const MpwcContext *context, const MpwcListing *listing, uint6
     chosen[TAPED] = wants_tape(context, &input, chosen[CELLS]);
 }
 
-MpwcPasses mpwc_plan_passes(const MpwcContext *context, const MpwcListing *listing)
+MpwcPrefilterPlan mpwc_prefilter_plan(const MpwcContext *context, const MpwcListing *listing)
 {
     if (!has_floor(context->options))
-        return (MpwcPasses){0};
+        return (MpwcPrefilterPlan){0};
     uint64_t chosen[CHOICES] = {0};
     if (listing != NULL)
         choose(context, listing, chosen);
     mpwc_comm_sum(context->comm, chosen, CHOICES);
-    return (MpwcPasses){chosen[ELIGIBLE] > 0, chosen[CELLS],
-                        chosen[TAPED] > 0 ? tape_budget(context, chosen[CELLS]) : 0};
+    return (MpwcPrefilterPlan){chosen[ELIGIBLE] > 0, chosen[CELLS],
+                               chosen[TAPED] > 0 ? tape_budget(context, chosen[CELLS]) : 0};
 }

@@ -1,6 +1,6 @@
 /* RFC 4180. Every text is quoted, since many readers guess the dialect from the first rows, and
  * some also split at semicolons and tabs. */
-#include "rows/cells.h"
+#include "result/cells.h"
 
 #define GUARD '\''
 

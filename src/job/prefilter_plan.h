@@ -10,10 +10,10 @@ typedef struct {
     bool eligible;
     size_t cells; /* of the sketch; 0 for one pass */
     size_t tape;  /* this rank's budget for that; 0 to read the input again */
-} MpwcPasses;
+} MpwcPrefilterPlan;
 
 /* Collective. Only rank 0 has the listing. */
-MpwcPasses mpwc_plan_passes(const MpwcContext *context, const MpwcListing *listing);
+MpwcPrefilterPlan mpwc_prefilter_plan(const MpwcContext *context, const MpwcListing *listing);
 
 /* The K of a --top that holds over all the counts, or 0. */
 static inline uint64_t mpwc_overall_top(const MpwcOptions *options)

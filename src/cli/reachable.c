@@ -1,7 +1,7 @@
-#include "job/reachable.h"
+#include "cli/reachable.h"
 
+#include "cli/arguments.h"
 #include "comm/descriptors.h"
-#include "job/arguments.h"
 
 bool mpwc_check_reachable(const GArray *arguments, const MpwcOptions *options,
                           const MpwcLaunch *launch, GError **error)

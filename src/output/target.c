@@ -1,13 +1,13 @@
-#include "output/directory.h"
+#include "output/target.h"
 
 #include "base/error.h"
 #include "base/io.h"
 #include "input/format.h"
-#include "input/layout.h"
 #include "output/earlier.h"
 #include "output/file.h"
 #include "output/paths.h"
 #include "output/staging.h"
+#include "result/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "rows/cells.h"
+#include "result/cells.h"
 
 #include "base/message.h"
 

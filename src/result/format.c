@@ -1,4 +1,4 @@
-#include "rows/format.h"
+#include "result/format.h"
 
 extern const MpwcRowFormat mpwc_jsonl_rows, mpwc_csv_rows;
 

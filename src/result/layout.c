@@ -1,7 +1,7 @@
-#include "input/layout.h"
+#include "result/layout.h"
 
 #include "codec/codec.h"
-#include "rows/format.h"
+#include "result/format.h"
 
 #include <glib.h>
 #include <string.h>
