@@ -24,8 +24,8 @@ static void occupy_standard_descriptors(void)
 }
 
 /* Collective. Every rank takes part, whatever its own command line holds. */
-static MPWC_CHECKED MpwcOptions *read_command_line(int argc, char **argv, const MpwcLaunch *launch,
-                                                   MpwcComm *comm, GError **error)
+static MPWC_CHECKED MpwcOptions *read_command_line(int argc, char **argv, MpwcComm *comm,
+                                                   GError **error)
 {
     g_autoptr(GError) mine = NULL;
     g_autoptr(MpwcOptions) options = mpwc_options_parse(argc, argv, &mine);
@@ -34,18 +34,17 @@ static MPWC_CHECKED MpwcOptions *read_command_line(int argc, char **argv, const 
         return NULL;
     bool usable =
         options != NULL && (options->help || options->version || mpwc_comm_rank(comm) != 0 ||
-                            mpwc_check_reachable(arguments, options, launch, &mine));
+                            mpwc_check_reachable(options, mpwc_comm_launch(comm), &mine));
     if (!usable)
         g_propagate_error(error, g_steal_pointer(&mine));
     return mpwc_comm_agree(comm, usable, error) ? g_steal_pointer(&options) : NULL;
 }
 
-static MPWC_CHECKED bool run(int argc, char **argv, const MpwcLaunch *launch, MpwcComm *comm,
-                             int64_t started, GError **error)
+static MPWC_CHECKED bool run(int argc, char **argv, MpwcComm *comm, int64_t started, GError **error)
 {
     bool first = mpwc_comm_rank(comm) == 0;
     mpwc_signals_speak(first);
-    g_autoptr(MpwcOptions) options = read_command_line(argc, argv, launch, comm, error);
+    g_autoptr(MpwcOptions) options = read_command_line(argc, argv, comm, error);
     if (options == NULL)
         return false;
     if (!options->help && !options->version)
@@ -63,9 +62,10 @@ int main(int argc, char **argv)
 
     g_autoptr(GError) error = NULL;
     const MpwcLaunch launch = mpwc_launch_detect();
-    MpwcComm *comm = mpwc_comm_new(&error);
-    bool succeeded = comm != NULL && run(argc, argv, &launch, comm, started, &error);
-    mpwc_signals_speak(false); /* after a failure, launchers send one to the slower ranks */
+    MpwcComm *comm = mpwc_comm_new(&launch, &error);
+    bool succeeded = comm != NULL && run(argc, argv, comm, started, &error);
+    /* After a failure, launchers signal the slower ranks, which is no news to the user. */
+    mpwc_signals_speak(false);
     if (!succeeded && (comm != NULL ? mpwc_comm_rank(comm) == 0 : mpwc_launch_is_speaker(&launch)))
         mpwc_say("%s", error->message);
     if (comm != NULL)

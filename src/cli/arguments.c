@@ -1,54 +1,76 @@
+/* With getopt_long(), as GOptionContext cannot parse -Dname=value or -k20. */
 #include "cli/arguments.h"
 
+#include "cli/option_table.h"
+
 #include <getopt.h>
+#include <limits.h>
 
-/* getopt_long() returns this plus its row for a long option. */
-#define FIRST_ROW (UCHAR_MAX + 1)
+/* After a '-' at the start of its letters, getopt_long() returns paths in their place, as this. */
+#define PATH_ID 1
 
-static const MpwcOptionSpec *option_of(int id)
+/* What getopt_long() returns for a row of the table: its letter, or a number past all letters. */
+static int id_of(size_t row)
 {
-    for (size_t row = 0; id < FIRST_ROW && row < mpwc_option_count; row++) {
-        if (mpwc_option_table[row].letter == id)
-            return &mpwc_option_table[row];
-    }
-    return id >= FIRST_ROW ? &mpwc_option_table[id - FIRST_ROW] : NULL;
+    char letter = mpwc_option_table[row].letter;
+    return letter != 0 ? letter : UCHAR_MAX + 1 + (int)row;
 }
 
-GArray *mpwc_arguments_split(int argc, char **argv)
+static const MpwcOptionSpec *find_spec(int id)
 {
-    g_autoptr(GArray) longs = g_array_new(TRUE, TRUE, sizeof(struct option));
-    g_autoptr(GString) shorts = g_string_new("-:"); /* paths in their place, and no messages */
     for (size_t row = 0; row < mpwc_option_count; row++) {
-        const MpwcOptionSpec *it = &mpwc_option_table[row];
-        struct option entry = {it->name, mpwc_option_takes_value(it), NULL, FIRST_ROW + (int)row};
-        g_array_append_val(longs, entry);
-        if (it->letter != 0)
-            g_string_append_printf(shorts, entry.has_arg ? "%c:" : "%c", it->letter);
+        if (id_of(row) == id)
+            return &mpwc_option_table[row];
     }
+    return NULL;
+}
 
+/* For the word that getopt_long() has just refused. */
+static char *describe_mistake(const char *word)
+{
+    const MpwcOptionSpec *spec = find_spec(optopt);
+    if (spec != NULL)
+        return g_strdup_printf("--%s %s", spec->name,
+                               mpwc_option_takes_value(spec) ? "needs a value" : "takes no value");
+    if (optopt != 0)
+        return g_strdup_printf("unknown option -%c; see mpwc --help", optopt);
+    return g_strdup_printf("unknown option %s; see mpwc --help", word);
+}
+
+static void clear_argument(gpointer argument)
+{
+    g_free(((MpwcArgument *)argument)->mistake);
+}
+
+GArray *mpwc_arguments_split(int argc, char *const *argv)
+{
+    g_autoptr(GString) letters = g_string_new("-");
+    g_autofree struct option *names = g_new0(struct option, mpwc_option_count + 1);
+    for (size_t row = 0; row < mpwc_option_count; row++) {
+        const MpwcOptionSpec *spec = &mpwc_option_table[row];
+        const bool takes_value = mpwc_option_takes_value(spec);
+        names[row] = (struct option){spec->name, takes_value, NULL, id_of(row)};
+        if (spec->letter != 0)
+            g_string_append_printf(letters, "%c%s", spec->letter, takes_value ? ":" : "");
+    }
+    g_autofree char **words = g_new0(char *, (size_t)argc + 1);
+    memcpy((void *)words, (const void *)argv, (size_t)argc * sizeof *argv);
     GArray *arguments = g_array_new(FALSE, FALSE, sizeof(MpwcArgument));
-    optind = 0;
-    for (int id; (id = getopt_long(argc, argv, shorts->str, (void *)longs->data, NULL)) != -1;) {
-        MpwcArgument argument = {option_of(id), optarg};
-        if (optarg == NULL)
-            argument.value = argument.option != NULL ? "" : argv[optind - 1];
+    g_array_set_clear_func(arguments, clear_argument);
+    for (optind = opterr = 0;;) {
+        /* Hadoop's tutorial spells it with one dash. */
+        const int next = MAX(optind, 1);
+        if (next < argc && g_str_equal(words[next], "-skip"))
+            words[next] = (char *)"--skip";
+        const int id = getopt_long(argc, words, letters->str, names, NULL);
+        if (id == -1)
+            break;
+        MpwcArgument argument = {find_spec(id), optarg};
+        if (argument.option == NULL && id != PATH_ID)
+            argument = (MpwcArgument){NULL, words[optind - 1], describe_mistake(words[optind - 1])};
         g_array_append_val(arguments, argument);
     }
     for (int i = optind; i < argc; i++)
         g_array_append_vals(arguments, &(MpwcArgument){NULL, argv[i]}, 1);
     return arguments;
-}
-
-GPtrArray *mpwc_arguments_to_read(const GArray *arguments, const MpwcOptions *options)
-{
-    GPtrArray *names = g_ptr_array_new();
-    g_ptr_array_extend(names, options->inputs, NULL, NULL);
-    for (guint i = 0; i < arguments->len; i++) {
-        const MpwcArgument *argument = &g_array_index(arguments, MpwcArgument, i);
-        const MpwcOptionSpec *option = argument->option;
-        if (option != NULL && g_strcmp0(option->value, "FILE") == 0 &&
-            !g_str_equal(option->name, "stats") && !g_str_equal(option->name, "report"))
-            g_ptr_array_add(names, (void *)argument->value);
-    }
-    return names;
 }

@@ -1,16 +1,14 @@
-/* The command line as a plain list, for checks that treat every option alike. */
+/* The command line as a plain list, before any value is looked at. */
 #pragma once
 
-#include "cli/option_table.h"
-#include "cli/options.h"
+#include "cli/store.h"
 
 typedef struct {
-    const MpwcOptionSpec *option; /* NULL for a path, and for a word that is not understood */
-    const char *value;            /* points into argv; "" for a flag */
+    const MpwcOptionSpec *option; /* NULL for a path, and for a mistake */
+    const char *value;            /* points into argv; NULL for a flag */
+    char *mistake;                /* for the user, if `value` is a word that is not understood */
 } MpwcArgument;
 
-/* Returns an array of MpwcArgument in the order given, even for a wrong command line. */
-GArray *mpwc_arguments_split(int argc, char **argv);
-
-/* Returns the names of all that the job reads: its INPUTs, and lists such as --stopwords. */
-GPtrArray *mpwc_arguments_to_read(const GArray *arguments, const MpwcOptions *options);
+/* Returns an array of MpwcArgument in the order given, which owns their mistakes. Not thread-safe.
+ */
+GArray *mpwc_arguments_split(int argc, char *const *argv);

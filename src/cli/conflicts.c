@@ -20,18 +20,16 @@ static bool has_letter(const MpwcCharSet *set)
 static bool is_stdin(const char *name)
 {
     /* Spares every rank a look at each of many ordinary paths. */
-    return name != NULL &&
-           (name[0] == '-' || strstr(name, "/dev/") != NULL || strstr(name, "/proc/") != NULL) &&
+    return (name[0] == '-' || strstr(name, "/dev/") != NULL || strstr(name, "/proc/") != NULL) &&
            mpwc_descriptor_named(name) == STDIN_FILENO;
 }
 
 static int count_stdin_uses(const MpwcOptions *options)
 {
-    int uses = is_stdin(options->skip) + is_stdin(options->stopwords) + is_stdin(options->only);
-    for (guint i = 0; i < options->inputs->len; i++)
-        uses += is_stdin(options->inputs->pdata[i]);
-    for (guint i = 0; i < options->files_from->len; i++)
-        uses += is_stdin(options->files_from->pdata[i]);
+    g_autoptr(GPtrArray) names = mpwc_options_reads(options);
+    int uses = 0;
+    for (guint i = 0; i < names->len; i++)
+        uses += is_stdin(names->pdata[i]);
     return uses;
 }
 
@@ -68,7 +66,7 @@ bool mpwc_check_conflicts(const MpwcOptions *options, GError **error)
          "--json-field is for JSON and --column for tables; count each kind apart, and --merge"},
         {merge && o->rules.ngram > 1,
          "--merge adds up n-grams as they are; --ngram needs the text they came from"},
-        {merge && (o->once_per_line || o->once_per_file),
+        {merge && o->rules.once != MPWC_ONCE_NEVER,
          "--merge adds up counts as they are; --once-per needs the text they came from"},
         {merge && (o->rules.markers || o->rules.span != MPWC_SPAN_DEFAULT),
          "--merge adds up counts as they are; --span and --markers need the text they came from"},

@@ -61,7 +61,8 @@ const MpwcOptionSpec mpwc_option_table[] = {
     {"markers", 0, NULL, "put <s> and </s> around each span", FLAG(rules.markers)},
     {"only", 0, "FILE", "count only the words or runs in FILE", TEXT(only)},
     {"once-per", 0, NULL, "count a word once for each that holds it",
-     CHOICES({"line", FIELD(once_per_line), true}, {"file", FIELD(once_per_file), true})},
+     CHOICES({"line", FIELD(rules.once), MPWC_ONCE_PER_LINE},
+             {"file", FIELD(rules.once), MPWC_ONCE_PER_FILE})},
 
     {"files-from", 0, "FILE", "more inputs, one a line",
      LIST(files_from, mpwc_store_item), .heading = "Inputs"},
@@ -87,9 +88,9 @@ const MpwcOptionSpec mpwc_option_table[] = {
     {"compress", 0, NULL, "compress the parts", mpwc_store_codec, .list_values = mpwc_list_codecs},
 
     {"memory", 'S', "SIZE", "budget for each rank, such as 512M or 4G",
-     mpwc_store_memory, MPWC_REPEAT_REPLACES, .heading = "Running"},
+     mpwc_store_memory, MPWC_REPEAT_REPLACES, .heading = "Running", .per_rank = true},
     {"temp-dir", 'T', "DIR", "where counts spill past the budget",
-     TEXT(temp_dir), .repeat = MPWC_REPEAT_REPLACES},
+     TEXT(temp_dir), .repeat = MPWC_REPEAT_REPLACES, .per_rank = true},
     {"stats", 0, "FILE", "write the job's figures as JSON", TEXT(stats)},
     {"progress", 0, NULL, "how to show progress",
      CHOICES({"bar", FIELD(progress), MPWC_PROGRESS_BAR},

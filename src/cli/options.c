@@ -2,12 +2,10 @@
 
 #include "base/error.h"
 #include "base/uri.h"
+#include "cli/arguments.h"
 #include "cli/conflicts.h"
 #include "cli/hadoop.h"
 #include "cli/option_table.h"
-
-#include <getopt.h>
-#include <limits.h>
 
 void mpwc_options_free(MpwcOptions *options)
 {
@@ -38,70 +36,26 @@ static MPWC_CHECKED bool set_option(MpwcOptions *options, const MpwcOptionSpec *
                      "it can be given only once; choose between '%s' and '%s'", earlier, value);
 }
 
-/* What getopt_long() returns for a row of the table: its letter, or a number past all letters. */
-static int id_of(size_t row)
-{
-    char letter = mpwc_option_table[row].letter;
-    return letter != 0 ? letter : UCHAR_MAX + 1 + (int)row;
-}
-
-static const MpwcOptionSpec *find_spec(int id)
-{
-    for (size_t row = 0; row < mpwc_option_count; row++) {
-        if (id_of(row) == id)
-            return &mpwc_option_table[row];
-    }
-    return NULL;
-}
-
-static MPWC_CHECKED bool reject_option(const char *argument, GError **error)
-{
-    const MpwcOptionSpec *spec = find_spec(optopt);
-    if (spec != NULL)
-        return mpwc_fail(error, MPWC_ERROR_USAGE, "--%s %s", spec->name,
-                         mpwc_option_takes_value(spec) ? "needs a value" : "takes no value");
-    if (optopt != 0)
-        return mpwc_fail(error, MPWC_ERROR_USAGE, "unknown option -%c; see mpwc --help", optopt);
-    return mpwc_fail(error, MPWC_ERROR_USAGE, "unknown option %s; see mpwc --help", argument);
-}
-
-/* getopt_long(), not GOptionContext, which cannot parse -Dname=value or -k20. */
-static MPWC_CHECKED bool parse_arguments(MpwcOptions *options, int argc, char **argv,
+static MPWC_CHECKED bool apply_arguments(MpwcOptions *options, const GArray *arguments,
                                          GError **error)
 {
-    /* The leading '-' has paths returned in their place, as option 1. */
-    g_autoptr(GString) letters = g_string_new("-");
-    g_autofree struct option *names = g_new0(struct option, mpwc_option_count + 1);
-    for (size_t i = 0; i < mpwc_option_count; i++) {
-        const MpwcOptionSpec *spec = &mpwc_option_table[i];
-        bool takes_value = mpwc_option_takes_value(spec);
-        names[i] = (struct option){spec->name, takes_value, NULL, id_of(i)};
-        if (spec->letter != 0)
-            g_string_append_printf(letters, "%c%s", spec->letter, takes_value ? ":" : "");
-    }
-
     g_autofree const char **given = g_new0(const char *, mpwc_option_count);
-    for (optind = opterr = 0;;) {
-        int next = MAX(optind, 1);
-        if (next < argc && g_str_equal(argv[next], "-skip"))
-            argv[next] = (char *)"--skip";
-        int id = getopt_long(argc, argv, letters->str, names, NULL);
-        const MpwcOptionSpec *spec = find_spec(id);
-        if (id == -1)
-            break;
-        if (id == 1) {
-            g_ptr_array_add(options->inputs, optarg);
-        } else if (spec == NULL) {
-            return reject_option(argv[optind - 1], error);
-        } else if (set_option(options, spec, optarg, given[spec - mpwc_option_table], error)) {
-            given[spec - mpwc_option_table] = optarg;
-        } else {
+    for (guint i = 0; i < arguments->len; i++) {
+        const MpwcArgument *argument = &g_array_index(arguments, MpwcArgument, i);
+        const MpwcOptionSpec *spec = argument->option;
+        if (argument->mistake != NULL)
+            return mpwc_fail(error, MPWC_ERROR_USAGE, "%s", argument->mistake);
+        if (spec == NULL) {
+            g_ptr_array_add(options->inputs, (char *)argument->value);
+            continue;
+        }
+        const char **earlier = &given[spec - mpwc_option_table];
+        if (!set_option(options, spec, argument->value, *earlier, error)) {
             g_prefix_error(error, "--%s: ", spec->name);
             return false;
         }
+        *earlier = argument->value;
     }
-    while (optind < argc)
-        g_ptr_array_add(options->inputs, argv[optind++]);
     return mpwc_hadoop_apply(options, error);
 }
 
@@ -143,13 +97,9 @@ static void fill_defaults(MpwcOptions *options)
         options->progress = MPWC_PROGRESS_NONE;
     if (options->rules.lines)
         options->rules.delimiters = mpwc_line_ends;
-    if (options->once_per_file)
-        options->rules.once = MPWC_ONCE_PER_FILE;
-    else if (options->once_per_line)
-        options->rules.once = MPWC_ONCE_PER_LINE;
 }
 
-MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error)
+MpwcOptions *mpwc_options_parse(int argc, char *const *argv, GError **error)
 {
     g_autoptr(MpwcOptions) options = g_new0(MpwcOptions, 1);
     options->command = g_new0(char *, (size_t)argc + 1);
@@ -165,7 +115,8 @@ MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error)
     options->ignored_properties = g_ptr_array_new_with_free_func(g_free);
     options->rules =
         (MpwcWordRules){.delimiters = mpwc_char_set(MPWC_WHITESPACE), .ngram = 1, .least_ngram = 1};
-    if (!parse_arguments(options, argc, argv, error))
+    g_autoptr(GArray) arguments = mpwc_arguments_split(argc, argv);
+    if (!apply_arguments(options, arguments, error))
         return NULL;
     if (options->help || options->version)
         return g_steal_pointer(&options);
@@ -174,4 +125,22 @@ MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error)
         return NULL;
     fill_defaults(options);
     return g_steal_pointer(&options);
+}
+
+GPtrArray *mpwc_options_lists(const MpwcOptions *options)
+{
+    GPtrArray *names = g_ptr_array_copy(options->files_from, NULL, NULL);
+    const char *const single[] = {options->skip, options->stopwords, options->only};
+    for (size_t i = 0; i < G_N_ELEMENTS(single); i++) {
+        if (single[i] != NULL)
+            g_ptr_array_add(names, (char *)single[i]);
+    }
+    return names;
+}
+
+GPtrArray *mpwc_options_reads(const MpwcOptions *options)
+{
+    GPtrArray *names = g_ptr_array_copy(options->inputs, NULL, NULL);
+    g_ptr_array_extend_and_steal(names, mpwc_options_lists(options));
+    return names;
 }

@@ -38,7 +38,6 @@ typedef struct {
 
     MpwcWordRules rules;
     const char *skip, *stopwords, *only, *delimiters;
-    bool once_per_line, once_per_file;
 
     GPtrArray *files_from;
     MpwcSelection selection;
@@ -72,7 +71,12 @@ static inline bool mpwc_options_want_notes(const MpwcOptions *options)
     return !options->quiet || options->report != NULL;
 }
 
-/* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. May reorder argv. */
-MPWC_CHECKED MpwcOptions *mpwc_options_parse(int argc, char **argv, GError **error);
+/* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. */
+MPWC_CHECKED MpwcOptions *mpwc_options_parse(int argc, char *const *argv, GError **error);
 void mpwc_options_free(MpwcOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcOptions, mpwc_options_free)
+
+/* Each returns a new array of names that last as long as the options. The lists are the files of
+ * --files-from, --skip, --stopwords and --only. The job reads the INPUTs, and then those. */
+GPtrArray *mpwc_options_lists(const MpwcOptions *options);
+GPtrArray *mpwc_options_reads(const MpwcOptions *options);

@@ -1,12 +1,10 @@
 #include "cli/reachable.h"
 
-#include "cli/arguments.h"
 #include "comm/descriptors.h"
 
-bool mpwc_check_reachable(const GArray *arguments, const MpwcOptions *options,
-                          const MpwcLaunch *launch, GError **error)
+bool mpwc_check_reachable(const MpwcOptions *options, const MpwcLaunch *launch, GError **error)
 {
-    g_autoptr(GPtrArray) names = mpwc_arguments_to_read(arguments, options);
+    g_autoptr(GPtrArray) names = mpwc_options_reads(options);
     for (guint i = 0; i < names->len; i++) {
         if (!mpwc_launch_check_read(launch, names->pdata[i], error))
             return false;

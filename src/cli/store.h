@@ -39,13 +39,14 @@ struct MpwcOptionSpec {
     MpwcStore *store;
     MpwcRepeat repeat;
     const char *heading; /* if it is the first of a group */
+    bool per_rank;       /* ranks may be given different values */
 
     /* For the stores that need them. */
     MpwcOptionField field;
     uint64_t least, most;
     const MpwcChoice *choices; /* up to one without a name */
-    char *(*list_values)(
-        const MpwcOptionSpec *spec); /* such as "word|count"; the caller frees it */
+    /* Such as "word|count". The caller frees it. */
+    char *(*list_values)(const MpwcOptionSpec *spec);
 };
 
 static inline bool mpwc_option_takes_value(const MpwcOptionSpec *spec)

@@ -21,7 +21,7 @@ enum {
     DIRECTORY_INODE,
     STDIN_FILE,
     OWN_STDIN_FILES, /* not a hash: how many ranks other than 0 have one */
-    WRONG_LINES,     /* nor this: how many ranks have a wrong command line */
+    WRONG_COMMANDS,  /* nor this: how many ranks have a wrong command line */
     OWN_STDIN_PIPES, /* nor this: how many ranks other than 0 have one */
     SLOTS = 16,
 };
@@ -53,9 +53,11 @@ static uint64_t hash_command_line(const GArray *arguments)
     uint64_t hash = 0;
     for (guint i = 0; i < arguments->len; i++) {
         const MpwcArgument *argument = &g_array_index(arguments, MpwcArgument, i);
-        const char *name = argument->option != NULL ? argument->option->name : "";
-        if (!g_str_equal(name, "memory") && !g_str_equal(name, "temp-dir"))
-            hash = hash_text(argument->value, hash_text(name, hash));
+        const MpwcOptionSpec *option = argument->option;
+        if (option != NULL && option->per_rank)
+            continue;
+        hash = hash_text(option != NULL ? option->name : "", hash);
+        hash = hash_text(argument->value != NULL ? argument->value : "", hash);
     }
     return hash;
 }
@@ -93,11 +95,10 @@ static void describe_directory(const MpwcOptions *options, uint64_t *slots)
 }
 
 /* Only rank 0 reads standard input, so a different one on another rank would go uncounted. */
-static void describe_stdin(const GArray *arguments, const MpwcOptions *options,
-                           const MpwcComm *comm, uint64_t *slots)
+static void describe_stdin(const MpwcOptions *options, const MpwcComm *comm, uint64_t *slots)
 {
     const bool other = mpwc_comm_rank(comm) != 0;
-    g_autoptr(GPtrArray) names = mpwc_arguments_to_read(arguments, options);
+    g_autoptr(GPtrArray) names = mpwc_options_reads(options);
     struct stat status;
     if (!g_ptr_array_find_with_equal_func(names, NULL, is_stdin, NULL))
         return;
@@ -128,7 +129,7 @@ static MPWC_CHECKED bool judge(const bool *differs, const uint64_t *sums, GError
         return mpwc_fail(
             error, MPWC_ERROR_FAILED,
             "the ranks have different values of MPWC_SIZES; set it for all or for none");
-    if (sums[WRONG_LINES] > 0) /* the rest is unknown there, and that rank has more to say */
+    if (sums[WRONG_COMMANDS] > 0) /* the rest is unknown there, and that rank has more to say */
         return true;
     /* Nodes may mount one directory in different places, or hold copies of it in one place. */
     if (differs[DIRECTORY_PATH] && differs[DIRECTORY_INODE])
@@ -161,11 +162,11 @@ bool mpwc_check_uniform(const GArray *arguments, const MpwcOptions *options, Mpw
         [ICU] = hash_icu(),
         [SIZES] = hash_text(sizes != NULL ? sizes : "", 0),
         [COMMAND_LINE] = hash_command_line(arguments),
-        [WRONG_LINES] = options == NULL,
+        [WRONG_COMMANDS] = options == NULL,
     };
     if (options != NULL && !options->help && !options->version) {
         describe_directory(options, mine);
-        describe_stdin(arguments, options, comm, mine);
+        describe_stdin(options, comm, mine);
     }
 
     /* Unless all hashes are equal, none is their mean, so every rank reaches the same verdict. */

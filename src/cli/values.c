@@ -33,17 +33,6 @@ bool mpwc_parse_size(const char *text, uint64_t *size, GError **error)
     return true;
 }
 
-int mpwc_parse_choice(const char *text, const char *choices, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(choices, "|", 0);
-    for (int i = 0; names[i] != NULL; i++) {
-        if (g_str_equal(text, names[i]))
-            return i;
-    }
-    mpwc_fail_choice(text, choices, error);
-    return -1;
-}
-
 void mpwc_append_choice(GString *choices, const char *name)
 {
     g_string_append_printf(choices, "%s%s", choices->len > 0 ? "|" : "", name);

@@ -9,9 +9,7 @@ MPWC_CHECKED bool mpwc_parse_number(const char *text, uint64_t least, uint64_t m
 /* A number of bytes with K, M, G or T, all powers of 1024. */
 MPWC_CHECKED bool mpwc_parse_size(const char *text, uint64_t *size, GError **error);
 
-/* These take a list of choices such as "word|count". The first returns the index of `text`, or -1.
- */
-MPWC_CHECKED int mpwc_parse_choice(const char *text, const char *choices, GError **error);
+/* These take a list of choices such as "word|count". */
 void mpwc_append_choice(GString *choices, const char *name);
 bool mpwc_fail_choice(const char *text, const char *choices, GError **error);
 

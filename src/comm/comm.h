@@ -16,7 +16,7 @@ extern const char mpwc_comm_library[];
 char *mpwc_comm_version(void);
 
 /* Collective. Fails if the launcher and the MPI library do not match. */
-MPWC_CHECKED MpwcComm *mpwc_comm_new(GError **error);
+MPWC_CHECKED MpwcComm *mpwc_comm_new(const MpwcLaunch *launch, GError **error);
 /* Collective. */
 void mpwc_comm_free(MpwcComm *comm);
 /* Ends every rank at once. The last resort, as launchers add messages of their own. */
@@ -45,7 +45,7 @@ MPWC_CHECKED bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error
 uint64_t mpwc_comm_min(MpwcComm *comm, uint64_t value);
 /* Collective. Replaces each value with its sum over all ranks. */
 void mpwc_comm_sum(MpwcComm *comm, uint64_t *values, size_t n);
-/* Collective. Likewise, with its greatest. */
+/* Collective. Replaces each value with its greatest on any rank. */
 void mpwc_comm_max(MpwcComm *comm, uint64_t *values, size_t n);
 /* Collective. Replaces every rank's bytes with those of rank 0. */
 void mpwc_comm_broadcast(MpwcComm *comm, MpwcBuffer *bytes);

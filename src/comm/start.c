@@ -74,15 +74,14 @@ static void start_mpi(MpwcComm *comm, const MpwcLaunch *launch)
     comm->node_size = (uint32_t)size;
 }
 
-MpwcComm *mpwc_comm_new(GError **error)
+MpwcComm *mpwc_comm_new(const MpwcLaunch *launch, GError **error)
 {
-    MpwcLaunch launch = mpwc_launch_detect();
     MpwcComm *comm = g_new(MpwcComm, 1);
-    *comm = (MpwcComm){.size = 1, .node_size = 1, .launch = launch};
+    *comm = (MpwcComm){.size = 1, .node_size = 1, .launch = *launch};
     /* Without a PMI, some libraries abort before they could be asked. */
-    if (launch.size != 1 && launch.has_pmi)
-        start_mpi(comm, &launch);
-    if (!mpwc_launch_check_size(&launch, comm->size, error))
+    if (launch->size != 1 && launch->has_pmi)
+        start_mpi(comm, launch);
+    if (!mpwc_launch_check_size(launch, comm->size, error))
         g_clear_pointer(&comm, mpwc_comm_free);
     return comm;
 }

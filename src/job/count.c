@@ -65,7 +65,8 @@ static MPWC_CHECKED bool combine(Counting *counting, const MpwcYield *yield, GEr
         return mpwc_combiner_add_records(combiner, yield->counts, yield->n_counts, error);
     if (yield->words.n == 0)
         return true;
-    const bool shared = yield->chunk->shared && counting->context->options->once_per_file;
+    const bool shared =
+        yield->chunk->shared && counting->context->options->rules.once == MPWC_ONCE_PER_FILE;
     if (shared)
         mpwc_combiner_share(combiner, yield->chunk->document);
     return mpwc_enter_group(counting->context, yield, combiner, error) &&

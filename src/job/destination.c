@@ -90,11 +90,7 @@ static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
                                       const MpwcListing *listing, GError **error)
 {
     const MpwcOptions *options = destination->context->options;
-    g_autoptr(GPtrArray) lists = g_ptr_array_new();
-    g_ptr_array_extend(lists, options->files_from, NULL, NULL);
-    g_ptr_array_add(lists, (gpointer)options->skip);
-    g_ptr_array_add(lists, (gpointer)options->only);
-    g_ptr_array_add(lists, (gpointer)options->stopwords);
+    g_autoptr(GPtrArray) lists = mpwc_options_lists(options);
     const MpwcReads reads = {listing, lists};
     struct stat earlier;
     if (options->output != NULL && stat(destination->target.path, &earlier) == 0 &&
@@ -143,9 +139,9 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
     const MpwcOptions *options = destination->context->options;
     destination->manifest = (MpwcManifest){
         .parts = destination->context->parts,
-        .counts = options->once_per_file   ? MPWC_COUNTS_FILES
-                  : options->once_per_line ? MPWC_COUNTS_LINES
-                                           : MPWC_COUNTS_OCCURRENCES,
+        .counts = options->rules.once == MPWC_ONCE_PER_FILE   ? MPWC_COUNTS_FILES
+                  : options->rules.once == MPWC_ONCE_PER_LINE ? MPWC_COUNTS_LINES
+                                                              : MPWC_COUNTS_OCCURRENCES,
         .ngram = options->rules.ngram,
         .folded = {[MPWC_FOLD_CASE] = options->rules.lowercase,
                    [MPWC_FOLD_UNICODE] = options->rules.unicode,

@@ -32,8 +32,9 @@ static MpwcParserConfig configure_parser(const MpwcContext *context, const MpwcW
         .delimiters = mpwc_words_need_lines(words) ? NULL : &options->rules.delimiters,
         .paragraphs = mpwc_rules_need_paragraphs(&options->rules),
         .singly = mpwc_words_need_lines(words) || options->fields.group != NULL,
-        .first_record =
-            options->once_per_line ? mpwc_first_document(context, MPWC_DOCUMENTS_RECORDS) : 0,
+        .first_record = options->rules.once == MPWC_ONCE_PER_LINE
+                            ? mpwc_first_document(context, MPWC_DOCUMENTS_RECORDS)
+                            : 0,
     };
 }
 

@@ -60,7 +60,7 @@ static bool has_floor(const MpwcOptions *options)
     /* One n-gram of a file may count for several groups, which the screen cannot see. */
     return options->rules.ngram > 1 && !options->selection.merging &&
            (mpwc_overall_top(options) > 0 || options->min_count > 1) &&
-           !(options->once_per_file && options->by == MPWC_GROUP_BY_FIELD);
+           !(options->rules.once == MPWC_ONCE_PER_FILE && options->by == MPWC_GROUP_BY_FIELD);
 }
 
 static bool has_selective_top(const MpwcOptions *options, const Survey *input)
@@ -75,7 +75,7 @@ static bool may_pay(const MpwcOptions *options, const Survey *input)
     return input->text >= LEAST_TEXT && input->decoding <= SAVING * input->text &&
            (options->min_count > 1 || has_selective_top(options, input)) && options->only == NULL &&
            options->skip == NULL && options->rules.span != MPWC_SPAN_SENTENCE &&
-           (!options->once_per_file || input->small_text >= input->text / 2);
+           (options->rules.once != MPWC_ONCE_PER_FILE || input->small_text >= input->text / 2);
 }
 
 static double ngrams_in(const MpwcOptions *options, const Survey *input)

@@ -75,17 +75,25 @@ size_t mpwc_default_memory(uint32_t node_ranks)
 
 static MPWC_CHECKED bool override_size(MpwcBudgets *budgets, const char *setting, GError **error)
 {
-    size_t *const sizes[] = {&budgets->table,        &budgets->sorter,  &budgets->outbox,
-                             &budgets->block,        &budgets->sharing, &budgets->relay,
-                             &budgets->forced_sketch};
-    g_auto(GStrv) pair = g_strsplit(setting, "=", 2);
-    int which = mpwc_parse_choice(*pair != NULL ? *pair : "",
-                                  "table|sorter|outbox|block|sharing|relay|sketch", error);
-    uint64_t size;
-    if (which < 0 || !mpwc_parse_number(pair[1] != NULL ? pair[1] : "", 1, INT32_MAX, &size, error))
-        return false;
-    *sizes[which] = size;
-    return true;
+    const struct {
+        const char *name;
+        size_t *size;
+    } sizes[] = {
+        {"table", &budgets->table},          {"sorter", &budgets->sorter},
+        {"outbox", &budgets->outbox},        {"block", &budgets->block},
+        {"sharing", &budgets->sharing},      {"relay", &budgets->relay},
+        {"sketch", &budgets->forced_sketch},
+    };
+    const char *equals = strchrnul(setting, '=');
+    g_autofree char *name = g_strndup(setting, (size_t)(equals - setting));
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        if (g_str_equal(name, sizes[i].name))
+            return mpwc_parse_number(*equals != '\0' ? equals + 1 : "", 1, INT32_MAX, sizes[i].size,
+                                     error);
+        mpwc_append_choice(known, sizes[i].name);
+    }
+    return mpwc_fail_choice(name, known->str, error);
 }
 
 static size_t sharing_in(size_t memory)

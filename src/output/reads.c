@@ -21,7 +21,7 @@ static bool is_stdin(const MpwcFile *input)
 static bool is_read(const MpwcReads *reads, const struct stat *file)
 {
     for (guint i = 0; i < reads->lists->len; i++) {
-        if (reads->lists->pdata[i] != NULL && is_named(file, reads->lists->pdata[i]))
+        if (is_named(file, reads->lists->pdata[i]))
             return true;
     }
     for (guint i = 0; i < reads->listing->files->len; i++) {
@@ -50,8 +50,7 @@ static MPWC_CHECKED bool exclude_directory(const MpwcReads *reads, const struct 
                                            const char *role, GError **error)
 {
     for (guint i = 0; i < reads->lists->len; i++) {
-        const char *list = reads->lists->pdata[i];
-        if (list != NULL && !check_outside(directory, list, role, error))
+        if (!check_outside(directory, reads->lists->pdata[i], role, error))
             return false;
     }
     for (guint i = 0; i < reads->listing->files->len; i++) {

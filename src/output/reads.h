@@ -5,7 +5,7 @@
 
 typedef struct {
     const MpwcListing *listing;
-    const GPtrArray *lists; /* the paths of lists, where "-" is standard input; NULLs are ignored */
+    const GPtrArray *lists; /* the paths of lists, where "-" is standard input */
 } MpwcReads;
 
 /* Fails if the file is one of them, whatever its name, or is a directory that holds a list or
