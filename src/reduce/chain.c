@@ -114,6 +114,8 @@ MPWC_INLINE size_t list_one(const MpwcLink *link, size_t at, const MpwcLink *com
     __builtin_prefetch((const uint8_t *)coming + at, 0, 2);
     *entry = link->data + at;
     MpwcBytes word = mpwc_record_decode(*entry).word;
+    for (size_t line = 64; G_UNLIKELY(line < MIN(word.size, LINK_ROOM)); line += 64)
+        __builtin_prefetch((const uint8_t *)coming + at + line, 0, 2);
     return (size_t)(word.data - link->data) + word.size;
 }
 
