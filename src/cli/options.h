@@ -3,9 +3,9 @@
 
 #include "base/fields.h"
 #include "codec/codec.h"
-#include "input/file.h"
 #include "plan/listing.h"
 #include "result/format.h"
+#include "stream/file.h"
 #include "words/rules.h"
 
 #define MPWC_MEMORY_LEAST (32 * MPWC_MIB)

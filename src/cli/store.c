@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "cli/values.h"
-#include "input/transcode.h"
 #include "plan/glob.h"
 #include "records/path.h"
+#include "stream/transcode.h"
 
 static void *address_of(MpwcOptions *options, MpwcOptionField field)
 {

@@ -1,7 +1,7 @@
 #include "input/block.h"
 
 #include "base/error.h"
-#include "input/piece.h"
+#include "stream/piece.h"
 
 #include <inttypes.h>
 

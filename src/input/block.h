@@ -5,9 +5,6 @@
 
 #define MPWC_NO_LINE UINT64_MAX
 
-/* In one archive. With a listing's 2^32 files, documents are then numbered within 63 bits. */
-#define MPWC_MEMBERS_LIMIT ((uint32_t)1 << 30)
-
 /* A place in the input. */
 typedef struct {
     const char *path;

@@ -3,10 +3,9 @@
  * A block starts at any bit, with a 48-bit marker that may also turn up by chance inside one. So a
  * marker is only a candidate: a block is what decodes and has the right checksum, and no text is
  * given out before that is known. A piece owns the blocks whose markers start in its range. */
-#include "input/splitter.h"
+#include "input/divider.h"
 
 #include "base/error.h"
-#include "input/decode.h"
 #include "input/seam.h"
 
 #define BLOCK_MARKER ((uint64_t)0x314159265359)
@@ -238,7 +237,7 @@ static MPWC_CHECKED bool read_text(MpwcStream *stream, MpwcBytes *block, GError 
         return false;
     }
     if (!parsed)
-        return mpwc_fail_damaged(&mpwc_bzip2, why, error);
+        return mpwc_fail_damaged(mpwc_bzip2.name, why, error);
     if (bz->unread.size > 0) {
         *block = (MpwcBytes){bz->unread.data, MIN(bz->unread.size, bz->block_bytes)};
         bz->unread = mpwc_bytes_after(bz->unread, block->size);
@@ -293,9 +292,10 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
 static MPWC_CHECKED bool check_seams(MpwcBuffer *seams, uint64_t *file, GError **error)
 {
     return mpwc_seams_check(seams, file) ||
-           mpwc_fail_damaged(&mpwc_bzip2, "its blocks do not add up to the stream checksum", error);
+           mpwc_fail_damaged(mpwc_bzip2.name, "its blocks do not add up to the stream checksum",
+                             error);
 }
 
 /* Each piece decodes one block more than it owns, to finish its last word. */
-const MpwcSplitter mpwc_bzip2_splitter = {&mpwc_bzip2, .least_blocks = 8, .open = open_piece,
-                                          .check = check_seams, .decode = decode_whole};
+const MpwcDivider mpwc_bzip2_divider = {&mpwc_bzip2, .least_blocks = 8, .open = open_piece,
+                                        .check = check_seams, .decode = decode_whole};

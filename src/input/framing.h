@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "input/stream.h"
+#include "stream/stream.h"
 
 /* Finds the ends of records where no one byte shows them. It is shown all of a file's text, in
  * order, so the file cannot be divided. The first member of each kind of framer. */

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "input/bundle.h"
 #include "input/cutter.h"
-#include "input/transcode.h"
 #include "result/layout.h"
+#include "stream/transcode.h"
 
 #include <inttypes.h>
 
@@ -14,7 +14,7 @@
 struct MpwcReader {
     MpwcReaderConfig config;
     MpwcBytes task; /* the pieces that are not yet open */
-    MpwcBuffer seams[MPWC_SPLITTERS];
+    MpwcBuffer seams[MPWC_DIVIDERS];
 
     bool has_shape;
     uint64_t shaped_file; /* the last that was probed */
@@ -26,7 +26,7 @@ struct MpwcReader {
     /* If the piece is of an archive. */
     MpwcMembers *members;
     MpwcStream *archive;
-    MpwcEntry entry;
+    MpwcArchiveEntry entry;
     MpwcBuffer bundle;
 
     /* The text under way: the piece's, or else a member's. */
@@ -67,7 +67,7 @@ static MpwcStream *stored_stream(const MpwcReader *reader)
 void mpwc_reader_free(MpwcReader *reader)
 {
     close_piece(reader);
-    for (size_t i = 0; i < MPWC_SPLITTERS; i++)
+    for (size_t i = 0; i < MPWC_DIVIDERS; i++)
         mpwc_buffer_clear(&reader->seams[i]);
     mpwc_buffer_clear(&reader->bundle);
     g_free(reader);
@@ -83,9 +83,9 @@ bool mpwc_reader_is_done(const MpwcReader *reader)
     return stored_stream(reader) == NULL && reader->bundle.size == 0 && reader->task.size == 0;
 }
 
-MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter)
+MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t divider)
 {
-    return mpwc_buffer_bytes(&reader->seams[splitter]);
+    return mpwc_buffer_bytes(&reader->seams[divider]);
 }
 
 bool mpwc_reader_check(const MpwcReader *reader, GError **error)
@@ -317,7 +317,7 @@ static MPWC_CHECKED bool walk_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
                                  bool *busy, GError **error)
 {
     g_autoptr(GError) damage = NULL;
-    const MpwcEntry *entry = &reader->entry;
+    const MpwcArchiveEntry *entry = &reader->entry;
     const MpwcWalk step =
         mpwc_members_next(reader->members, &reader->entry, &tally->members, &damage);
     const bool found = step == MPWC_WALK_MEMBER;

@@ -4,7 +4,7 @@
 
 #include "base/ledger.h"
 #include "input/block.h"
-#include "input/source.h"
+#include "input/divider.h"
 #include "kernel/kernel.h"
 
 typedef struct {
@@ -45,8 +45,8 @@ MPWC_CHECKED bool mpwc_reader_next(MpwcReader *reader, MpwcBlock *block, MpwcRea
 /* Fails if the last block may not be the file's. That explains any complaint about its content. */
 MPWC_CHECKED bool mpwc_reader_check(const MpwcReader *reader, GError **error);
 
-/* What the pieces read so far have left for MpwcSplitter.check. */
-MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t splitter);
+/* What the pieces read so far have left for MpwcDivider.check. */
+MpwcBytes mpwc_reader_seams(const MpwcReader *reader, size_t divider);
 
 /* Appends the whole text of a file that an option names. `encoding` may be NULL. */
 MPWC_CHECKED bool mpwc_read_text(const char *path, const char *encoding, MpwcBuffer *text,

@@ -1,13 +1,22 @@
 #include "input/source.h"
 
 #include "base/error.h"
-#include "input/decode.h"
-#include "input/foreign.h"
-#include "input/format.h"
-#include "input/transcode.h"
+#include "input/divider.h"
+#include "stream/decode.h"
+#include "stream/foreign.h"
+#include "stream/identify.h"
+#include "stream/transcode.h"
 
 /* People do compress twice by accident. A file can also unpack to itself. */
 #define LAYERS_LIMIT 4
+
+void mpwc_source_clear(MpwcSource *source)
+{
+    g_clear_pointer(&source->stream, mpwc_stream_free);
+    mpwc_framing_clear(&source->framing);
+    source->aligned = false;
+    source->container = NULL;
+}
 
 /* Fails if looking at the head failed before it gave a byte. */
 static MPWC_CHECKED bool peek_head(MpwcStream *stream, MpwcBytes *head, GError **error)
@@ -22,13 +31,13 @@ static MPWC_CHECKED bool identify(const char *path, MpwcBytes head, bool decoded
                                   GError **error)
 {
     const char *name = decoded ? NULL : path;
-    if (config->trust_name && mpwc_format_of_name(name) == NULL)
+    if (config->trust_name && mpwc_codec_of_name(name) == NULL)
         head.size = 0;
     *codec = NULL;
-    if (!mpwc_format_identify(name, head, codec, error))
+    if (!mpwc_identify(name, head, codec, error))
         return false;
     return *codec != NULL ? mpwc_codec_check(*codec, error)
-                          : !decoded || mpwc_format_check_unpacked(path, head, error);
+                          : !decoded || mpwc_check_unpacked(path, head, error);
 }
 
 /* NULL for UTF-8. */
@@ -42,15 +51,14 @@ static const char *encoding_of(MpwcBytes head, const MpwcSourceConfig *config)
 
 static MpwcStream *decode(MpwcStream *below, const MpwcCodec *codec, size_t block_bytes)
 {
-    const MpwcSplitter *splitter = mpwc_splitter_of(codec);
-    return splitter != NULL && splitter->decode != NULL
-               ? splitter->decode(below, block_bytes)
-               : mpwc_decode_open(below, codec, block_bytes);
+    const MpwcDivider *divider = mpwc_divider_of(codec);
+    return divider != NULL && divider->decode != NULL ? divider->decode(below, block_bytes)
+                                                      : mpwc_decode_open(below, codec, block_bytes);
 }
 
-static const MpwcSplitter *table_of(MpwcBytes head, const MpwcSourceConfig *config)
+static const MpwcDivider *table_of(MpwcBytes head, const MpwcSourceConfig *config)
 {
-    return config->trust_name ? NULL : mpwc_splitter_of_table(head);
+    return config->trust_name ? NULL : mpwc_divider_of_table(head);
 }
 
 static MPWC_CHECKED bool choose_framing(MpwcStream *text, const MpwcSourceConfig *config,
@@ -70,7 +78,7 @@ static const MpwcContainer *container_of(const char *path, MpwcBytes head, bool 
     if (found != NULL || mpwc_codec_of_content(head) != NULL)
         return found;
     if (decoded ? head.size > 0 && memchr(head.data, 0, head.size) == NULL
-                : mpwc_format_of_name(path) != NULL)
+                : mpwc_codec_of_name(path) != NULL)
         return NULL;
     return mpwc_container_of_name(path);
 }
@@ -85,7 +93,7 @@ static MPWC_CHECKED bool unpack(const char *path, const MpwcSourceConfig *config
             return false;
         if ((source->container = container_of(path, *head, layer > 0, config)) != NULL)
             return mpwc_container_of_content(*head) != NULL ||
-                   mpwc_format_check_download(source->container->name, *head, error);
+                   mpwc_check_download(source->container->name, *head, error);
         if (!identify(path, *head, layer > 0, config, &codec, error))
             return false;
         if (codec == NULL)
@@ -116,7 +124,7 @@ static MPWC_CHECKED bool check_archive(const MpwcPiece *piece, const MpwcSourceC
     if (!source->container->seeks || (piece->size > 0 && source->stream->below == NULL))
         return true;
     if (source->stream->peeked.size == 0)
-        return mpwc_fail_format(name, NULL, error);
+        return mpwc_fail_damaged(name, NULL, error);
     return mpwc_fail(
         error, MPWC_ERROR_INPUT, "it is a %s archive, whose index is at its end; %s", name,
         source->stream->below != NULL ? "decompress it first" : "save it to a file, and name that");
@@ -143,7 +151,7 @@ bool mpwc_source_open(const MpwcPiece *piece, const MpwcSourceConfig *config, Mp
     if ((source->stream = mpwc_file_open(piece, &config->file, error)) == NULL ||
         !peek_head(source->stream, &head, error))
         return false;
-    const MpwcSplitter *table = table_of(head, config);
+    const MpwcDivider *table = table_of(head, config);
     if (table != NULL) {
         mpwc_source_clear(source);
         return table->open(piece, config, NULL, source, error);
@@ -193,18 +201,18 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
     *shape = (MpwcShape){0};
     if (stream == NULL || !peek_whole_head(stream, &head, error))
         return false;
-    if ((shape->splitter = table_of(head, config)) != NULL)
-        return !config->splits_compressed ||
-               shape->splitter->applies(piece, &shape->divisible, error);
+    if ((shape->divider = table_of(head, config)) != NULL)
+        return !config->divides_compressed ||
+               shape->divider->can_divide(piece, &shape->divisible, error);
     if ((shape->container = container_of(piece->path, head, false, config)) != NULL ||
         !identify(piece->path, head, false, config, &shape->codec, NULL))
         return true;
     if (shape->codec != NULL) {
-        const MpwcSplitter *splitter = shape->splitter = mpwc_splitter_of(shape->codec);
-        bool splits = splitter != NULL && config->splits_compressed;
-        if (splits && splitter->applies != NULL && !splitter->applies(piece, &splits, error))
+        const MpwcDivider *divider = shape->divider = mpwc_divider_of(shape->codec);
+        bool divides = divider != NULL && config->divides_compressed;
+        if (divides && divider->can_divide != NULL && !divider->can_divide(piece, &divides, error))
             return false;
-        if (!splits)
+        if (!divides)
             return true;
         stream = decode(stream, shape->codec, peeking.block_bytes);
         const MpwcCodec *inner;
@@ -228,12 +236,12 @@ bool mpwc_source_probe(const MpwcPiece *piece, const MpwcSourceConfig *config, M
 }
 
 bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config,
-                           const MpwcShape *shape, MpwcBuffer seams[MPWC_SPLITTERS],
-                           MpwcSource *source, GError **error)
+                           const MpwcShape *shape, MpwcBuffer *seams, MpwcSource *source,
+                           GError **error)
 {
-    const MpwcSplitter *splitter = shape->splitter;
+    const MpwcDivider *divider = shape->divider;
     source->framing = shape->framing;
-    if (splitter == NULL)
+    if (divider == NULL)
         return (source->stream = mpwc_file_open(piece, &config->file, error)) != NULL;
-    return splitter->open(piece, config, &seams[mpwc_splitter_row(splitter)], source, error);
+    return divider->open(piece, config, &seams[mpwc_divider_row(divider)], source, error);
 }

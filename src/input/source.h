@@ -2,13 +2,42 @@
  * file. */
 #pragma once
 
-#include "input/splitter.h"
+#include "archive/members.h"
+#include "base/fields.h"
+#include "codec/codec.h"
+#include "input/framing.h"
+#include "stream/file.h"
+
+typedef struct MpwcDivider MpwcDivider; /* see divider.h */
+
+typedef struct {
+    MpwcFileConfig file;
+    const char *encoding; /* of files without a byte order mark; NULL for UTF-8 */
+    bool replace_invalid;
+    /* The file's first word may look like anything, as in a part file. Only the name counts. */
+    bool trust_name;
+    bool divides_compressed;    /* whether compressed files and tables may be divided */
+    MpwcFramingChooser chooser; /* if it is zeroed, all text is lines */
+    const MpwcFields *fields;   /* for tables, of which only those are read; may be NULL */
+    MpwcMemberFilter members;   /* if it is zeroed, archives are refused */
+} MpwcSourceConfig;
+
+/* An open piece. */
+typedef struct {
+    MpwcStream *stream; /* NULL if the piece owns no part of its file */
+    MpwcFraming framing;
+    bool aligned; /* it starts and ends between records, wherever in the file it lies */
+    const MpwcContainer *container; /* if not NULL, the stream is that archive, and not text */
+} MpwcSource;
+
+void mpwc_source_clear(MpwcSource *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcSource, mpwc_source_clear)
 
 /* How a file can be divided. */
 typedef struct {
     bool divisible;
     const MpwcCodec *codec;         /* its outermost compression, or NULL */
-    const MpwcSplitter *splitter;   /* of that compression or of the table that it is, or NULL */
+    const MpwcDivider *divider;     /* of that compression or of the table that it is, or NULL */
     MpwcFraming framing;            /* if divisible; it then owns nothing */
     const MpwcContainer *container; /* if it is an archive, and not compressed as a whole */
 } MpwcShape;
@@ -29,7 +58,8 @@ MPWC_CHECKED bool mpwc_source_open_member(MpwcStream *member, const char *path,
                                           const MpwcSourceConfig *config, MpwcSource *source,
                                           GError **error);
 
-/* For part of a divisible file: as MpwcSplitter.open, with a buffer of seams for each splitter. */
+/* For part of a divisible file: as MpwcDivider.open. `seams` has a buffer for each of
+ * mpwc_dividers. */
 MPWC_CHECKED bool mpwc_source_open_part(const MpwcPiece *piece, const MpwcSourceConfig *config,
-                                        const MpwcShape *shape, MpwcBuffer seams[MPWC_SPLITTERS],
+                                        const MpwcShape *shape, MpwcBuffer *seams,
                                         MpwcSource *source, GError **error);

@@ -1,6 +1,6 @@
 /* xz, a block at a time. `xz -T` and pixz write many blocks, and an index at the end says where
  * they are. Each block is checked against its checksum and against the index. */
-#include "input/splitter.h"
+#include "input/divider.h"
 
 #ifdef HAVE_LZMA
 #include <lzma.h>
@@ -8,7 +8,6 @@
 
 /* Reading the index came with liblzma 5.4. */
 #if defined(HAVE_LZMA) && LZMA_VERSION >= 50040002
-#include "input/decode.h"
 
 /* Room for about ten million blocks. */
 #define INDEX_BYTES (160 * MPWC_MIB)
@@ -60,11 +59,11 @@ static MPWC_CHECKED bool read_index(const MpwcPiece *piece, lzma_index **index, 
     return read;
 }
 
-static MPWC_CHECKED bool applies(const MpwcPiece *piece, bool *splits, GError **error)
+static MPWC_CHECKED bool can_divide(const MpwcPiece *piece, bool *divides, GError **error)
 {
     g_autoptr(lzma_index) index = NULL;
     bool read = read_index(piece, &index, error);
-    *splits = index != NULL && lzma_index_block_count(index) > 1;
+    *divides = index != NULL && lzma_index_block_count(index) > 1;
     return read;
 }
 
@@ -88,7 +87,7 @@ static MPWC_CHECKED bool read_up_to(Xz *xz, uint64_t position, uint8_t *to, GErr
             return false;
         size_t size = MIN(xz->in.size, position - xz->position);
         if (size == 0)
-            return mpwc_fail_damaged(&mpwc_xz, NULL, error);
+            return mpwc_fail_damaged(mpwc_xz.name, NULL, error);
         if (to != NULL)
             memcpy(to + (xz->position - start), xz->in.data, size);
         consume(xz, size);
@@ -127,7 +126,7 @@ static MPWC_CHECKED bool begin_block(Xz *xz, GError **error)
         return false;
     xz->stream.beyond = start >= xz->end;
     xz->in_block = start_decoder(xz, header);
-    return xz->in_block || mpwc_fail_damaged(&mpwc_xz, "bad block header", error);
+    return xz->in_block || mpwc_fail_damaged(mpwc_xz.name, "bad block header", error);
 }
 
 static MPWC_CHECKED bool decode_some(Xz *xz, MpwcBytes *text, GError **error)
@@ -148,7 +147,7 @@ static MPWC_CHECKED bool decode_some(Xz *xz, MpwcBytes *text, GError **error)
         xz->has_block = !lzma_index_iter_next(&xz->at, LZMA_INDEX_ITER_BLOCK);
     }
     return status == LZMA_OK || status == LZMA_STREAM_END ||
-           mpwc_fail_damaged(&mpwc_xz, "bad compressed data or checksum", error);
+           mpwc_fail_damaged(mpwc_xz.name, "bad compressed data or checksum", error);
 }
 
 static MPWC_CHECKED bool read_text(MpwcStream *stream, MpwcBytes *text, GError **error)
@@ -190,7 +189,7 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
     if (!read_index(piece, &index, error))
         return false;
     if (index == NULL)
-        return mpwc_fail_damaged(&mpwc_xz, "bad index", error);
+        return mpwc_fail_damaged(mpwc_xz.name, "bad index", error);
     lzma_index_iter at;
     uint64_t end = find_block(&at, index, piece->end, piece->size);
     uint64_t first = find_block(&at, index, piece->begin, piece->size);
@@ -213,8 +212,8 @@ static MPWC_CHECKED bool open_piece(const MpwcPiece *piece, const MpwcSourceConf
     return true;
 }
 
-const MpwcSplitter mpwc_xz_splitter = {&mpwc_xz, .least_blocks = 1, .applies = applies,
-                                       .open = open_piece};
+const MpwcDivider mpwc_xz_divider = {&mpwc_xz, .least_blocks = 1, .can_divide = can_divide,
+                                     .open = open_piece};
 #else
-const MpwcSplitter mpwc_xz_splitter = {0};
+const MpwcDivider mpwc_xz_divider = {0};
 #endif

@@ -121,7 +121,7 @@ static void inspect_plain(MpwcInspector *inspector, const MpwcBlock *block, uint
 void mpwc_inspect_block(MpwcInspector *inspector, const MpwcBlock *block)
 {
     const uint64_t file = mpwc_file_order(&block->start);
-    if (mpwc_format_at(block->format) == &mpwc_plain_text)
+    if (mpwc_record_format_at(block->format) == &mpwc_plain_text)
         inspect_plain(inspector, block, file);
     if (inspector->seeks_invalid && block->at_start &&
         mpwc_finding_yields_to(&inspector->invalid, file))

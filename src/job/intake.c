@@ -47,11 +47,10 @@ static MpwcReaderConfig configure_reader(const MpwcIntake *intake)
                    .encoding = options->encoding,
                    .replace_invalid = options->rules.repair,
                    /* After damage, later pieces would count what a single rank never reaches. */
-                   .splits_compressed = !options->keep_going,
-                   .chooser = mpwc_format_chooser(&intake->parser.config),
+                   .divides_compressed = !options->keep_going,
+                   .chooser = mpwc_record_format_chooser(&intake->parser.config),
                    .fields = &options->fields,
-                   .members = mpwc_selection_filter(&options->selection),
-                   .memory = context->budgets.sorter},
+                   .members = mpwc_selection_filter(&options->selection)},
         .kernel = context->kernel,
         .reads_parts = options->selection.merging,
         .names_ranges = options->keep_going,
@@ -192,11 +191,11 @@ bool mpwc_intake_is_done(const MpwcIntake *intake)
     return !has_text(intake) && mpwc_feed_is_done(intake->feed);
 }
 
-static MPWC_CHECKED bool check_seams(const MpwcIntake *intake, size_t splitter, MpwcBuffer *seams,
+static MPWC_CHECKED bool check_seams(const MpwcIntake *intake, size_t divider, MpwcBuffer *seams,
                                      GError **error)
 {
     uint64_t file;
-    if (mpwc_splitters[splitter]->check(seams, &file, error))
+    if (mpwc_dividers[divider]->check(seams, &file, error))
         return true;
     g_autofree char *path = mpwc_file_path(mpwc_listing_file(intake->plan->listing, file));
     return mpwc_name_file(path, error);
@@ -207,8 +206,8 @@ bool mpwc_intake_conclude(MpwcIntake *intake, GError **error)
     const MpwcContext *context = intake->context;
     context->figures->tally.shared_bytes = mpwc_feed_shared_bytes(intake->feed);
     bool sound = mpwc_count_members(context, error);
-    for (size_t i = 0; i < MPWC_SPLITTERS; i++) {
-        if (mpwc_splitters[i]->check == NULL)
+    for (size_t i = 0; i < MPWC_DIVIDERS; i++) {
+        if (mpwc_dividers[i]->check == NULL)
             continue;
         g_auto(MpwcBuffer) seams = {0};
         mpwc_comm_gather(context->comm, mpwc_reader_seams(mpwc_feed_reader(intake->feed), i),

@@ -1,10 +1,10 @@
 #include "job/prefilter_plan.h"
 
+#include "archive/container.h"
 #include "count/cells.h"
 #include "count/sketch.h"
-#include "input/container.h"
-#include "input/format.h"
 #include "job/count.h"
+#include "stream/identify.h"
 
 /* Of prose, and what gzip and zstd make of it. */
 #define WORD_BYTES  6.0
@@ -40,7 +40,7 @@ static Survey survey(const MpwcListing *listing)
     Survey found = {true};
     for (guint i = 0; i < listing->files->len; i++) {
         const MpwcFile *file = mpwc_listing_file(listing, i);
-        const MpwcCodec *codec = mpwc_format_of_name(file->name);
+        const MpwcCodec *codec = mpwc_codec_of_name(file->name);
         const MpwcContainer *container = mpwc_container_of_name(file->name);
         const unsigned cost = codec != NULL ? codec->cost : container != NULL ? container->cost : 1;
         const double text = (double)file->size * (cost > 1 ? PACKED_GAIN : 1);

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "cli/values.h"
 #include "comm/launch.h"
-#include "input/stream.h"
 #include "output/paths.h"
 #include "shuffle/exchange.h"
+#include "stream/stream.h"
 
 #include <linux/magic.h>
 #include <sys/resource.h>

@@ -1,8 +1,8 @@
 #include "output/reads.h"
 
 #include "base/error.h"
-#include "input/piece.h"
 #include "output/paths.h"
+#include "stream/piece.h"
 
 #include <unistd.h>
 

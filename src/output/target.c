@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/io.h"
-#include "input/format.h"
 #include "output/earlier.h"
 #include "output/file.h"
 #include "output/paths.h"
 #include "output/staging.h"
 #include "result/layout.h"
+#include "stream/identify.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,7 +63,7 @@ bool mpwc_target_check(MpwcTarget *target, GError **error)
         return mpwc_fail(error, MPWC_ERROR_USAGE,
                          "%s: this names a directory; give --single-file the name of a file",
                          target->name);
-    const MpwcCodec *claimed = target->single_file ? mpwc_format_of_name(target->name) : NULL;
+    const MpwcCodec *claimed = target->single_file ? mpwc_codec_of_name(target->name) : NULL;
     if (claimed != NULL && claimed != target->codec)
         return mpwc_fail(error, MPWC_ERROR_USAGE,
                          "%s: its name says %s, but it would %s%s; give a name and a --compress "

@@ -63,5 +63,5 @@ MpwcFraming mpwc_parquet_framing(void)
     MpwcFramer *framer = g_new(MpwcFramer, 1);
     *framer = (MpwcFramer){.scan = scan, .free = free_framer};
     return (MpwcFraming){
-        .format = mpwc_format_row(&mpwc_parquet_rows), .framer = framer, .unit = "row"};
+        .format = mpwc_record_format_row(&mpwc_parquet_rows), .framer = framer, .unit = "row"};
 }

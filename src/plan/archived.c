@@ -1,9 +1,9 @@
 #include "plan/archived.h"
 
-#include "input/format.h"
 #include "input/source.h"
 #include "plan/manifest.h"
 #include "result/layout.h"
+#include "stream/identify.h"
 
 typedef struct {
     const char *archive;
@@ -57,7 +57,7 @@ static MPWC_CHECKED bool read_manifest(MpwcMembers *members, char **manifest, GE
 }
 
 static MPWC_CHECKED bool add_member(const Survey *survey, MpwcMembers *members,
-                                    const MpwcEntry *entry, GError **error)
+                                    const MpwcArchiveEntry *entry, GError **error)
 {
     MpwcArchivedDirectory *directory = directory_of(survey, entry->path);
     if (directory == NULL)
@@ -99,7 +99,7 @@ static MPWC_CHECKED bool walk(const Survey *survey, const MpwcPiece *whole,
         mpwc_selection_filter(survey->selection), error);
     MpwcWalk step = members != NULL ? MPWC_WALK_BUSY : MPWC_WALK_FAILED;
     MpwcMemberTally tally = {0};
-    for (MpwcEntry entry; step == MPWC_WALK_BUSY || step == MPWC_WALK_MEMBER;) {
+    for (MpwcArchiveEntry entry; step == MPWC_WALK_BUSY || step == MPWC_WALK_MEMBER;) {
         step = mpwc_members_next(members, &entry, &tally, error);
         if (step == MPWC_WALK_MEMBER && !add_member(survey, members, &entry, error))
             return false;
@@ -112,7 +112,7 @@ static MPWC_CHECKED bool walk(const Survey *survey, const MpwcPiece *whole,
 static bool may_be_archive(const char *name)
 {
     return mpwc_container_of_name(name) != NULL ||
-           (mpwc_format_of_name(name) == NULL && !mpwc_is_part_name(name));
+           (mpwc_codec_of_name(name) == NULL && !mpwc_is_part_name(name));
 }
 
 bool mpwc_archived_directories(const MpwcFile *file, const MpwcSelection *selection,

@@ -52,7 +52,7 @@ void mpwc_feed_free(MpwcFeed *feed)
 {
     g_clear_pointer(&feed->background, mpwc_background_free);
     mpwc_reader_free(feed->reader);
-    mpwc_splitters_forget();
+    mpwc_dividers_forget();
     mpwc_sharing_clear(&feed->sharing);
     mpwc_buffer_clear(&feed->task);
     g_free(feed);

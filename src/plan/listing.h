@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/io.h"
-#include "input/piece.h"
 #include "input/skipped.h"
 #include "plan/roots.h"
 #include "plan/selection.h"
+#include "stream/piece.h"
 
 typedef struct {
     const char *directory, *name; /* the path is the two together */

@@ -1,7 +1,8 @@
 #include "plan/plan.h"
 
-#include "input/format.h"
+#include "input/divider.h"
 #include "plan/runs.h"
+#include "stream/identify.h"
 
 /* Opening a file takes about as long as counting this many bytes. */
 #define OPEN_COST 4096
@@ -64,7 +65,7 @@ static void deepen_stamps(MpwcListing *listing)
 static unsigned byte_cost(const MpwcShape *shape)
 {
     return shape->codec != NULL       ? shape->codec->cost
-           : shape->splitter != NULL  ? shape->splitter->cost
+           : shape->divider != NULL   ? shape->divider->cost
            : shape->container != NULL ? shape->container->cost
                                       : 1;
 }
@@ -78,7 +79,7 @@ static uint64_t cost_of(const MpwcListing *listing, const MpwcFile *file, const 
 
 static MpwcShape shape_of_name(const char *name)
 {
-    return (MpwcShape){.codec = mpwc_format_of_name(name),
+    return (MpwcShape){.codec = mpwc_codec_of_name(name),
                        .container = mpwc_container_of_name(name)};
 }
 
@@ -88,11 +89,11 @@ static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t s
 {
     const MpwcFile *file = mpwc_listing_file(listing, index);
     MpwcShape shape = shape_of_name(file->name);
-    const MpwcSplitter *splitter =
-        source->splits_compressed && shape.container == NULL ? mpwc_splitter_of(shape.codec) : NULL;
-    if (file->local || file->size == 0 || (shape.codec != NULL && splitter == NULL))
+    const MpwcDivider *divider =
+        source->divides_compressed && shape.container == NULL ? mpwc_divider_of(shape.codec) : NULL;
+    if (file->local || file->size == 0 || (shape.codec != NULL && divider == NULL))
         return shape;
-    bool doubtful = splitter == NULL || splitter->applies != NULL;
+    bool doubtful = divider == NULL || divider->can_divide != NULL;
     if (doubtful && cost_of(listing, file, &shape) > share / PROBED_SHARE) {
         g_autofree char *path = mpwc_file_path(file);
         MpwcPiece piece = mpwc_file_piece(file, index, path);
@@ -100,9 +101,9 @@ static MpwcShape guess_shape(const MpwcListing *listing, guint index, uint64_t s
         /* A failure is for the rank that reads the file to report. */
         return mpwc_source_probe(&piece, source, &found, NULL) ? found : shape;
     }
-    shape.splitter = splitter;
+    shape.divider = divider;
     shape.divisible =
-        source->encoding == NULL && shape.container == NULL && (splitter == NULL || !doubtful);
+        source->encoding == NULL && shape.container == NULL && (divider == NULL || !doubtful);
     return shape;
 }
 
@@ -146,8 +147,8 @@ static void plan_file(MpwcPlan *plan, guint index, uint64_t share, const MpwcSou
     }
     const MpwcShape shape = guess_shape(plan->listing, index, share, source);
     planned.cost = cost_of(plan->listing, file, &shape);
-    if (shape.divisible && shape.splitter != NULL)
-        planned.least = shape.splitter->least_blocks * block * byte_cost(&shape);
+    if (shape.divisible && shape.divider != NULL)
+        planned.least = shape.divider->least_blocks * block * byte_cost(&shape);
     planned.divisible =
         shape.divisible && planned.cost > MIN(share / DIVISIBLE_SHARE, planned.least);
     const bool has_runs = shape.container != NULL && shape.container->divisible &&

@@ -1,6 +1,6 @@
 #include "plan/runs.h"
 
-#include "input/format.h"
+#include "stream/identify.h"
 
 /* Passing a header, and starting on a member, take about as long as counting this many bytes. */
 #define HEADER_COST 512
@@ -9,9 +9,9 @@
 /* Deflate packs no tighter. It bounds the costs of sizes that are only stated. */
 #define RATIO_MOST 1032
 
-static uint64_t cost_of(const MpwcEntry *entry, uint64_t most)
+static uint64_t cost_of(const MpwcArchiveEntry *entry, uint64_t most)
 {
-    const MpwcCodec *codec = mpwc_format_of_name(entry->path);
+    const MpwcCodec *codec = mpwc_codec_of_name(entry->path);
     const uint64_t size = MIN(entry->member.size, most);
     return HEADER_COST +
            (entry->chosen ? MEMBER_COST + size * (codec != NULL ? codec->cost : 1) : 0);
@@ -33,7 +33,8 @@ void mpwc_archive_divide(const MpwcContainer *container, const MpwcPiece *whole,
     MpwcMemberTally tally = {0};
     const guint earlier_runs = runs->len;
     uint64_t unpacked = MIN(whole->size, UINT32_MAX * MPWC_KIB) * RATIO_MOST;
-    for (MpwcEntry entry; mpwc_members_next(members, &entry, &tally, &error) == MPWC_WALK_MEMBER;) {
+    for (MpwcArchiveEntry entry;
+         mpwc_members_next(members, &entry, &tally, &error) == MPWC_WALK_MEMBER;) {
         if (entry.repeats) {
             g_array_set_size(runs, earlier_runs);
             return;

@@ -2,7 +2,7 @@
  * any rank can apply them. */
 #pragma once
 
-#include "input/members.h"
+#include "archive/members.h"
 
 typedef enum {
     MPWC_SUBDIRS_ENTER,

@@ -20,12 +20,12 @@ static MPWC_CHECKED bool choose(const void *config, MpwcStream *text, MpwcFramin
     return true;
 }
 
-MpwcFramingChooser mpwc_format_chooser(const MpwcParserConfig *config)
+MpwcFramingChooser mpwc_record_format_chooser(const MpwcParserConfig *config)
 {
     return (MpwcFramingChooser){choose, config};
 }
 
-uint32_t mpwc_format_row(const MpwcRecordFormat *format)
+uint32_t mpwc_record_format_row(const MpwcRecordFormat *format)
 {
     uint32_t row = 0;
     while (formats[row] != format)
@@ -33,7 +33,7 @@ uint32_t mpwc_format_row(const MpwcRecordFormat *format)
     return row;
 }
 
-const MpwcRecordFormat *mpwc_format_at(uint32_t row)
+const MpwcRecordFormat *mpwc_record_format_at(uint32_t row)
 {
     return formats[row];
 }

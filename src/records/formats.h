@@ -5,8 +5,8 @@
 #include "records/parser.h"
 
 /* Borrows the config. */
-MpwcFramingChooser mpwc_format_chooser(const MpwcParserConfig *config);
+MpwcFramingChooser mpwc_record_format_chooser(const MpwcParserConfig *config);
 
 /* For MpwcFraming.format and MpwcBlock.format. */
-uint32_t mpwc_format_row(const MpwcRecordFormat *format);
-const MpwcRecordFormat *mpwc_format_at(uint32_t row);
+uint32_t mpwc_record_format_row(const MpwcRecordFormat *format);
+const MpwcRecordFormat *mpwc_record_format_at(uint32_t row);

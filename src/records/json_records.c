@@ -1,10 +1,10 @@
 /* --json-field: a file's records are its lines, values over several lines, or the elements of an
  * array. Only the first kind of file can be divided. */
-#include "input/transcode.h"
 #include "records/json.h"
 #include "records/json_framer.h"
 #include "records/parser.h"
 #include "records/search.h"
+#include "stream/transcode.h"
 
 /* Indented records are looked for in this much of a file. */
 #define INDENT_WINDOW (64 * MPWC_KIB)

@@ -1,6 +1,6 @@
-#include "input/transcode.h"
 #include "records/formats.h"
 #include "records/search.h"
+#include "stream/transcode.h"
 
 #include <inttypes.h>
 
@@ -20,7 +20,7 @@ void mpwc_parser_clear(MpwcParser *parser)
 void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
 {
     parser->block = *block;
-    parser->format = mpwc_format_at(block->format);
+    parser->format = mpwc_record_format_at(block->format);
     parser->rest = (MpwcLines){.rest = block->text};
     parser->numbered = block->text.data;
     parser->lines = 0;

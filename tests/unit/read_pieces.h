@@ -23,8 +23,8 @@ static inline bool read_pieces(size_t block_bytes, const MpwcCharSet *boundaries
     const MpwcParserConfig parser = {mpwc_kernel_choose(NULL, NULL), &(MpwcFields){none, none},
                                      .delimiters = boundaries};
     const MpwcSourceConfig source = {.file.block_bytes = block_bytes,
-                                     .splits_compressed = true,
-                                     .chooser = mpwc_format_chooser(&parser)};
+                                     .divides_compressed = true,
+                                     .chooser = mpwc_record_format_chooser(&parser)};
     g_autoptr(MpwcReader) reader =
         mpwc_reader_new(&(MpwcReaderConfig){source, parser.kernel, .counts_lines = true});
     g_autoptr(GError) error = NULL;
@@ -37,12 +37,11 @@ static inline bool read_pieces(size_t block_bytes, const MpwcCharSet *boundaries
                  boundaries->has[text->data[text->size - 1]]);
         mpwc_buffer_append(text, block.text.data, block.text.size);
     }
-    for (size_t i = 0; i < MPWC_SPLITTERS; i++) {
+    for (size_t i = 0; i < MPWC_DIVIDERS; i++) {
         g_auto(MpwcBuffer) seams = {0};
         mpwc_buffer_append(&seams, mpwc_reader_seams(reader, i).data,
                            mpwc_reader_seams(reader, i).size);
-        if (mpwc_splitters[i]->check != NULL &&
-            !mpwc_splitters[i]->check(&seams, &file.file, &error))
+        if (mpwc_dividers[i]->check != NULL && !mpwc_dividers[i]->check(&seams, &file.file, &error))
             return false;
     }
     const uint64_t *balance = tally->ledger.balance;

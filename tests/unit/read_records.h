@@ -2,8 +2,8 @@
 #pragma once
 
 #include "input/cutter.h"
-#include "input/transcode.h"
 #include "records/formats.h"
+#include "stream/transcode.h"
 
 typedef enum {
     RECORDS_JSON,
@@ -62,9 +62,9 @@ static inline void log_records(RecordKind kind, MpwcBytes text, size_t step, GSt
     /* The choice has a stream of its own, as its peek would join the slices. */
     SlicedStream whole = {{read_slice}, text, text.size}, sliced = {{read_slice}, text, step};
     MpwcFraming framing = {.boundaries = &mpwc_line_ends};
-    const MpwcFramingChooser chooser = mpwc_format_chooser(&parser.config);
+    const MpwcFramingChooser chooser = mpwc_record_format_chooser(&parser.config);
     const bool chosen = chooser.choose(chooser.self, &whole.base, &framing, NULL) &&
-                        mpwc_format_at(framing.format) != &mpwc_plain_text;
+                        mpwc_record_format_at(framing.format) != &mpwc_plain_text;
     g_auto(MpwcCutter) cutter = {&sliced.base, &framing, MPWC_UNIT_LIMIT};
     for (MpwcCut cut = MPWC_CUT_MORE; chosen && (cut == MPWC_CUT_MORE || cut == MPWC_CUT_TEXT);) {
         MpwcBlock block = {.format = framing.format,

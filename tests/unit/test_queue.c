@@ -7,7 +7,7 @@
 #define MOST_RANKS 70
 
 static const MpwcSourceConfig source = {.file.block_bytes = MPWC_BLOCK_BYTES,
-                                        .splits_compressed = true};
+                                        .divides_compressed = true};
 
 /* Files that do not exist: the planner then goes by their names and sizes. */
 typedef struct {
@@ -181,7 +181,8 @@ static void check_feeds(MpwcListing *listing, guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(Cluster) cluster = cluster_new(FEEDS, random);
-    const MpwcReaderConfig reader = {{.file = {MPWC_IO_READ, 20}}}; /* a process can map only one file */
+    const MpwcReaderConfig reader = {
+        {.file = {MPWC_IO_READ, 20}}}; /* a process can map only one file */
     g_autoptr(MpwcPlan) plan = mpwc_plan_new(listing, FEEDS, &reader.source);
     g_autoptr(MpwcQueue) queue = mpwc_queue_new(plan);
     MpwcFeed *feeds[FEEDS];
