@@ -9,6 +9,7 @@ typedef struct {
     size_t capacity; /* padding included */
 } MpwcBuffer;
 
+/* The slow path of mpwc_buffer_reserve(). */
 void mpwc_buffer_grow(MpwcBuffer *buffer, size_t extra);
 /* Releases the memory and leaves the buffer empty. */
 void mpwc_buffer_clear(MpwcBuffer *buffer);
@@ -37,6 +38,7 @@ MPWC_INLINE void mpwc_buffer_append_byte(MpwcBuffer *buffer, uint8_t byte)
     buffer->size++;
 }
 
+/* For bytes that need not be padded. */
 void mpwc_buffer_append(MpwcBuffer *buffer, const void *data, size_t size);
 /* Moves the last `size` bytes to `to`. */
 void mpwc_buffer_pop(MpwcBuffer *buffer, void *to, size_t size);

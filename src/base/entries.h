@@ -1,5 +1,5 @@
 /* A directory's entries, with what spares the lister system calls and allocations: their types,
- * and a descriptor to look them up by. */
+ * and a descriptor to look them up by. GDir has neither, and takes a read error for the end. */
 #pragma once
 
 #include <dirent.h>

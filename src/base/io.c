@@ -1,6 +1,7 @@
 #include "base/io.h"
 
-#include <dirent.h>
+#include "base/entries.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -73,28 +74,16 @@ bool mpwc_write_and_close(int fd, MpwcBytes bytes)
     return false;
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *mpwc_directory_names(const char *path)
 {
-    DIR *directory = opendir(path);
-    if (directory == NULL)
-        return NULL;
-    /* Not GDir, which takes a read error for the end. */
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *entry; (errno = 0, entry = readdir(directory)) != NULL;) {
-        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
-            g_ptr_array_add(names, g_strdup(entry->d_name));
-    }
-    int failure = errno;
-    closedir(directory);
-    g_ptr_array_sort(names, compare_names);
-    if (failure != 0)
-        g_clear_pointer(&names, g_ptr_array_unref);
-    errno = failure;
+    MpwcEntries entries = {0};
+    GPtrArray *names =
+        mpwc_entries_read(&entries, path) ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    const int reason = errno;
+    for (guint i = 0; names != NULL && i < entries.names->len; i++)
+        g_ptr_array_add(names, g_strdup(entries.names->pdata[i]));
+    mpwc_entries_clear(&entries);
+    errno = reason;
     return names;
 }
 

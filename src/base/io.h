@@ -16,11 +16,12 @@ int mpwc_open_unnamed(const char *directory);
 
 /* Flushes a file to disk and closes it, whether or not that works. */
 bool mpwc_sync_and_close(int fd);
+
+/* Flushes its entries to disk. Succeeds for one that may be written but not read. */
 bool mpwc_sync_directory(const char *path);
 
-/* Writes, flushes and closes. Takes the descriptor, which may be the -1 of an open() that failed.
- */
+/* Writes, flushes and closes. `fd` may be the -1 of an open() that failed. */
 bool mpwc_write_and_close(int fd, MpwcBytes bytes);
 
-/* The names in a directory, sorted, without "." and "..". NULL, with errno set, on failure. */
+/* The names in a directory, sorted, without "." and "..". NULL on failure. */
 GPtrArray *mpwc_directory_names(const char *path);

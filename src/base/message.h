@@ -1,4 +1,4 @@
-/* Lines for people, on standard error or in a log. */
+/* Lines for people, on standard error or in a log. The caller frees each string. */
 #pragma once
 
 #include <glib.h>

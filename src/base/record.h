@@ -26,8 +26,7 @@ typedef struct {
     void *self;
 } MpwcRecordSink;
 
-/* Moves those of 1 to MPWC_RECORD_BATCH records that it keeps to the front, and returns how many.
- */
+/* Of 1 to MPWC_RECORD_BATCH records, moves those it keeps to the front. Returns how many. */
 typedef struct {
     size_t (*sift)(void *self, MpwcRecord *records, size_t n);
     void *self;

@@ -1,12 +1,12 @@
 #include "comm/descriptors.h"
 
 #include "base/error.h"
+#include "base/proc.h"
 #include "base/uri.h"
 
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -60,26 +60,16 @@ static bool is_stdin_forwarded(void)
 }
 
 /* A launcher's daemon is not a rank, so the variable that names one is not in its environment. */
-static bool is_of_a_rank(const char *process)
+static bool is_of_a_rank(int64_t pid)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
     const char *const *name = variables;
     while (name < variables + G_N_ELEMENTS(variables) - 1 && g_getenv(*name) == NULL)
         name++;
-    g_autofree char *path = g_strconcat(process, "/environ", NULL), *environment = NULL;
     g_autofree char *setting = g_strconcat(*name, "=", NULL);
-    gsize size;
-    return g_file_get_contents(path, &environment, &size, NULL) &&
-           memmem(environment, size, setting, strlen(setting)) != NULL;
-}
-
-/* 0 if it cannot be told. */
-static long parent_of(const char *process)
-{
-    g_autofree char *path = g_strconcat(process, "/status", NULL), *status = NULL;
-    const char *line =
-        g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, "\nPPid:") : NULL;
-    return line != NULL ? strtol(line + strlen("\nPPid:"), NULL, 10) : 0;
+    size_t size = 0;
+    g_autofree char *environment = mpwc_proc_read(pid, "environ", &size);
+    return environment != NULL && memmem(environment, size, setting, strlen(setting)) != NULL;
 }
 
 bool mpwc_launch_has_own_pipe(const MpwcLaunch *launch)
@@ -90,14 +80,9 @@ bool mpwc_launch_has_own_pipe(const MpwcLaunch *launch)
     if (launch->feeds_one_rank)
         return true;
     /* A script between the launcher and mpwc still has the pipe that the launcher gave. */
-    for (long id = getppid(); id > 0;) {
-        g_autofree char *process = g_strdup_printf("/proc/%ld", id);
-        g_autofree char *input = g_strconcat(process, "/fd/0", NULL);
-        if (!is_of_a_rank(process))
-            break;
-        if (stat(input, &above) == 0 && above.st_ino != own.st_ino)
+    for (int64_t pid = getppid(); pid > 0 && is_of_a_rank(pid); pid = mpwc_proc_parent(pid)) {
+        if (mpwc_proc_fstat(pid, STDIN_FILENO, &above) && above.st_ino != own.st_ino)
             return true;
-        id = parent_of(process);
     }
     return false;
 }

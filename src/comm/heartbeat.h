@@ -13,7 +13,7 @@ typedef struct {
     uint64_t holding;  /* has records in its outboxes, */
     uint64_t crowded;  /* and so many that it wants a round now */
     uint64_t spilling; /* cannot take part in a round */
-    uint64_t votes;    /* for a meeting: see MpwcPhase */
+    uint64_t votes;    /* for a collective call in mid-phase, such as to choose splitters */
     uint64_t done, work;
 } MpwcStatus;
 

@@ -152,14 +152,6 @@ static MpwcCombiner *new_combiner(const MpwcContext *context, MpwcWords *words,
         options->rules.repair, division != NULL && mpwc_division_needs_splitters(division)});
 }
 
-uint64_t mpwc_stored_bytes(const MpwcListing *listing)
-{
-    uint64_t bytes = 0;
-    for (guint i = 0; listing != NULL && i < listing->files->len; i++)
-        bytes += mpwc_listing_file(listing, i)->size;
-    return bytes;
-}
-
 /* The table and the sorter give way alike. */
 static size_t left_of(size_t budget, const MpwcBudgets *budgets, MpwcForeknowledge known)
 {
@@ -183,7 +175,7 @@ MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWo
     g_autoptr(MpwcShuffle) shuffle = mpwc_shuffle_new(context, router, reduced->sorter);
     Counting counting = {context, intake, known, combiner, shuffle, reduced->division};
     MpwcPhase phase = {intake != NULL ? "counting:B" : "counting:n-grams",
-                       intake != NULL ? mpwc_stored_bytes(listing) : mpwc_tape_words(known.tape),
+                       intake != NULL ? mpwc_listing_bytes(listing) : mpwc_tape_words(known.tape),
                        step,
                        &counting,
                        shuffle,

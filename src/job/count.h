@@ -21,6 +21,3 @@ typedef struct {
 MPWC_CHECKED MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing,
                                      MpwcWords *words, MpwcInspector *inspector,
                                      MpwcForeknowledge known, GError **error);
-
-/* Of all the files; 0 without a listing. */
-uint64_t mpwc_stored_bytes(const MpwcListing *listing);

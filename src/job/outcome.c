@@ -1,5 +1,7 @@
 #include "job/outcome.h"
 
+#include "base/proc.h"
+
 /* In a shorter job, chance decides, and nobody waits for it. */
 #define TELLING_SECONDS 0.5
 
@@ -18,11 +20,8 @@ const MpwcTimeName mpwc_time_names[MPWC_TIMES] = {
 /* Not getrusage(), whose peak may be that of the launcher that forked this process. */
 static uint64_t peak_memory(void)
 {
-    g_autofree char *status = NULL;
-    const char *line = g_file_get_contents("/proc/self/status", &status, NULL, NULL)
-                           ? strstr(status, "VmHWM:")
-                           : NULL;
-    return line != NULL ? g_ascii_strtoull(line + strlen("VmHWM:"), NULL, 10) * MPWC_KIB : 0;
+    const int64_t kib = mpwc_proc_number(MPWC_PROC_SELF, "status", "VmHWM:");
+    return kib > 0 ? (uint64_t)kib * MPWC_KIB : 0;
 }
 
 MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcJobTally *tally)

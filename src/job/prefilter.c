@@ -68,7 +68,7 @@ static MPWC_CHECKED bool fill_sketch(const Job *job, Sketching *sketching, GErro
     const MpwcContext *context = job->context;
     g_autoptr(MpwcIntake) intake = sketching->intake =
         mpwc_intake_new(context, job->listing, job->words, job->inspector);
-    MpwcPhase phase = {"sketching:B",  mpwc_stored_bytes(job->listing),
+    MpwcPhase phase = {"sketching:B",  mpwc_listing_bytes(job->listing),
                        sketch_step,    sketching,
                        .serve = serve, .meet = abandon};
     /* What was only skimmed is no ground for a verdict on the input. */

@@ -1,6 +1,7 @@
 #include "output/terminal.h"
 
 #include "base/io.h"
+#include "base/proc.h"
 
 #include <inttypes.h>
 #include <linux/major.h>
@@ -8,24 +9,12 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#define PROC_BYTES (4 * MPWC_KIB)
-
-/* The number after `key` in a file of /proc/PID, or -1. */
-static int64_t read_number(int64_t pid, const char *name, const char *key)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%" PRId64 "/%s", pid, name);
-    g_autofree char *text = mpwc_read_start(path, PROC_BYTES);
-    const char *line = text != NULL ? strstr(text, key) : NULL;
-    return line != NULL ? g_ascii_strtoll(line + strlen(key), NULL, 10) : -1;
-}
-
 /* Not their daemons, which pass output on to a launcher elsewhere. */
 static bool is_launcher(int64_t pid)
 {
     static const char *const names[] = {
         "mpirun", "mpiexec", "mpirun.openmpi", "mpiexec.openmpi", "orterun", "prterun", NULL};
-    g_autofree char *path = g_strdup_printf("/proc/%" PRId64 "/comm", pid);
-    g_autofree char *name = mpwc_read_start(path, PROC_BYTES);
+    g_autofree char *name = mpwc_proc_read(pid, "comm", NULL);
     return name != NULL && g_strv_contains(names, g_strchomp(name));
 }
 
@@ -36,7 +25,7 @@ static bool holds_master(int64_t pid, const struct stat *terminal)
     g_autoptr(GPtrArray) descriptors = mpwc_directory_names(path);
     for (guint i = 0; descriptors != NULL && i < descriptors->len; i++) {
         g_autofree char *name = g_build_filename("fdinfo", descriptors->pdata[i], NULL);
-        if (read_number(pid, name, "\ntty-index:") == minor(terminal->st_rdev))
+        if (mpwc_proc_number(pid, name, "tty-index:") == minor(terminal->st_rdev))
             return true;
     }
     return false;
@@ -45,10 +34,9 @@ static bool holds_master(int64_t pid, const struct stat *terminal)
 /* --output-filename, --output file= and --xml-file copy the ranks' output to files. */
 static bool may_write_files(int64_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%" PRId64 "/cmdline", pid), *line = NULL;
-    gsize size;
-    if (g_getenv("OMPI_MCA_orte_output_filename") != NULL ||
-        !g_file_get_contents(path, &line, &size, NULL))
+    size_t size = 0;
+    g_autofree char *line = mpwc_proc_read(pid, "cmdline", &size);
+    if (g_getenv("OMPI_MCA_orte_output_filename") != NULL || line == NULL)
         return true;
     for (const char *word = line; word < line + size; word += strlen(word) + 1) {
         const char *name = word + strspn(word, "-");
@@ -61,9 +49,8 @@ static bool may_write_files(int64_t pid)
 /* By its device number, as opening it could disturb whatever else it may be. */
 static bool writes_to_terminal(int64_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%" PRId64 "/fd/%d", pid, STDOUT_FILENO);
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISCHR(status.st_mode))
+    if (!mpwc_proc_fstat(pid, STDOUT_FILENO, &status) || !S_ISCHR(status.st_mode))
         return false;
     unsigned kind = major(status.st_rdev);
     return kind == UNIX98_PTY_SLAVE_MAJOR || kind == TTY_MAJOR || kind == TTYAUX_MAJOR;
@@ -76,7 +63,7 @@ bool mpwc_stdout_is_terminal(bool launched)
         return false;
     if (!launched)
         return true;
-    for (int64_t pid = getppid(); pid > 0; pid = read_number(pid, "status", "\nPPid:")) {
+    for (int64_t pid = getppid(); pid > 0; pid = mpwc_proc_parent(pid)) {
         if (is_launcher(pid))
             return writes_to_terminal(pid) && holds_master(pid, &own) && !may_write_files(pid);
     }

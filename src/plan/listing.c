@@ -43,6 +43,14 @@ void mpwc_listing_free(MpwcListing *listing)
     g_free(listing);
 }
 
+uint64_t mpwc_listing_bytes(const MpwcListing *listing)
+{
+    uint64_t bytes = 0;
+    for (guint i = 0; listing != NULL && i < listing->files->len; i++)
+        bytes += mpwc_listing_file(listing, i)->size;
+    return bytes;
+}
+
 char *mpwc_file_path(const MpwcFile *file)
 {
     return g_strconcat(file->directory, file->name, NULL);

@@ -38,6 +38,7 @@ typedef struct {
     bool keeps_roots;
 } MpwcListConfig;
 
+/* `inputs` holds paths, globs and URIs. Each file is listed as often as it is to be counted. */
 MPWC_CHECKED MpwcListing *mpwc_list(const GPtrArray *inputs, const MpwcListConfig *config,
                                     GError **error);
 void mpwc_listing_free(MpwcListing *listing);
@@ -48,6 +49,10 @@ static inline const MpwcFile *mpwc_listing_file(const MpwcListing *listing, size
     return &g_array_index(listing->files, MpwcFile, i);
 }
 
+/* The stored bytes of all its files; 0 for NULL, which is what ranks other than 0 have. */
+uint64_t mpwc_listing_bytes(const MpwcListing *listing);
+
+/* The caller frees it. */
 char *mpwc_file_path(const MpwcFile *file);
 
 /* The whole file, for this node to read. Borrows its path. */
