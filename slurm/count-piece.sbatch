@@ -1,6 +1,8 @@
 #!/bin/bash
 #SBATCH --job-name=mpwc-piece
 #
+# count-piece.sbatch SCRIPTS MPWC DIRECTORY WORK [OPTION...]
+#
 # The job array of submit-pieces: task N counts the files of WORK/list-N into WORK/piece-N.
 set -euo pipefail
 scripts=$1 work=$4 piece=$SLURM_ARRAY_TASK_ID

@@ -1,6 +1,8 @@
 #!/bin/bash
 #SBATCH --job-name=mpwc-merge
 #
+# merge-pieces.sbatch SCRIPTS MPWC DIRECTORY WORK PIECES OUTPUT [OPTION...]
+#
 # The last job of submit-pieces: if every piece is there, merges them and removes WORK.
 set -euo pipefail
 scripts=$1 work=$4 pieces=$5 output=$6
@@ -20,6 +22,8 @@ for ((piece = 0; piece < pieces; piece++)); do
     [[ ! -e $work/piece-$piece/_SKIPPED ]] || skipped+=("$work/piece-$piece/_SKIPPED")
 done
 
+# What mpwc demands of the whole input, such as a record with the --json-field, one piece may meet
+# for all. Each line of the findings is "met" or "unmet", the lack and its remedy.
 lack=$(for ((piece = 0; piece < pieces; piece++)); do cat "$work/findings-$piece"; done |
     LC_ALL=C awk -F '\t' '
         $1 == "met" { met[$2] }

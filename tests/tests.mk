@@ -80,6 +80,7 @@ TIDY_FILES = $(SOURCES) $(wildcard tests/*/*.c)
 lint: $(TIDY_FILES:%=tidy/%)
 	clang-format --dry-run --Werror $(C_FILES)
 	tests/check-results $(wildcard src/*.c src/*/*.[ch])
+	tests/check-layers
 	shellcheck $(SCRIPTS)
 	+@$(SUBMAKE) all BUILD=$(BUILD)/strict PROGRAM=$(BUILD)/strict/mpwc WARNINGS='$(WARNINGS) $(STRICT)' \
 		ARROW='$(ARROW)'

@@ -23,7 +23,7 @@ static bool is_due(const MpwcProgress *progress, int64_t now)
 static void describe(GString *line, const MpwcProgress *progress, const char *unit, double done,
                      double work)
 {
-    double seconds = (double)(progress->shown - progress->phase_started + 1) / SECOND;
+    double seconds = (double)(progress->shown - progress->activity_started + 1) / SECOND;
     g_autofree char *amount = mpwc_format_amount(work > 0 ? work : done, unit);
     g_autofree char *rate = mpwc_format_amount(done / seconds, unit);
     if (work == 0) {
@@ -44,12 +44,13 @@ static void describe(GString *line, const MpwcProgress *progress, const char *un
     }
 }
 
-void mpwc_progress_update(MpwcProgress *progress, const char *phase, uint64_t done, uint64_t work)
+void mpwc_progress_update(MpwcProgress *progress, MpwcActivity activity, uint64_t done,
+                          uint64_t work)
 {
     int64_t now = g_get_monotonic_time();
-    if (phase != progress->phase) {
-        progress->phase = phase;
-        progress->phase_started = now;
+    if (activity.name != progress->activity.name || activity.unit != progress->activity.unit) {
+        progress->activity = activity;
+        progress->activity_started = now;
     }
     if (progress->style == MPWC_PROGRESS_AUTO)
         progress->style = isatty(STDERR_FILENO) ? MPWC_PROGRESS_BAR : MPWC_PROGRESS_LINES;
@@ -57,10 +58,9 @@ void mpwc_progress_update(MpwcProgress *progress, const char *phase, uint64_t do
         return;
     progress->shown = now;
 
-    const char *unit = strchr(phase, ':') + 1;
-    g_autoptr(GString) line = g_string_new_len(phase, unit - phase);
+    g_autoptr(GString) line = g_string_append_c(g_string_new(activity.name), ':');
     /* A pipe has no size, and so overruns the total. */
-    describe(line, progress, unit, (double)done, done <= work ? (double)work : 0);
+    describe(line, progress, activity.unit, (double)done, done <= work ? (double)work : 0);
     progress->bar_showing = progress->style == MPWC_PROGRESS_BAR;
     if (progress->bar_showing)
         (void)fprintf(stderr, "\r%s\033[K", line->str);

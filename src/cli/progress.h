@@ -3,18 +3,22 @@
 
 #include "cli/options.h"
 
+typedef struct {
+    const char *name, *unit; /* static; such as "counting" and "B" */
+} MpwcActivity;
+
 /* Set `style` and `started`, and zero the rest. Times are g_get_monotonic_time()'s. */
 typedef struct {
     MpwcProgressStyle style;
     int64_t started;
-    const char *phase;
-    int64_t phase_started, shown;
+    MpwcActivity activity;
+    int64_t activity_started, shown;
     bool bar_showing;
 } MpwcProgress;
 
-/* A phase is named "what:unit", such as "counting:B". `work` is 0 if it is unknown. Cheap to call
- * often. */
-void mpwc_progress_update(MpwcProgress *progress, const char *phase, uint64_t done, uint64_t work);
+/* `work` is 0 if it is unknown. Cheap to call often. */
+void mpwc_progress_update(MpwcProgress *progress, MpwcActivity activity, uint64_t done,
+                          uint64_t work);
 
 /* Makes way for a message. */
 void mpwc_progress_clear(MpwcProgress *progress);

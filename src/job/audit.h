@@ -3,5 +3,5 @@
 
 #include "base/ledger.h"
 
-/* For the sum of all ranks' ledgers. */
+/* Local. Fails, naming the account, if one is out of balance. For the sum of all ranks' ledgers. */
 MPWC_CHECKED bool mpwc_audit(const MpwcLedger *ledger, GError **error);

@@ -5,8 +5,6 @@
 #include "job/intake.h"
 #include "job/loop.h"
 
-#define BATCHES_A_STEP 16
-
 typedef struct {
     const MpwcContext *context;
     MpwcIntake *intake; /* NULL if there is a tape */
@@ -35,7 +33,7 @@ static MPWC_CHECKED bool drain(Counting *counting, MpwcTurn *turn, GError **erro
         turn->votes = counting->last_drain ? 1 : context->ranks;
         return true;
     }
-    for (size_t i = 0; i < BATCHES_A_STEP && mpwc_combiner_is_draining(counting->combiner) &&
+    for (size_t i = 0; i < MPWC_BATCHES_A_STEP && mpwc_combiner_is_draining(counting->combiner) &&
                        mpwc_shuffle_has_room(counting->shuffle);
          i++) {
         mpwc_figures_switch(context->figures, MPWC_TIME_SHUFFLE);
@@ -174,13 +172,14 @@ MpwcReduced *mpwc_count(const MpwcContext *context, MpwcListing *listing, MpwcWo
         new_combiner(context, words, reduced->division, left_of(budgets->table, budgets, known));
     g_autoptr(MpwcShuffle) shuffle = mpwc_shuffle_new(context, router, reduced->sorter);
     Counting counting = {context, intake, known, combiner, shuffle, reduced->division};
-    MpwcPhase phase = {intake != NULL ? "counting:B" : "counting:n-grams",
-                       intake != NULL ? mpwc_listing_bytes(listing) : mpwc_tape_words(known.tape),
-                       step,
-                       &counting,
-                       shuffle,
-                       intake != NULL ? serve : NULL,
-                       choose_splitters};
+    const MpwcPhase phase = {.activity = {"counting", intake != NULL ? "B" : "n-grams"},
+                             .work = intake != NULL ? mpwc_listing_bytes(listing)
+                                                    : mpwc_tape_words(known.tape),
+                             .step = step,
+                             .self = &counting,
+                             .shuffle = shuffle,
+                             .serve = intake != NULL ? serve : NULL,
+                             .collective = choose_splitters};
     if (!mpwc_run_phase(context, &phase, error) ||
         (intake != NULL && !mpwc_intake_conclude(intake, error)))
         return NULL;

@@ -28,7 +28,8 @@ MPWC_CHECKED bool mpwc_destination_stage(MpwcDestination *destination, GError **
 /* How to write parts there, but for their numbers. The same on all ranks. */
 MpwcPartsConfig mpwc_destination_parts(const MpwcDestination *destination);
 
-/* Gives the result its name, and writes the statistics. Fails only for the result. */
+/* Gives the result its name, and writes the statistics and the report. Fails only for the result.
+ */
 MPWC_CHECKED bool mpwc_destination_commit(MpwcDestination *destination, const MpwcOutcome *outcome,
                                           GError **error);
 

@@ -53,7 +53,7 @@ static inline void mpwc_figures_switch(MpwcFigures *figures, MpwcTime next)
     figures->running = next;
 }
 
-/* Collective. */
+/* Collective. The sum of all ranks' tallies. */
 MpwcJobTally mpwc_figures_sum(const MpwcFigures *figures, MpwcComm *comm);
 
 /* Adds low + 2^32 * high. */
@@ -61,4 +61,5 @@ void mpwc_tally_add_words(MpwcJobTally *tally, uint64_t low, uint64_t high);
 /* Saturates at 2^64 - 1, which only --merge can reach. */
 uint64_t mpwc_tally_words(const MpwcJobTally *tally);
 
+/* In seconds, since the process started. */
 double mpwc_figures_age(const MpwcFigures *figures);

@@ -41,7 +41,7 @@ static MPWC_CHECKED bool add_named_inputs(const MpwcLaunch *launch, const char *
 
 static void show_progress(void *progress, uint64_t files)
 {
-    mpwc_progress_update(progress, "listing:files", files, 0);
+    mpwc_progress_update(progress, (MpwcActivity){"listing", "files"}, files, 0);
 }
 
 MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output, GError **error)

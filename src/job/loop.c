@@ -50,10 +50,10 @@ static void act_on_beat(Loop *loop)
     if (is_in_round(loop))
         loop->moved_at = loop->now;
     if (context->rank == 0)
-        mpwc_progress_update(context->progress, phase->name, beat->done, beat->work);
+        mpwc_progress_update(context->progress, phase->activity, beat->done, beat->work);
     if (beat->failed == 0 && beat->votes >= context->ranks) {
         GError *error = NULL;
-        mpwc_comm_keep_failure(context->comm, phase->meet(phase->self, &error), &error);
+        mpwc_comm_keep_failure(context->comm, phase->collective(phase->self, &error), &error);
         loop->turn.votes = 0;
     }
 }

@@ -9,12 +9,14 @@ typedef struct {
     bool moved;    /* the step did more than find that it must wait */
     bool finished; /* take no more steps */
     uint64_t done; /* of the phase's work */
+    /* For the phase's collective: 1 to wait for the others' votes, or the number of ranks to have
+     * it run now. */
     uint64_t votes;
 } MpwcTurn;
 
 typedef struct {
-    const char *name; /* for progress: see mpwc_progress_update() */
-    uint64_t work;    /* this rank's part of the total; 0 if unknown */
+    MpwcActivity activity;
+    uint64_t work; /* this rank's part of the total; 0 if unknown */
 
     /* Takes a few milliseconds at most, and charges its time in the figures. */
     MPWC_CHECKED bool (*step)(void *self, MpwcTurn *turn, GError **error);
@@ -24,8 +26,9 @@ typedef struct {
     MpwcShuffle *shuffle; /* steps are taken only while its sorter is not spilling */
     /* Answers other ranks, also after this one has finished. */
     void (*serve)(void *self);
-    /* Collective. Runs on all ranks when their votes add up to one each, and resets them. */
-    MPWC_CHECKED bool (*meet)(void *self, GError **error);
+    /* Runs on all ranks at the beat whose votes reach the number of ranks, and resets them. It
+     * alone may wait for other ranks. */
+    MPWC_CHECKED bool (*collective)(void *self, GError **error);
 } MpwcPhase;
 
 /* Collective. Returns when every rank has finished, or one has failed, and agrees. */

@@ -4,8 +4,6 @@
 #include "reduce/contenders.h"
 #include "reduce/histogram.h"
 
-#define BATCHES_A_STEP 16
-
 /* A pass that gives its totals, or only the first `wanted` of them, to a sink. */
 typedef struct {
     MpwcPass pass;
@@ -31,7 +29,8 @@ static MPWC_CHECKED bool run_survey(const char *name, Survey *survey, GError **e
     const MpwcReduced *summed = survey->pass.reduced;
     const uint64_t work = survey->wanted == UINT64_MAX ? mpwc_sorter_records(summed->sorter) : 0;
     mpwc_sorter_rewind(summed->sorter, false);
-    return mpwc_run_phase(summed->context, &(MpwcPhase){name, work, survey_step, survey}, error);
+    return mpwc_run_phase(summed->context,
+                          &(MpwcPhase){{name, "records"}, work, survey_step, survey}, error);
 }
 
 bool mpwc_find_floor(MpwcReduced *summed, bool tallies, uint64_t *least, GError **error)
@@ -40,7 +39,7 @@ bool mpwc_find_floor(MpwcReduced *summed, bool tallies, uint64_t *least, GError 
     g_autofree MpwcHistogram *histogram = g_new0(MpwcHistogram, 1);
     Survey survey = {
         {summed, *least, .tallies = tallies}, mpwc_histogram_sink(histogram), UINT64_MAX};
-    if (!run_survey("ranking:records", &survey, error))
+    if (!run_survey("ranking", &survey, error))
         return false;
     mpwc_comm_sum(context->comm, histogram->words, MPWC_HISTOGRAM_BUCKETS);
     uint64_t floor = mpwc_histogram_floor(histogram, context->options->top);
@@ -65,7 +64,7 @@ static MPWC_CHECKED bool choose_splitters(MpwcReduced *summed, uint64_t least,
     Survey survey = {{summed, least, .sieve = mpwc_contenders_sieve(&contenders)},
                      mpwc_ranges_thinner(&thinning),
                      mpwc_sums_in_word_order(context) ? UINT64_MAX : thinning.wanted};
-    const bool sampled = run_survey("sampling:records", &survey, error);
+    const bool sampled = run_survey("sampling", &survey, error);
     if (sampled)
         mpwc_agree_on_splitters(context, division, mpwc_buffer_bytes(&thinning.sample));
     mpwc_buffer_clear(&thinning.sample);
@@ -78,7 +77,7 @@ static MPWC_CHECKED bool set_quota(MpwcReduced *ordered, GError **error)
     const MpwcContext *context = ordered->context;
     MpwcQuota *quota = ordered->quota = mpwc_quota_new(ordered->division, top_of_groups(context));
     Survey survey = {{ordered}, mpwc_quota_surveyor(quota), UINT64_MAX};
-    if (!run_survey("ranking:records", &survey, error))
+    if (!run_survey("ranking", &survey, error))
         return false;
     mpwc_comm_sum(context->comm, mpwc_quota_tails(quota),
                   mpwc_division_segments(ordered->division));
@@ -97,7 +96,7 @@ static MPWC_CHECKED bool order_step(void *self, MpwcTurn *turn, GError **error)
     MpwcPass *pass = &ordering->pass;
     const MpwcContext *context = pass->reduced->context;
     for (size_t i = 0;
-         i < BATCHES_A_STEP && !pass->done && mpwc_shuffle_has_room(ordering->shuffle); i++) {
+         i < MPWC_BATCHES_A_STEP && !pass->done && mpwc_shuffle_has_room(ordering->shuffle); i++) {
         mpwc_figures_switch(context->figures, MPWC_TIME_SHUFFLE);
         if (!mpwc_pass_next(pass, error))
             return false;
@@ -145,8 +144,11 @@ MpwcReduced *mpwc_order(const MpwcContext *context, MpwcReduced *summed, GError 
         mpwc_shuffle_new(context, mpwc_division_router(ordered->division), ordered->sorter);
     Ordering ordering = {{summed, least, .tallies = !has_floor, mpwc_contenders_sieve(&contenders)},
                          shuffle};
-    MpwcPhase phase = {"ordering:records", mpwc_sorter_records(summed->sorter), order_step,
-                       &ordering, shuffle};
+    const MpwcPhase phase = {.activity = {"ordering", "records"},
+                             .work = mpwc_sorter_records(summed->sorter),
+                             .step = order_step,
+                             .self = &ordering,
+                             .shuffle = shuffle};
     mpwc_sorter_rewind(summed->sorter, true);
     if (!mpwc_run_phase(context, &phase, error))
         return NULL;

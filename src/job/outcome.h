@@ -20,7 +20,7 @@ typedef struct {
     uint32_t n_ranks;
 } MpwcOutcome;
 
-/* Collective. */
+/* Collective. `tally` is the whole job's. */
 MpwcOutcome mpwc_outcome_gather(const MpwcContext *context, const MpwcJobTally *tally);
 void mpwc_outcome_clear(MpwcOutcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcOutcome, mpwc_outcome_clear)
@@ -32,4 +32,5 @@ char *mpwc_outcome_start(const MpwcOutcome *outcome);
  * set it. */
 char *mpwc_outcome_verdict(const MpwcOutcome *outcome);
 
+/* What --stats, and people, call each kind of time. */
 extern const MpwcTimeName mpwc_time_names[MPWC_TIMES];

@@ -68,9 +68,12 @@ static MPWC_CHECKED bool fill_sketch(const Job *job, Sketching *sketching, GErro
     const MpwcContext *context = job->context;
     g_autoptr(MpwcIntake) intake = sketching->intake =
         mpwc_intake_new(context, job->listing, job->words, job->inspector);
-    MpwcPhase phase = {"sketching:B",  mpwc_listing_bytes(job->listing),
-                       sketch_step,    sketching,
-                       .serve = serve, .meet = abandon};
+    const MpwcPhase phase = {.activity = {"sketching", "B"},
+                             .work = mpwc_listing_bytes(job->listing),
+                             .step = sketch_step,
+                             .self = sketching,
+                             .serve = serve,
+                             .collective = abandon};
     /* What was only skimmed is no ground for a verdict on the input. */
     return mpwc_run_phase(context, &phase, error) &&
            (sketching->abandoned || mpwc_intake_conclude(intake, error));
@@ -99,18 +102,18 @@ typedef struct {
     MpwcForeknowledge known; /* nothing if a screen would not help */
     MpwcCell floor;
     uint64_t fingerprint;
-} Filter;
+} Prefilter;
 
-static void clear_filter(Filter *filter)
+static void clear_prefilter(Prefilter *filter)
 {
     g_clear_pointer(&filter->known.screen, mpwc_screen_free);
     g_clear_pointer(&filter->known.tape, mpwc_tape_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, clear_filter)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prefilter, clear_prefilter)
 
 /* The floor is `least`, or a guess for `top` if that is not 0 and the guess is higher. */
-static MPWC_CHECKED bool make_filter(const Job *job, uint64_t least, uint64_t top, Filter *filter,
-                                     GError **error)
+static MPWC_CHECKED bool make_prefilter(const Job *job, uint64_t least, uint64_t top,
+                                        Prefilter *filter, GError **error)
 {
     const MpwcContext *context = job->context;
     g_autoptr(MpwcSketch) sketch =
@@ -139,7 +142,7 @@ static MPWC_CHECKED bool make_filter(const Job *job, uint64_t least, uint64_t to
 
 /* Collective. Not so if --keep-going has passed over a read that failed only once, or if a file
  * has changed in a way that its stamp does not show. */
-static bool saw_same_text(const MpwcContext *context, const Filter *filter)
+static bool saw_same_text(const MpwcContext *context, const Prefilter *filter)
 {
     uint64_t fingerprint = mpwc_screen_fingerprint(filter->known.screen);
     mpwc_comm_sum(context->comm, &fingerprint, 1);
@@ -148,7 +151,7 @@ static bool saw_same_text(const MpwcContext *context, const Filter *filter)
 
 /* Sets *kept to the counts if they hold the whole result. Otherwise forgets them, and sets *least
  * to a floor for another try, or to 1. */
-static MPWC_CHECKED bool count_sifted(const Job *job, const Filter *filter, MpwcReduced **kept,
+static MPWC_CHECKED bool count_sifted(const Job *job, const Prefilter *filter, MpwcReduced **kept,
                                       uint64_t *least, GError **error)
 {
     const MpwcContext *context = job->context;
@@ -180,8 +183,8 @@ MpwcReduced *mpwc_count_wanted(const MpwcContext *context, MpwcListing *listing,
     uint64_t least = context->options->min_count, top = mpwc_overall_top(context->options);
     MpwcReduced *reduced = NULL;
     for (size_t try = 0; try < TRIES && plan.cells > 0 && (least > 1 || top > 0); try++) {
-        g_auto(Filter) filter = {0};
-        if (!make_filter(&job, least, top, &filter, error))
+        g_auto(Prefilter) filter = {0};
+        if (!make_prefilter(&job, least, top, &filter, error))
             return NULL;
         if (filter.known.screen == NULL)
             break;

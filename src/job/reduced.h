@@ -8,7 +8,7 @@
 typedef struct {
     MpwcSorter *sorter;
     MpwcDivision *division; /* NULL if the words were only spread evenly, to be summed */
-    bool sifted;            /* the figures have its totals, and those too rare are gone */
+    bool sifted;            /* its totals are tallied, and those too rare are gone */
     const MpwcContext *context;
     MpwcQuota *quota; /* for --top within groups; else NULL */
     uint64_t lines;   /* if it is sifted: how many of its records may be in the result */
@@ -25,9 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcReduced, mpwc_reduced_free)
 /* One pass over the totals. Set the first four members, and zero the rest. */
 typedef struct {
     MpwcReduced *reduced;
-    uint64_t least; /* rarer words are passed over */
-    bool tallies; /* adds the totals to the figures and the ledger, as one whole pass of a job must
-                   */
+    uint64_t least;  /* rarer words are passed over */
+    bool tallies;    /* enters the totals in the figures and the ledger; one pass of a job does */
     MpwcSieve sieve; /* for those that are not rare; may be zeroed */
 
     MpwcRecord records[MPWC_RECORD_BATCH];

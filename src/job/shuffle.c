@@ -4,8 +4,6 @@
  * do not hold them up again in turn. */
 #define JOINS_SPILL 0.6
 
-#define BATCHES_A_STEP 16
-
 struct MpwcShuffle {
     const MpwcContext *context;
     MpwcRouter router;
@@ -65,7 +63,7 @@ bool mpwc_shuffle_step(MpwcShuffle *shuffle, bool *moved, GError **error)
         return spilled;
     }
     MpwcRecord records[MPWC_RECORD_BATCH];
-    for (size_t i = 0, n; i < BATCHES_A_STEP && !shuffle->spilling &&
+    for (size_t i = 0, n; i < MPWC_BATCHES_A_STEP && !shuffle->spilling &&
                           (n = mpwc_exchange_take(shuffle->exchange, records)) > 0;
          i++) {
         mpwc_figures_switch(figures, MPWC_TIME_SHUFFLE);

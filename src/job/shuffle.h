@@ -7,6 +7,9 @@
 #include "shuffle/division.h"
 #include "shuffle/exchange.h"
 
+/* A step of the job loop handles up to this many batches of records, and so stays short. */
+#define MPWC_BATCHES_A_STEP 16
+
 typedef struct MpwcShuffle MpwcShuffle;
 
 /* Borrows its arguments. */

@@ -79,8 +79,11 @@ bool mpwc_write_skipped(const MpwcContext *context, MpwcPlace place, GError **er
         NULL);
     g_autoptr(MpwcShuffle) shuffle =
         mpwc_shuffle_new(context, (MpwcRouter){route_to_first}, entries->sorter);
-    MpwcPhase phase = {"gathering:errors", context->figures->tally.skipped, gather_step,
-                       &(Gathering){context->skipped, shuffle}, shuffle};
+    const MpwcPhase phase = {.activity = {"gathering", "errors"},
+                             .work = context->figures->tally.skipped,
+                             .step = gather_step,
+                             .self = &(Gathering){context->skipped, shuffle},
+                             .shuffle = shuffle};
     return mpwc_run_phase(context, &phase, error) &&
            mpwc_comm_agree(context->comm, context->rank != 0 || write_list(entries, place, error),
                            error);

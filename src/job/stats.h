@@ -6,5 +6,5 @@
 
 extern const MpwcSideKind mpwc_stats_kind;
 
-/* Only on rank 0. */
+/* Only on rank 0. The caller frees the text. */
 char *mpwc_stats_format(const MpwcContext *context, const MpwcOutcome *outcome);

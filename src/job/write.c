@@ -7,8 +7,6 @@
 #define MESSAGE_MOST  (256 * MPWC_KIB)
 #define MESSAGE_LEAST (4 * MPWC_KIB)
 
-#define BATCHES_A_STEP 16
-
 /* Every rank: from its totals to messages of lines. */
 typedef struct {
     MpwcPass pass;
@@ -96,7 +94,7 @@ static MPWC_CHECKED bool produce(Writing *writing, MpwcTurn *turn, GError **erro
         return true;
     mpwc_figures_switch(context->figures, MPWC_TIME_WRITE);
     turn->moved = true;
-    for (size_t i = 0; i < BATCHES_A_STEP && !pass->done && producer->wanted > 0; i++) {
+    for (size_t i = 0; i < MPWC_BATCHES_A_STEP && !pass->done && producer->wanted > 0; i++) {
         if (producer->formatted == pass->n) {
             producer->formatted = 0;
             if (!mpwc_pass_next(pass, error))
@@ -250,7 +248,10 @@ bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
     if (options->output == NULL)
         mpwc_progress_end_bar(context->progress);
 
-    MpwcPhase phase = {"writing:records", mpwc_sorter_records(reduced->sorter), step, &writing};
+    const MpwcPhase phase = {.activity = {"writing", "records"},
+                             .work = mpwc_sorter_records(reduced->sorter),
+                             .step = step,
+                             .self = &writing};
     mpwc_sorter_rewind(reduced->sorter, true);
     bool written = mpwc_run_phase(context, &phase, error);
     context->figures->tally.written_lines = writing.writer.written;

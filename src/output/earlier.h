@@ -12,6 +12,7 @@ typedef struct {
     MpwcKeyShape keys;
 } MpwcLikeness;
 
+/* Each fails, with the reason, unless the path may be replaced. Neither changes anything. */
 MPWC_CHECKED bool mpwc_earlier_check_file(const char *path, const MpwcLikeness *likeness,
                                           GError **error);
 

@@ -6,7 +6,7 @@
 typedef struct {
     const char *staging; /* where files are made; NULL for standard output */
     const char *shown;   /* what messages call that directory */
-    bool single_file;    /* then they call any file in it so */
+    bool single_file;    /* messages then call each file `shown`, and not a name below it */
 } MpwcPlace;
 
 typedef struct MpwcOutFile MpwcOutFile;
@@ -17,6 +17,7 @@ MPWC_CHECKED MpwcOutFile *mpwc_out_file_open(const MpwcPlace *place, const char 
 void mpwc_out_file_free(MpwcOutFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcOutFile, mpwc_out_file_free)
 
-/* Unbuffered: give it large blocks. */
+/* Give it large blocks: without a codec, each is one write. */
 MPWC_CHECKED bool mpwc_out_file_write(MpwcOutFile *file, MpwcBytes bytes, GError **error);
+/* Flushes and closes it. It must still be freed. */
 MPWC_CHECKED bool mpwc_out_file_finish(MpwcOutFile *file, GError **error);

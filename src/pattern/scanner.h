@@ -27,10 +27,12 @@ typedef struct {
     const char *problem; /* the first failure, which ends the pattern: callers need not check */
 } MpwcScanner;
 
+/* Copies the pattern, which is UTF-8. */
 MpwcScanner mpwc_scanner_open(MpwcBytes pattern);
 void mpwc_scanner_clear(MpwcScanner *scanner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcScanner, mpwc_scanner_clear)
 
+/* Keeps the problem, which is static, unless there is one already. */
 void mpwc_scanner_fail(MpwcScanner *scanner, const char *problem);
 
 /* These pass over spaces and comments first, under (?x). */
@@ -51,6 +53,7 @@ bool mpwc_scanner_at_escape(MpwcScanner *scanner, const char *letters);
 /* Takes a character, or an escape that must stand for one. */
 UChar32 mpwc_scanner_literal(MpwcScanner *scanner);
 
+/* The rule that the flags now give. */
 MpwcCase mpwc_scanner_case(const MpwcScanner *scanner);
 
 static inline bool mpwc_char_is_one_of(UChar32 c, const char *ascii)

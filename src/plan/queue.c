@@ -13,10 +13,10 @@
 /* Places on the line along which plan->rest is laid are sums of costs. */
 typedef struct {
     uint64_t from, to;
-} Run;
+} Stretch;
 
 typedef struct {
-    Run run;
+    Stretch stretch;
     uint64_t stream_cost; /* of its last task, if that can be shared out; else 0 */
     uint32_t helpers;
 } Rank;
@@ -26,7 +26,7 @@ struct MpwcQueue {
     bool local_given;
     guint large_given;
     uint64_t *starts; /* of each file on the line, and its end */
-    uint64_t left;    /* in all runs */
+    uint64_t left;    /* in all stretches */
     Rank *ranks;
 };
 
@@ -48,7 +48,7 @@ MpwcQueue *mpwc_queue_new(const MpwcPlan *plan)
     queue->starts[n] = queue->left;
     for (uint64_t rank = 0, from = 0; rank < plan->ranks; rank++) {
         uint64_t to = from + (queue->left - from) / (plan->ranks - rank);
-        queue->ranks[rank].run = (Run){from, to};
+        queue->ranks[rank].stretch = (Stretch){from, to};
         from = to;
     }
     return queue;
@@ -77,42 +77,43 @@ static uint64_t least_at(const MpwcQueue *queue, uint64_t place)
     return planned_at(queue->plan->rest, file_at(queue, place))->least;
 }
 
-static uint64_t length(Run run)
+static uint64_t length(Stretch stretch)
 {
-    return run.to - run.from;
+    return stretch.to - stretch.from;
 }
 
-static void steal(MpwcQueue *queue, Run *own)
+static void steal(MpwcQueue *queue, Stretch *own)
 {
-    Run *longest = own;
+    Stretch *longest = own;
     for (uint32_t rank = 0; rank < queue->plan->ranks; rank++) {
-        if (length(queue->ranks[rank].run) > length(*longest))
-            longest = &queue->ranks[rank].run;
+        if (length(queue->ranks[rank].stretch) > length(*longest))
+            longest = &queue->ranks[rank].stretch;
     }
     uint64_t kept = length(*longest) / 2;
-    *own = (Run){longest->from + (kept < least_at(queue, longest->from) ? 0 : kept), longest->to};
+    *own =
+        (Stretch){longest->from + (kept < least_at(queue, longest->from) ? 0 : kept), longest->to};
     longest->to = own->from;
 }
 
 /* A file that cannot be divided goes with the place where it starts, so the task may stay empty. */
-static void take_from_run(MpwcQueue *queue, Run *run, MpwcBuffer *task)
+static void take_from_stretch(MpwcQueue *queue, Stretch *stretch, MpwcBuffer *task)
 {
     const MpwcPlan *plan = queue->plan;
-    const size_t first = file_at(queue, run->from);
-    uint64_t cost = MAX(queue->left / plan->ranks / TASKS_A_SHARE, least_at(queue, run->from));
-    uint64_t to = length(*run) < cost + cost / 2 ? run->to : run->from + cost;
+    const size_t first = file_at(queue, stretch->from);
+    uint64_t cost = MAX(queue->left / plan->ranks / TASKS_A_SHARE, least_at(queue, stretch->from));
+    uint64_t to = length(*stretch) < cost + cost / 2 ? stretch->to : stretch->from + cost;
     to = MIN(to, queue->starts[MIN(first + FILES_A_TASK, plan->rest->len)]);
     for (size_t i = first; queue->starts[i] < to; i++) {
         const MpwcPlanned *planned = planned_at(plan->rest, i);
         const uint64_t start = queue->starts[i];
         if (planned->divisible)
-            mpwc_plan_append(plan, planned, MAX(start, run->from) - start,
+            mpwc_plan_append(plan, planned, MAX(start, stretch->from) - start,
                              MIN(to - start, planned->cost), task);
-        else if (start >= run->from)
+        else if (start >= stretch->from)
             mpwc_plan_append(plan, planned, 0, planned->cost, task);
     }
-    queue->left -= to - run->from;
-    run->from = to;
+    queue->left -= to - stretch->from;
+    stretch->from = to;
 }
 
 static void take_whole(const MpwcQueue *queue, const MpwcPlanned *planned, Rank *rank,
@@ -152,9 +153,9 @@ MpwcGrant mpwc_queue_claim(MpwcQueue *queue, uint32_t rank, MpwcBuffer *task)
     if (task->size == before && queue->large_given < plan->large->len)
         take_whole(queue, planned_at(plan->large, queue->large_given++), claimant, task);
     while (task->size == before && queue->left > 0) {
-        if (length(claimant->run) == 0)
-            steal(queue, &claimant->run);
-        take_from_run(queue, &claimant->run, task);
+        if (length(claimant->stretch) == 0)
+            steal(queue, &claimant->stretch);
+        take_from_stretch(queue, &claimant->stretch, task);
     }
     return task->size > before ? (MpwcGrant){MPWC_GRANT_TASK} : find_stream(queue);
 }

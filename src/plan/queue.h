@@ -1,8 +1,9 @@
 /* The tasks that are left. Rank 0 holds the queue, and answers each claim from it.
  *
  * Large files that cannot be divided go first, costliest first. The others are laid end to end, and
- * each rank has a long run of them, so that it reads on where it left off. Tasks shrink with the
- * work that is left. A rank whose run is used up takes over the far half of the longest other. */
+ * each rank has a long stretch of them, so that it reads on where it left off. Tasks shrink with
+ * the work that is left. A rank whose stretch is used up takes over the far half of the longest
+ * other. */
 #pragma once
 
 #include "plan/plan.h"

@@ -17,5 +17,6 @@ typedef struct {
     uint32_t first_rank, end_rank, first_part, end_part;
 } MpwcTeam;
 
+/* A team by its index, and by one of its ranks. Its ranks and parts stop short of their ends. */
 MpwcTeam mpwc_team_at(MpwcRoster roster, uint32_t index);
 MpwcTeam mpwc_team_of(MpwcRoster roster, uint32_t rank);

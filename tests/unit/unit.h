@@ -1,5 +1,4 @@
-/* What the unit tests share. Each test_*.c file is one suite, for the directory of src/ so named.
- */
+/* What the unit tests share. Each test_*.c file is one suite, for the part of src/ so named. */
 #pragma once
 
 #include "base/buffer.h"
