@@ -79,6 +79,19 @@ MPWC_INLINE size_t mpwc_lane_find(MpwcBytes text, MpwcLane (*find)(MpwcLane))
     return text.size;
 }
 
+/* Whether `find` marks none of some padded bytes. Most words take no branch on their length. */
+MPWC_INLINE bool mpwc_is_unmarked(MpwcBytes text, MpwcLane (*find)(MpwcLane))
+{
+    const size_t at_once = 3 * sizeof(MpwcLane);
+    if (G_UNLIKELY(text.size > at_once))
+        return mpwc_lane_find(text, find) == text.size;
+    const uint8_t *keep = mpwc_mask_ramp + MPWC_PADDING - text.size;
+    MpwcLane marks = {0};
+    for (size_t at = 0; at < at_once; at += sizeof(MpwcLane))
+        marks |= find(mpwc_lane_load(text.data + at)) & mpwc_lane_load(keep + at);
+    return !mpwc_lane_any(marks);
+}
+
 /* The first n (0 to 8) of some padded bytes, zero-filled, as a number that sorts as they do. */
 MPWC_INLINE uint64_t mpwc_load_prefix(const uint8_t *from, size_t n)
 {

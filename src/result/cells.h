@@ -29,19 +29,6 @@ MPWC_INLINE uint8_t *mpwc_put_text(uint8_t *to, const char *text)
     return mempcpy(to, text, strlen(text));
 }
 
-/* Whether `find` marks none of some padded bytes. Most words take no branch on their length. */
-MPWC_INLINE bool mpwc_is_unmarked(MpwcBytes text, MpwcLane (*find)(MpwcLane))
-{
-    const size_t at_once = 3 * sizeof(MpwcLane);
-    if (G_UNLIKELY(text.size > at_once))
-        return mpwc_lane_find(text, find) == text.size;
-    const uint8_t *keep = mpwc_mask_ramp + MPWC_PADDING - text.size;
-    MpwcLane marks = {0};
-    for (size_t at = 0; at < at_once; at += sizeof(MpwcLane))
-        marks |= find(mpwc_lane_load(text.data + at)) & mpwc_lane_load(keep + at);
-    return !mpwc_lane_any(marks);
-}
-
 /* A row is `open`, the word, `before_count`, the count and `close`. With groups, `open_group`, the
  * group and `after_group` take the place of `open`. */
 typedef struct {

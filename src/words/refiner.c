@@ -47,6 +47,11 @@ MpwcBatch mpwc_refine_more(MpwcRefiner *refiner, bool *more)
     return mpwc_segment_more(refiner->segmenter, more);
 }
 
+bool mpwc_refiner_keeps_ascii(const MpwcRefiner *refiner)
+{
+    return !refiner->rules->lowercase && !refiner->rules->unicode;
+}
+
 bool mpwc_refiner_splits(const MpwcRefiner *refiner)
 {
     return refiner->segmenter != NULL;

@@ -15,5 +15,8 @@ void mpwc_refiner_free(MpwcRefiner *refiner);
 MpwcBatch mpwc_refine(MpwcRefiner *refiner, MpwcBytes token, bool *more);
 MpwcBatch mpwc_refine_more(MpwcRefiner *refiner, bool *more);
 
+/* Whether a token of ASCII is its own one word. */
+bool mpwc_refiner_keeps_ascii(const MpwcRefiner *refiner);
+
 /* Whether a token may have any number of words, rather than one. */
 bool mpwc_refiner_splits(const MpwcRefiner *refiner);

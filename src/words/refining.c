@@ -8,7 +8,7 @@
 struct MpwcRefining {
     MpwcRefiner *refiner;
     const MpwcStopwords *stopwords;
-    bool stored;
+    bool stored, keeps_ascii;
     const MpwcRecord *tokens; /* those not yet begun */
     size_t tokens_left;
 
@@ -27,6 +27,7 @@ MpwcRefining *mpwc_refining_new(MpwcRefiner *refiner, const MpwcStopwords *stopw
     refining->refiner = refiner;
     refining->stopwords = stopwords;
     refining->stored = stored;
+    refining->keeps_ascii = stopwords == NULL && mpwc_refiner_keeps_ascii(refiner);
     return refining;
 }
 
@@ -78,6 +79,28 @@ static MPWC_CHECKED bool begin_token(MpwcRefining *refining, GError **error)
     return true;
 }
 
+MPWC_INLINE MpwcLane find_high_bytes(MpwcLane bytes)
+{
+    return (MpwcLane)(bytes >= 0x80);
+}
+
+/* Gives the next tokens as they are, for as long as they are ASCII and the pull has room. */
+static size_t pass_ascii(MpwcRefining *refining, MpwcRecord *to, size_t room, size_t *taken)
+{
+    const MpwcRecord *tokens = refining->tokens;
+    const size_t most = MIN(room, refining->tokens_left);
+    size_t n = 0, bytes = *taken;
+    for (; n < most && bytes < PULL_BYTES && mpwc_is_unmarked(tokens[n].word, find_high_bytes);
+         n++) {
+        bytes += tokens[n].word.size;
+        to[n] = tokens[n];
+    }
+    refining->tokens += n;
+    refining->tokens_left -= n;
+    *taken = bytes;
+    return n;
+}
+
 bool mpwc_refining_next(MpwcRefining *refining, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
                         bool *done, GError **error)
 {
@@ -100,6 +123,9 @@ bool mpwc_refining_next(MpwcRefining *refining, MpwcRecord refined[MPWC_RECORD_B
             refining->words = mpwc_refine_more(refining->refiner, &refining->more);
             refining->next_word = 0;
             taken = PULL_BYTES;
+        } else if (refining->keeps_ascii &&
+                   mpwc_is_unmarked(refining->tokens->word, find_high_bytes)) {
+            found += pass_ascii(refining, refined + found, MPWC_RECORD_BATCH - found, &taken);
         } else {
             taken += refining->tokens->word.size;
             if (!begin_token(refining, error))
