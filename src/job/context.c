@@ -31,6 +31,7 @@ MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_
         .progress = g_new(MpwcProgress, 1),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .keys = g_new(MpwcKeyShape, 1),
+        .manifest = g_new0(MpwcManifest, 1),
         .only = g_checksum_new(G_CHECKSUM_SHA256),
     };
     *context->keys = (MpwcKeyShape){options->by != MPWC_GROUP_BY_NOTHING, options->rules.lines};
@@ -47,6 +48,7 @@ void mpwc_context_free(MpwcContext *context)
     mpwc_mail_free(context->mail);
     g_ptr_array_unref(context->notes);
     g_checksum_free(context->only);
+    g_free(context->manifest);
     g_free(context->keys);
     g_free(context->progress);
     g_free(context->census);

@@ -6,6 +6,7 @@
 #include "comm/mail.h"
 #include "job/figures.h"
 #include "job/resources.h"
+#include "plan/manifest.h"
 #include "report/census.h"
 #include "result/layout.h"
 
@@ -21,9 +22,10 @@ typedef struct {
     MpwcFigures *figures;
     MpwcCensus *census; /* of this rank's totals; NULL without --report */
     MpwcProgress *progress;
-    GPtrArray *notes;   /* owns its strings; rank 0 prints its own after the summary */
-    MpwcKeyShape *keys; /* --merge learns it from its inputs, in mpwc_destination_try() */
-    GChecksum *only;    /* of the --only list, once that is loaded */
+    GPtrArray *notes;       /* owns its strings; rank 0 prints its own after the summary */
+    MpwcKeyShape *keys;     /* --merge learns it from its inputs, in mpwc_destination_try() */
+    MpwcManifest *manifest; /* what the counts mean; only on rank 0, and from then on */
+    GChecksum *only;        /* of the --only list, once that is loaded */
 } MpwcContext;
 
 /* Collective; NULL on all ranks or on none. Borrows the options and the comm. */

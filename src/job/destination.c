@@ -24,7 +24,6 @@ struct MpwcDestination {
 
     /* Only on rank 0. */
     MpwcTarget target;
-    MpwcManifest manifest;
     bool inputs_were_cut;
     MpwcSideFile *sides[SIDES]; /* NULL if they are not wanted */
     GError *side_failure;       /* the first; it waits until the result is safe */
@@ -137,7 +136,8 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
                                   GError **error)
 {
     const MpwcOptions *options = destination->context->options;
-    destination->manifest = (MpwcManifest){
+    MpwcManifest *manifest = destination->context->manifest;
+    *manifest = (MpwcManifest){
         .parts = destination->context->parts,
         .counts = options->rules.once == MPWC_ONCE_PER_FILE   ? MPWC_COUNTS_FILES
                   : options->rules.once == MPWC_ONCE_PER_LINE ? MPWC_COUNTS_LINES
@@ -149,19 +149,18 @@ static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListin
         .top = options->top,
         .min_count = MAX(options->min_count, 1),
     };
-    describe_settings(destination->context, destination->manifest.settings);
-    if (options->selection.merging && !mpwc_results_inherit(listing, &destination->manifest, error))
+    describe_settings(destination->context, manifest->settings);
+    if (options->selection.merging && !mpwc_results_inherit(listing, manifest, error))
         return false;
     destination->inputs_were_cut = options->selection.merging && mpwc_results_are_cut(listing);
     MpwcKeyShape *keys = destination->context->keys;
-    *keys = mpwc_manifest_keys(&destination->manifest);
+    *keys = mpwc_manifest_keys(manifest);
     if (options->format != &mpwc_tsv_rows)
-        destination->manifest.settings[MPWC_SETTING_SEPARATOR] =
-            NULL; /* that of a merge's inputs */
+        manifest->settings[MPWC_SETTING_SEPARATOR] = NULL; /* that of a merge's inputs */
     /* A format alone is no reason to refuse a result whose words need no repair. */
     keys->utf8 =
         options->implies_repair && options->selection.merging && !mpwc_results_may_fold(listing);
-    destination->manifest.folded[MPWC_FOLD_INVALID] |= options->implies_repair;
+    manifest->folded[MPWC_FOLD_INVALID] |= options->implies_repair;
     /* The list was read before the manifests, and as words. */
     return keys->lines == options->rules.lines || options->stopwords == NULL ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
@@ -203,8 +202,8 @@ static MPWC_CHECKED bool commit(MpwcDestination *destination, char *const texts[
 {
     write_sides(destination, texts, true);
     if (destination->staging != NULL &&
-        !mpwc_target_commit(&destination->target, destination->staging, &destination->manifest,
-                            error))
+        !mpwc_target_commit(&destination->target, destination->staging,
+                            destination->context->manifest, error))
         return false;
     write_sides(destination, texts, false);
     return true;
@@ -307,7 +306,7 @@ bool mpwc_destination_commit(MpwcDestination *destination, const MpwcOutcome *ou
     g_autofree char *report =
         options->report != NULL ? mpwc_report_gather(context, outcome, destination->inputs_were_cut)
                                 : NULL;
-    destination->manifest.lines = outcome->tally.written_lines;
+    context->manifest->lines = outcome->tally.written_lines;
     /* The commit cannot be undone, so no rank may have a failure that it has yet to tell. */
     return mpwc_comm_agree(context->comm, true, error) &&
            mpwc_comm_agree(

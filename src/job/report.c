@@ -55,11 +55,20 @@ static char *describe_coverage(const MpwcContext *context, const MpwcJobTally *t
                                "With --by, each %s stands once for each group that holds it, with "
                                "its count in that group. ",
                                unit);
-    if (options->rules.once != MPWC_ONCE_NEVER)
+    if (mpwc_manifest_counts_documents(context->manifest))
         g_string_append_printf(text,
                                "With --once-per, a count is the number of documents that "
-                               "hold the %s. ",
+                               "hold the %s, and a share is of the sum of those counts. ",
                                unit);
+    const char *const *settings = context->manifest->settings;
+    if (settings[MPWC_SETTING_LEAST_NGRAM] != NULL)
+        g_string_append(text, "N-grams of all lengths are taken together. ");
+    if (settings[MPWC_SETTING_ONLY] != NULL)
+        g_string_append(text,
+                        "Totals and shares are of what --only lists, not of the whole text. ");
+    else if (options->stopwords != NULL)
+        g_string_append(text,
+                        "Totals and shares are of what --stopwords left, not of the whole text. ");
     return g_strchomp(g_string_free(text, FALSE));
 }
 

@@ -12,7 +12,7 @@ static char *count_of(uint64_t n, const char *noun)
 
 const char *mpwc_summary_unit(const MpwcContext *context)
 {
-    return context->keys->lines ? "line" : context->options->rules.ngram > 1 ? "n-gram" : "word";
+    return context->keys->lines ? "line" : context->manifest->ngram > 1 ? "n-gram" : "word";
 }
 
 char *mpwc_summary_entry(const MpwcContext *context)

@@ -34,6 +34,11 @@ MpwcKeyShape mpwc_manifest_keys(const MpwcManifest *manifest)
                           manifest->settings[MPWC_SETTING_LINES] != NULL};
 }
 
+bool mpwc_manifest_counts_documents(const MpwcManifest *manifest)
+{
+    return manifest->counts == MPWC_COUNTS_LINES || manifest->counts == MPWC_COUNTS_FILES;
+}
+
 const char *mpwc_count_kind_name(MpwcCountKind kind)
 {
     return kind_names[kind];

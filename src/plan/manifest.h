@@ -55,6 +55,8 @@ typedef struct {
 } MpwcManifest;
 
 MpwcKeyShape mpwc_manifest_keys(const MpwcManifest *manifest);
+/* Whether its counts are those of --once-per. */
+bool mpwc_manifest_counts_documents(const MpwcManifest *manifest);
 
 /* The file's text. */
 char *mpwc_manifest_format(const MpwcManifest *manifest);

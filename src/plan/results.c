@@ -343,7 +343,7 @@ static MPWC_CHECKED bool check_separator(const Result *result, const MpwcManifes
  * in one document. Returns the option that rules it out, or NULL. */
 static const char *bar_to_folding(const MpwcManifest *earlier)
 {
-    if (earlier->counts == MPWC_COUNTS_LINES || earlier->counts == MPWC_COUNTS_FILES)
+    if (mpwc_manifest_counts_documents(earlier))
         return "--once-per";
     if (is_cut(earlier))
         return "--top or --min-count";

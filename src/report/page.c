@@ -45,10 +45,11 @@ static void add_notes(GString *html, const GPtrArray *notes)
     g_string_append(html, "</ul>\n");
 }
 
-/* The last line, after so many bytes. */
-static char *seal(size_t size)
+/* The last line, after these bytes. */
+static char *seal(const void *before, size_t size)
 {
-    return g_strdup_printf("<!-- %020zu -->\n", size);
+    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, before, size);
+    return g_strdup_printf("<!-- %s -->\n", digest);
 }
 
 char *mpwc_page_format(const MpwcPage *page)
@@ -66,14 +67,14 @@ char *mpwc_page_format(const MpwcPage *page)
     g_string_append(html, "<footer>\n");
     add_facts(html, "setting", page->setting);
     g_string_append(html, "</footer>\n</body>\n</html>\n");
-    g_autofree char *last = seal(html->len);
+    g_autofree char *last = seal(html->str, html->len);
     return g_string_free(g_string_append(html, last), FALSE);
 }
 
 bool mpwc_page_is_whole(MpwcBytes text)
 {
-    g_autofree char *any = seal(0);
+    g_autofree char *any = seal("", 0);
     const size_t before = text.size - MIN(text.size, strlen(any));
-    g_autofree char *last = seal(before);
+    g_autofree char *last = seal(text.data, before);
     return mpwc_bytes_have_prefix(mpwc_bytes_after(text, before), last, strlen(last));
 }

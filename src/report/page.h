@@ -43,7 +43,7 @@ char *mpwc_page_format(const MpwcPage *page);
 
 /* A regular expression for the start of every page. */
 #define MPWC_PAGE_SIGNATURE "\\A<!DOCTYPE html>\n<!-- mpwc report -->\n"
-/* Whether a page still has the size that it was written with. */
+/* Whether a page is still as it was written. */
 bool mpwc_page_is_whole(MpwcBytes text);
 
 /* The sections, each of which has a file. */

@@ -162,6 +162,24 @@ def test_it_says_that_a_merged_result_was_cut():
     assert "had been cut" in report("--merge", "cut", "-").text("coverage")
 
 
+@pytest.mark.parametrize(
+    "options, summed, remarks",
+    [("-n2", "3 n-grams", []), ("--once-per=line", "5 word-document pairs", ["--once-per"]), ("-n1-2", "8 n-grams", ["all lengths"]), ("--only=list", "2 words", ["--only"])],
+)
+def test_it_says_what_was_counted_after_a_merge_too(options, summed, remarks):
+    write("list", b"a")
+    for args in [options, write("in", b"a b c\na b"), "out"], ["--merge", "out", "-"]:
+        assert f" B, {summed}, " in run("--report=r.html", *args).stderr.decode()
+        n, unit = summed.split(" ", 1)
+        assert Page().facts("totals")[unit] == n
+        assert [r for r in ("--once-per", "all lengths", "--only") if r in Page().text("coverage")] == remarks
+
+
+def test_it_says_that_shares_leave_out_stop_words():
+    page = report("--stopwords", write("list", b"a"), "-", "-", input=b"a a a b")
+    assert page.rows("commonest")[0][3] == "100%" and "--stopwords" in page.text("coverage")
+
+
 def test_an_empty_result():
     page = report(write("in", b""), "out", ranks=2)
     assert page.commonest() == page.stretches() == [] and page.facts("totals")["words"] == "0"
@@ -214,7 +232,7 @@ def test_it_replaces_only_an_untouched_report():
     report("in", "-")
     assert report("-", "-", input=b"b").commonest() == [("b", 1)]
     page = Path("r.html").read_bytes()
-    for mine in b"<!DOCTYPE html>\n<p>Mine", page.replace(b"<h1>", b"<h1>Week 3: "), page + b"more", page * 2:
+    for mine in b"<!DOCTYPE html>\n<p>Mine", page.replace(b"<h1>", b"<h1>Week 3: "), page.replace(b"<h1>Word", b"<h1>Verb"), page + b"more", page * 2:
         fails("--report", write("mine", mine), "in", saying=["mine", "so it is kept"], ranks=2 * (mine == page * 2))
         assert Path("mine").read_bytes() == mine
     fails("--report=r.html", "r.html", saying="the job reads this file")
