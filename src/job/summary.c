@@ -23,7 +23,7 @@ char *mpwc_summary_entry(const MpwcContext *context)
 
 char *mpwc_summary_summand(const MpwcContext *context)
 {
-    const char *suffix = context->options->rules.once != MPWC_ONCE_NEVER ? "-document pair" : "";
+    const char *suffix = mpwc_manifest_counts_documents(context->manifest) ? "-document pair" : "";
     return g_strconcat(mpwc_summary_unit(context), suffix, NULL);
 }
 
@@ -76,8 +76,8 @@ GPtrArray *mpwc_summary_notes(const MpwcContext *context, const MpwcJobTally *ta
         {tally->incomplete_results, "merged output",
          "with a " MPWC_SKIPPED_NAME " list from --keep-going; what that lists is not counted"},
         {tally->guarded_cells, "cell",
-         "given a ' in front, so that no spreadsheet runs a formula; --format jsonl changes no "
-         "word"},
+         "given a ' in front, so that no spreadsheet makes a formula, number or date of them; "
+         "--format jsonl changes no word"},
         {tally->skipped, "bad input",
          has_directory ? "skipped by --keep-going; see " MPWC_SKIPPED_NAME " in the output"
                        : "skipped by --keep-going, as listed above"},

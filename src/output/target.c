@@ -56,6 +56,24 @@ static MPWC_CHECKED bool check_existing(MpwcTarget *target, GError **error)
                      target->single_file ? "another OUTPUT" : "a directory inside it");
 }
 
+/* Programs choose a reader by a file's suffix, which comes before that of its compression. */
+static MPWC_CHECKED bool check_format_of_name(const MpwcTarget *target, GError **error)
+{
+    const char *packed =
+        mpwc_codec_of_name(target->name) != NULL ? mpwc_suffix_of(target->name) : "";
+    g_autofree char *name = g_strndup(target->name, strlen(target->name) - strlen(packed));
+    const char *suffix = mpwc_suffix_of(name);
+    for (const MpwcRowFormat *const *claimed = mpwc_row_formats; *claimed != NULL; claimed++) {
+        if (*claimed != target->format && *suffix != '\0' &&
+            g_ascii_strcasecmp(suffix + 1, (*claimed)->name) == 0)
+            return mpwc_fail(
+                error, MPWC_ERROR_USAGE,
+                "%s: its name says %s, but it would be %s; give --format %s, or another name",
+                target->name, (*claimed)->name, target->format->name, (*claimed)->name);
+    }
+    return true;
+}
+
 bool mpwc_target_check(MpwcTarget *target, GError **error)
 {
     target->path = mpwc_path_trim(target->name);
@@ -70,6 +88,8 @@ bool mpwc_target_check(MpwcTarget *target, GError **error)
                          "that agree",
                          target->name, claimed->name, target->codec != NULL ? "be " : "not be ",
                          target->codec != NULL ? target->codec->name : "compressed");
+    if (target->single_file && !check_format_of_name(target, error))
+        return false;
     struct stat status;
     if (lstat(target->path, &status) == 0) {
         if (!check_existing(target, error))
