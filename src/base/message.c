@@ -34,6 +34,14 @@ void mpwc_say(const char *format, ...)
     (void)fprintf(stderr, "mpwc: %s\n", safe);
 }
 
+void mpwc_add_note(GPtrArray *notes, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_ptr_array_add(notes, g_strdup_vprintf(format, args));
+    va_end(args);
+}
+
 char *mpwc_format_amount(double amount, const char *unit)
 {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
@@ -52,6 +60,12 @@ char *mpwc_format_number(uint64_t number)
     for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
         g_string_insert_c(text, at, ',');
     return g_string_free(text, FALSE);
+}
+
+char *mpwc_format_count(uint64_t n, const char *noun)
+{
+    g_autofree char *number = mpwc_format_number(n);
+    return g_strdup_printf("%s %s%s", number, noun, n == 1 ? "" : "s");
 }
 
 static char *quote(const char *word)

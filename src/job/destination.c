@@ -1,6 +1,8 @@
 #include "job/destination.h"
 
 #include "base/error.h"
+#include "base/message.h"
+#include "job/describe.h"
 #include "job/report.h"
 #include "job/signals.h"
 #include "job/stats.h"
@@ -45,9 +47,9 @@ static MPWC_CHECKED bool check_stdout(MpwcDestination *destination, GError **err
     mpwc_signals_act_as_filter();
     destination->to_terminal = mpwc_stdout_is_terminal(launched);
     if (launched && !destination->to_terminal && !stdout_is_file() && !context->options->list)
-        g_ptr_array_add(context->notes,
-                        g_strdup("the launcher passes OUTPUT - on, and may not report a full disk; "
-                                 "to write a file safely, give --single-file and its name"));
+        mpwc_add_note(context->notes,
+                      "the launcher passes OUTPUT - on, and may not report a full disk; "
+                      "to write a file safely, give --single-file and its name");
     return !destination->to_terminal || context->options->codec == NULL ||
            mpwc_fail(error, MPWC_ERROR_FAILED,
                      "compressed output is not written to a terminal; redirect it, or give "
@@ -103,71 +105,6 @@ static MPWC_CHECKED bool check_unread(const MpwcDestination *destination,
     return true;
 }
 
-static void describe_settings(const MpwcContext *context, const char *settings[MPWC_SETTINGS])
-{
-    static const char *const spans[] = {[MPWC_SPAN_SENTENCE] = "sentence",
-                                        [MPWC_SPAN_LINE] = "line",
-                                        [MPWC_SPAN_PARAGRAPH] = "paragraph",
-                                        [MPWC_SPAN_RECORD] = "record"};
-    const MpwcOptions *options = context->options;
-    const MpwcWordRules *rules = &options->rules;
-    g_autofree char *field = g_strconcat("./", options->fields.group, NULL);
-    g_autofree char *least = g_strdup_printf("%u", rules->least_ngram);
-    g_autofree char *separator = g_utf8_make_valid(options->separator, -1);
-    const char *const bys[] = {[MPWC_GROUP_BY_FILE] = "file",
-                               [MPWC_GROUP_BY_DIRECTORY] = "dir",
-                               [MPWC_GROUP_BY_FIELD] = field};
-    const char *const values[MPWC_SETTINGS] = {
-        [MPWC_SETTING_BY] = bys[options->by],
-        [MPWC_SETTING_LINES] = rules->lines ? "true" : NULL,
-        [MPWC_SETTING_LEAST_NGRAM] = rules->least_ngram < rules->ngram ? least : NULL,
-        [MPWC_SETTING_SPAN] = spans[rules->span],
-        [MPWC_SETTING_MARKERS] = rules->markers ? "true" : NULL,
-        [MPWC_SETTING_LOCALE] = rules->locale,
-        [MPWC_SETTING_ONLY] = options->only != NULL ? g_checksum_get_string(context->only) : NULL,
-        [MPWC_SETTING_ROWS] = options->format != &mpwc_tsv_rows ? options->format->name : NULL,
-        [MPWC_SETTING_SEPARATOR] = g_str_equal(separator, "\t") ? NULL : separator,
-    };
-    for (size_t i = 0; i < MPWC_SETTINGS; i++)
-        settings[i] = g_intern_string(values[i]);
-}
-
-static MPWC_CHECKED bool describe(MpwcDestination *destination, const MpwcListing *listing,
-                                  GError **error)
-{
-    const MpwcOptions *options = destination->context->options;
-    MpwcManifest *manifest = destination->context->manifest;
-    *manifest = (MpwcManifest){
-        .parts = destination->context->parts,
-        .counts = options->rules.once == MPWC_ONCE_PER_FILE   ? MPWC_COUNTS_FILES
-                  : options->rules.once == MPWC_ONCE_PER_LINE ? MPWC_COUNTS_LINES
-                                                              : MPWC_COUNTS_OCCURRENCES,
-        .ngram = options->rules.ngram,
-        .folded = {[MPWC_FOLD_CASE] = options->rules.lowercase,
-                   [MPWC_FOLD_UNICODE] = options->rules.unicode,
-                   [MPWC_FOLD_INVALID] = options->rules.repair && !options->implies_repair},
-        .top = options->top,
-        .min_count = MAX(options->min_count, 1),
-    };
-    describe_settings(destination->context, manifest->settings);
-    if (options->selection.merging && !mpwc_results_inherit(listing, manifest, error))
-        return false;
-    destination->inputs_were_cut = options->selection.merging && mpwc_results_are_cut(listing);
-    MpwcKeyShape *keys = destination->context->keys;
-    *keys = mpwc_manifest_keys(manifest);
-    if (options->format != &mpwc_tsv_rows)
-        manifest->settings[MPWC_SETTING_SEPARATOR] = NULL; /* that of a merge's inputs */
-    /* A format alone is no reason to refuse a result whose words need no repair. */
-    keys->utf8 =
-        options->implies_repair && options->selection.merging && !mpwc_results_may_fold(listing);
-    manifest->folded[MPWC_FOLD_INVALID] |= options->implies_repair;
-    /* The list was read before the manifests, and as words. */
-    return keys->lines == options->rules.lines || options->stopwords == NULL ||
-           mpwc_fail(error, MPWC_ERROR_FAILED,
-                     "these results count lines; give --words lines, for the --stopwords to be "
-                     "lines too");
-}
-
 static MPWC_CHECKED bool make_staging(MpwcDestination *destination, GError **error)
 {
     return destination->context->options->output == NULL ||
@@ -177,7 +114,9 @@ static MPWC_CHECKED bool make_staging(MpwcDestination *destination, GError **err
 static MPWC_CHECKED bool rehearse(MpwcDestination *destination, const MpwcListing *listing,
                                   GError **error)
 {
-    return check_unread(destination, listing, error) && describe(destination, listing, error) &&
+    destination->inputs_were_cut = mpwc_results_are_cut(listing);
+    return check_unread(destination, listing, error) &&
+           mpwc_describe_result(destination->context, listing, error) &&
            make_staging(destination, error) &&
            (destination->staging == NULL ||
             mpwc_target_rehearse(&destination->target, destination->staging, error));

@@ -1,6 +1,7 @@
 #include "job/inspect.h"
 
-#include "job/summary.h"
+#include "base/message.h"
+#include "job/nouns.h"
 #include "job/suspects.h"
 #include "records/formats.h"
 #include "words/wrapped.h"
@@ -146,10 +147,10 @@ static void note_json(MpwcInspector *inspector)
     const MpwcContext *context = inspector->context;
     mpwc_finding_gather(&inspector->json, context->comm);
     if (context->rank == 0 && inspector->json.path != NULL)
-        g_ptr_array_add(context->notes,
-                        g_strdup_printf("%s looks like JSON, whose keys and punctuation were "
-                                        "counted too; --json-field counts one field's text",
-                                        name_of(&inspector->json)));
+        mpwc_add_note(context->notes,
+                      "%s looks like JSON, whose keys and punctuation were "
+                      "counted too; --json-field counts one field's text",
+                      name_of(&inspector->json));
 }
 
 static void note_wrapped(MpwcInspector *inspector)
@@ -157,10 +158,10 @@ static void note_wrapped(MpwcInspector *inspector)
     const MpwcContext *context = inspector->context;
     mpwc_finding_gather(&inspector->wrapped, context->comm);
     if (context->rank == 0 && inspector->wrapped.path != NULL)
-        g_ptr_array_add(context->notes,
-                        g_strdup_printf("%s looks wrapped, and n-grams stopped at each line's end; "
-                                        "--span paragraph or --span sentence lets them go on",
-                                        name_of(&inspector->wrapped)));
+        mpwc_add_note(context->notes,
+                      "%s looks wrapped, and n-grams stopped at each line's end; "
+                      "--span paragraph or --span sentence lets them go on",
+                      name_of(&inspector->wrapped));
 }
 
 static void note_invalid(MpwcInspector *inspector, uint64_t words)
@@ -170,15 +171,14 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
     mpwc_finding_gather(&inspector->invalid, context->comm);
     if (context->rank != 0)
         return;
-    g_autofree char *subject = mpwc_summary_distinct(context, words);
+    g_autofree char *subject = mpwc_format_distinct(context, words);
     g_autofree char *example =
         inspector->invalid.path != NULL
             ? g_strdup_printf("%s has such bytes; ", name_of(&inspector->invalid))
             : g_strdup("");
-    g_ptr_array_add(
-        context->notes,
-        g_strdup_printf("%s not UTF-8, kept as found; %ssee --encoding and --invalid-utf8", subject,
-                        example));
+    mpwc_add_note(context->notes,
+                  "%s not UTF-8, kept as found; %ssee --encoding and --invalid-utf8", subject,
+                  example);
 }
 
 /* No word is left to show that these bytes were there. */
@@ -187,10 +187,10 @@ static void note_skipped_invalid(MpwcInspector *inspector)
     const MpwcContext *context = inspector->context;
     mpwc_finding_gather(&inspector->invalid, context->comm);
     if (context->rank == 0 && inspector->invalid.path != NULL)
-        g_ptr_array_add(context->notes,
-                        g_strdup_printf("%s has bytes that are not UTF-8, which --skip takes for "
-                                        "U+FFFD and not for letters; see --encoding",
-                                        name_of(&inspector->invalid)));
+        mpwc_add_note(context->notes,
+                      "%s has bytes that are not UTF-8, which --skip takes for "
+                      "U+FFFD and not for letters; see --encoding",
+                      name_of(&inspector->invalid));
 }
 
 void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally)

@@ -1,6 +1,8 @@
 #include "job/report.h"
 
 #include "base/message.h"
+#include "job/notes.h"
+#include "job/nouns.h"
 #include "job/prefilter_plan.h"
 #include "job/summary.h"
 
@@ -28,7 +30,7 @@ static char *describe_coverage(const MpwcContext *context, const MpwcJobTally *t
                                bool inputs_were_cut)
 {
     const MpwcOptions *options = context->options;
-    const char *unit = mpwc_summary_unit(context);
+    const char *unit = mpwc_noun_unit(context);
     const bool has_top =
         tally->omits_distinct > 0 ? mpwc_overall_top(options) > 0 : options->top > 0;
     const char *cuts = has_top && options->min_count > 1 ? "--top and --min-count"
@@ -115,11 +117,11 @@ static char *format_page(const MpwcContext *context, const MpwcOutcome *outcome,
     const bool omits = tally->omits_distinct > 0;
     const uint64_t sum = mpwc_tally_words(tally), top = mpwc_overall_top(context->options);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    const char *entry = keep(texts, mpwc_summary_entry(context));
+    const char *entry = keep(texts, mpwc_noun_entry(context));
     const MpwcFact facts[] = {
         {"files", keep(texts, mpwc_format_number(tally->files))},
         {"input", keep(texts, mpwc_summary_input(&tally->read, 1, ""))},
-        {keep(texts, plural(mpwc_summary_summand(context))), keep(texts, mpwc_format_number(sum))},
+        {keep(texts, plural(mpwc_noun_summand(context))), keep(texts, mpwc_format_number(sum))},
         {keep(texts, g_strdup_printf("distinct %ss", entry)),
          omits ? "not counted" : keep(texts, mpwc_format_number(tally->distinct_words))},
         {"ranks", keep(texts, mpwc_format_number(outcome->n_ranks))},
@@ -131,7 +133,7 @@ static char *format_page(const MpwcContext *context, const MpwcOutcome *outcome,
                                 {"MPI", keep(texts, mpwc_comm_version())},
                                 {"started", keep(texts, mpwc_outcome_start(outcome))},
                                 {0}};
-    g_autoptr(GPtrArray) notes = mpwc_summary_notes(context, tally);
+    g_autoptr(GPtrArray) notes = mpwc_job_notes(context, tally);
     g_autofree MpwcRankBar *bars = list_bars(outcome);
     return mpwc_page_format(&(MpwcPage){
         .command = keep(texts, mpwc_format_command(context->options->command)),
@@ -142,7 +144,7 @@ static char *format_page(const MpwcContext *context, const MpwcOutcome *outcome,
         .limit = omits && top > 0 ? top : UINT64_MAX,
         .is_whole = !omits && !inputs_were_cut,
         .sum = sum,
-        .unit = mpwc_summary_unit(context),
+        .unit = mpwc_noun_unit(context),
         .entry = entry,
         .coverage = keep(texts, describe_coverage(context, tally, inputs_were_cut)),
         .phases = mpwc_time_names,

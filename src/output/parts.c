@@ -1,6 +1,6 @@
 #include "output/parts.h"
 
-#include <inttypes.h>
+#include "result/layout.h"
 
 struct MpwcParts {
     MpwcPartsConfig config;
@@ -28,8 +28,7 @@ static MPWC_CHECKED bool open_part(MpwcParts *parts, GError **error)
         return true;
     const MpwcRowStyle *style = &parts->config.style;
     const char *header = style->format->headers[style->grouped];
-    g_autofree char *name =
-        g_strdup_printf("part-r-%05" PRIu32 "%s", parts->part, style->format->suffix);
+    g_autofree char *name = mpwc_part_name(parts->part, style->format);
     parts->file = mpwc_out_file_open(&parts->config.place, name, parts->config.codec, error);
     return parts->file != NULL &&
            (header == NULL || mpwc_out_file_write(parts->file, mpwc_bytes_of(header), error));

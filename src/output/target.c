@@ -216,7 +216,7 @@ bool mpwc_target_commit(const MpwcTarget *target, const char *staging, const Mpw
     if (!make_directory(parent))
         return mpwc_fail_errno(error, MPWC_ERROR_FAILED, "%s: cannot make this directory", parent);
     const char *suffix = target->codec != NULL ? target->codec->suffix : "";
-    g_autofree char *part =
-        g_strconcat(staging, "/" MPWC_PART_SERIES "00000", target->format->suffix, suffix, NULL);
+    g_autofree char *name = mpwc_part_name(0, target->format);
+    g_autofree char *part = g_strconcat(staging, "/", name, suffix, NULL);
     return mpwc_staging_commit(target->single_file ? part : NULL, target->path, replace, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/entries.h"
 #include "base/error.h"
+#include "base/message.h"
 #include "base/uri.h"
 #include "plan/glob.h"
 #include "plan/graph.h"
@@ -264,10 +265,10 @@ static MPWC_CHECKED bool follow_links(Lister *lister, GError **error)
         return false;
     const char *loop = mpwc_graph_loop(lister->graph);
     if (loop != NULL)
-        g_ptr_array_add(lister->config->notes,
-                        g_strdup_printf("symbolic links form a loop at %s; each directory on a "
-                                        "loop was read once",
-                                        loop));
+        mpwc_add_note(lister->config->notes,
+                      "symbolic links form a loop at %s; each directory on a "
+                      "loop was read once",
+                      loop);
     return true;
 }
 
@@ -306,10 +307,10 @@ static void note_double_star(Lister *lister, const char *glob)
     if (lister->has_double_star || strstr(glob, "**/") == NULL)
         return;
     lister->has_double_star = true;
-    g_ptr_array_add(lister->config->notes,
-                    g_strdup_printf("%s: ** stands for one directory, as in Hadoop; to read every "
-                                    "depth, give the top directory and --include",
-                                    glob));
+    mpwc_add_note(lister->config->notes,
+                  "%s: ** stands for one directory, as in Hadoop; to read every "
+                  "depth, give the top directory and --include",
+                  glob);
 }
 
 static MPWC_CHECKED bool add_glob(Lister *lister, const char *glob, GError **error)
@@ -367,8 +368,7 @@ static MPWC_CHECKED bool check_selection(const Lister *lister, GError **error)
         return mpwc_fail(error, MPWC_ERROR_FAILED,
                          "%s no file to count; mpwc --list INPUT shows the names to choose from%s",
                          cause, lister->listing->hidden > 0 ? ", and more with --hidden" : "");
-    g_ptr_array_add(lister->config->notes,
-                    g_strdup_printf("%s none of the files in directories", cause));
+    mpwc_add_note(lister->config->notes, "%s none of the files in directories", cause);
     return true;
 }
 

@@ -1,10 +1,13 @@
 #include "result/layout.h"
 
 #include "codec/codec.h"
-#include "result/format.h"
 
-#include <glib.h>
-#include <string.h>
+#include <inttypes.h>
+
+char *mpwc_part_name(uint32_t number, const MpwcRowFormat *format)
+{
+    return g_strdup_printf(MPWC_PART_SERIES "%05" PRIu32 "%s", number, format->suffix);
+}
 
 static bool is_part_suffix(const char *suffix)
 {

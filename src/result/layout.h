@@ -1,8 +1,7 @@
 /* The names in and around an output directory, which --merge and --overwrite also have to know. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "result/format.h"
 
 #define MPWC_SUCCESS_NAME  "_SUCCESS"
 #define MPWC_SKIPPED_NAME  "_SKIPPED"
@@ -19,6 +18,9 @@ typedef struct {
     const char *series; /* static */
     uint64_t number;
 } MpwcPartName;
+
+/* That of one of mpwc's parts, before the suffix of any compression. The caller frees it. */
+char *mpwc_part_name(uint32_t number, const MpwcRowFormat *format);
 
 /* A part file of mpwc or Hadoop, compressed or not. */
 bool mpwc_is_part_name(const char *name);
