@@ -65,6 +65,12 @@ def test_load_a_result(words, language):
     assert loaded("Load a result", language) == sorted(expected.items())
 
 
+@pytest.mark.parametrize("language", SHOW)
+def test_load_a_result_of_messy_text(language):
+    write("corpus", b"a\0b a\0c \0 " + b"x" * 2_200_000 * (language == "sql"))
+    assert loaded("Load a result", language) == [("a", 2), ("b", 1), ("c", 1)] + [("x" * 2_200_000, 1)] * (language == "sql")
+
+
 @pytest.mark.parametrize("language", ["python", "sql"])
 @pytest.mark.parametrize("words", [[*AWKWARD, "a\tb", " a ", "a\0b", "a\u2028b"], NUMBERS, ["2024-01-02"]], ids=["awkward", "numbers", "date"])
 def test_load_json_lines(words, language):
@@ -91,6 +97,7 @@ def test_counts_by_year():
 
 def test_tf_idf():
     files = {f"corpus/{i}": prose(f"corpus/{i}", lines(i, 12)) for i in range(9)}
+    files["corpus/blank"] = prose("corpus/blank", [])
     follow("TF-IDF", "sh")
     scores = json.loads(follow("TF-IDF", "python", "print(scores.to_json(orient='records'))"))
     expected = {
