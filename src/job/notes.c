@@ -32,8 +32,8 @@ GPtrArray *mpwc_job_notes(const MpwcContext *context, const MpwcJobTally *tally)
         {tally->incomplete_results, "merged output",
          "with a " MPWC_SKIPPED_NAME " list from --keep-going; what that lists is not counted"},
         {tally->guarded_cells, "cell",
-         "given a ' in front, so that no spreadsheet makes a formula, number or date of them; "
-         "--format jsonl changes no word"},
+         "given a ' in front, so that no spreadsheet runs a formula; --format jsonl changes no "
+         "word"},
         {tally->skipped, "bad input",
          has_directory ? "skipped by --keep-going; see " MPWC_SKIPPED_NAME " in the output"
                        : "skipped by --keep-going, as listed above"},

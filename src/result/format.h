@@ -28,7 +28,7 @@ struct MpwcRowFormat {
     const char *signature;
     /* The size of the first of some whole rows, if a row may have several lines. */
     size_t (*measure)(MpwcBytes rows);
-    /* How many cells of some whole rows were changed, so that a spreadsheet takes them for text. */
+    /* How many cells of some whole rows were changed, so that a spreadsheet does not run them. */
     uint64_t (*count_guarded)(MpwcBytes rows);
 };
 

@@ -1,6 +1,5 @@
 """--format jsonl and csv, as Python's json and csv modules read them."""
 
-import calendar
 import csv
 import io
 import json
@@ -16,16 +15,9 @@ import pytest
 from harness import TINY, UNPACK, command, counts, fails, messages, run, write
 
 FORMATS = ["jsonl", "csv"]
-MONTH = "|".join(month[:n] for month in calendar.month_name[1:] for n in range(3, 10))
-SIGN = "[\0- .,:/+%()$'\xa0\u202f£¥€-]"
-GUARDED = re.compile(
-    "['\0- ]*[-=+@\t\r\n＝＋－＠]|[' ]*(true|false) *\\Z"
-    r"|(?!(\d|[1-9]\d{,10}|[1-9]\d{3}-\d\d-\d\d)\Z)"
-    rf"({SIGN}|({MONTH})(?![a-z]))*\d(\d|{SIGN}|({MONTH}|[et]|[ap]m?)(?![a-z]))*\Z",
-    re.ASCII | re.IGNORECASE,
-)
+FORMULA = re.compile("['\0 ]*[-=+@\t\r\n＝＋－＠]")
 ACTIVE = re.compile("[\0-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-PIECES = [*"\"\"\\,;'=+-@a0 \t\0\x01\x1b\x7f\x85\xa0\u2028\u202e\u2066\ufeff＝，é中’😀", "<b>", "\\n", "x" * 15, *"17.e€", "Mar", "true"]
+PIECES = [*"\"\"\\,;'=+-@a0 \t\0\x01\x1b\x7f\x85\xa0\u2028\u202e\u2066\ufeff＝，é中’😀", "<b>", "\\n", "x" * 15]
 csv.field_size_limit(1 << 30)
 
 
@@ -42,9 +34,9 @@ def read(format, data, grouped=False):
         assert all(list(row) == names and type(row["count"]) is int for row in rows)
         return [tuple(row.values()) for row in rows]
     header, *rows = csv.reader(io.StringIO(data.decode(), newline=""), strict=True)
-    assert header == ["\ufeff" + names[0], *names[1:]] and data.endswith(b"\r\n")
-    assert all(cell[0] == "'" for row in rows for cell in row if GUARDED.match(cell))
-    return [(*(c[1:] if GUARDED.match(c) else c for c in row[:-1]), int(row[-1])) for row in rows]
+    assert header == names and data.endswith(b"\r\n")
+    assert all(cell[0] == "'" for row in rows for cell in row if FORMULA.match(cell))
+    return [(*(c[1:] if FORMULA.match(c) else c for c in row[:-1]), int(row[-1])) for row in rows]
 
 
 def read_parts(format, grouped=False, suffix=""):
@@ -61,17 +53,7 @@ def test_the_bytes_of_each_format():
     write("in", b'b "a" b =1')
     assert run("--format", "tsv", "in", "-").stdout == b'"a"\t1\n=1\t1\nb\t2\n'
     assert run("--format", "jsonl", "-k1", "in", "-").stdout == b'{"word":"b","count":2}\n'
-    assert run("--format", "csv", "in", "-").stdout == b'\xef\xbb\xbfword,count\r\n"""a""",1\r\n"\'=1",1\r\n"b",2\r\n'
-
-
-def test_cells_that_a_spreadsheet_would_change_are_guarded():
-    """LibreOffice 7.4 runs or converts the first kind, where it looks for special numbers."""
-    changed = "\0=1+1|007|1e5|1.50|.5|1.|1,000| 5|12345678901234567890|1/2|12:30|3 pm|may 5|mar-1|5%|$5|(5)|5-|true|False".split("|")
-    kept = "0|7|2019|2024-01-02|may|x86|utf8|a1|2nd|[1]|market 5|truer|'tis|'90s|1\"|'1\"x|corpus/2019".split("|")
-    result = run("--format=csv", "--words=lines", write("in", "\n".join(changed + kept).encode()), "-")
-    cells = [row[0] for row in csv.reader(io.StringIO(result.stdout.decode()))]
-    assert sorted(cells[1:]) == sorted(["'" + word for word in changed] + kept)
-    assert any(note.startswith(f"{len(changed)} cells") for note in notes(result))
+    assert run("--format", "csv", "in", "-").stdout == b'word,count\r\n"""a""",1\r\n"\'=1",1\r\n"b",2\r\n'
 
 
 def test_a_single_file_is_what_its_name_says():
@@ -92,7 +74,7 @@ def test_any_word_comes_back(format, ranks):
     result = run("--format", format, "--words", "lines", "in", "-", ranks=ranks)
     expected = Counter(lines)
     assert read(format, result.stdout) == sorted(expected.items())
-    guarded = sum(bool(GUARDED.match(word)) for word in expected) * (format == "csv")
+    guarded = sum(bool(FORMULA.match(word)) for word in expected) * (format == "csv")
     assert [n.split(" cell")[0] for n in notes(result) if "formula" in n] == [f"{guarded:,}"] * bool(guarded)
 
 
