@@ -252,6 +252,7 @@ def test_top_shuffles_few_words_twice():
     assert shuffled[1] < 1.2 * shuffled[0]
 
 
+@pytest.mark.native
 def test_a_million_groups_fit_the_least_memory():
     n = 1_000_000
     write("in", b"".join(b'{"g":"site-%07d.example.org","t":"b a b"}\n' % (i * 7 % n) for i in range(n)))

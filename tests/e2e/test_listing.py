@@ -129,6 +129,7 @@ def test_patterns_that_leave_only_what_was_named():
     assert counts("empty", "--exclude=*.log") == {}
 
 
+@pytest.mark.native
 @pytest.mark.parametrize("form", ["é{}-*", "*é{}-*", "?{}-*", "*[é]{}-*"])
 def test_many_alternatives_over_names_that_are_not_ascii(form):
     os.mkdir("in")

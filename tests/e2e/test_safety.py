@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import FAULTS, command, fails, fault, leftovers, messages, parts, prose, run, wait_until, write
+from harness import FAULTS, MPIRUN, command, fails, fault, leftovers, messages, parts, prose, run, wait_until, write
 
 
 @pytest.fixture(autouse=True)
@@ -337,6 +337,5 @@ def test_a_pipe_behind_the_launcher_gets_every_byte_and_a_note():
 
 
 def test_a_file_of_the_rank_gets_every_byte():
-    line = command(write("in", b"\x1b[2J"), "-", ranks=1)
-    line[line.index("env") : line.index("env")] = ["sh", "-c", '"$@" >file', "sh"]
+    line = [*MPIRUN, "-np", "1", "sh", "-c", '"$@" >file', "sh", *command(write("in", b"\x1b[2J"), "-")]
     assert b"--single-file" not in on_terminal(line)[1] and Path("file").read_bytes() == b"\x1b[2J\t1\n"
