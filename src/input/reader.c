@@ -1,10 +1,10 @@
 #include "input/reader.h"
 
 #include "base/error.h"
+#include "base/trim.h"
 #include "input/bundle.h"
 #include "input/cutter.h"
 #include "result/layout.h"
-#include "stream/transcode.h"
 
 #include <inttypes.h>
 

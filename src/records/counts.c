@@ -1,18 +1,11 @@
 #include "records/counts.h"
 
+#include "base/trim.h"
 #include "records/parser.h"
 #include "result/format.h"
 
 /* Holds the first line of nearly every result. */
 #define PEEK_BYTES (4 * MPWC_KIB)
-
-static bool drop_suffix(MpwcBytes *bytes, MpwcBytes suffix)
-{
-    bool there = bytes->size >= suffix.size &&
-                 mpwc_bytes_equal(mpwc_bytes_after(*bytes, bytes->size - suffix.size), suffix);
-    bytes->size -= there ? suffix.size : 0;
-    return there;
-}
 
 /* GLib stops at a NUL. */
 static bool is_utf8(MpwcBytes text)
@@ -51,8 +44,8 @@ const char *mpwc_counts_parse(MpwcBytes line, MpwcBytes separator, MpwcKeyShape 
     while (word.size > 0 && g_ascii_isdigit(word.data[word.size - 1]))
         word.size--;
     MpwcBytes digits = mpwc_bytes_after(line, word.size);
-    if (digits.size > 0 && !drop_suffix(&word, separator) && !drop_suffix(&word, tab)) {
-        if (drop_suffix(&word, minus))
+    if (digits.size > 0 && !mpwc_drop_suffix(&word, separator) && !mpwc_drop_suffix(&word, tab)) {
+        if (mpwc_drop_suffix(&word, minus))
             return "the count is negative: Hadoop's 32-bit counts overflowed, so count again";
         digits.size = 0;
     }

@@ -1,7 +1,7 @@
 #include "records/csv_header.h"
 
+#include "base/trim.h"
 #include "records/csv_rows.h"
-#include "stream/transcode.h"
 
 /* The rows in which a later row with the name may outdo the first, and that advice is drawn from.
  */

@@ -1,10 +1,10 @@
 /* --json-field: a file's records are its lines, values over several lines, or the elements of an
  * array. Only the first kind of file can be divided. */
+#include "base/trim.h"
 #include "records/json.h"
 #include "records/json_framer.h"
 #include "records/parser.h"
 #include "records/search.h"
-#include "stream/transcode.h"
 
 /* Indented records are looked for in this much of a file. */
 #define INDENT_WINDOW (64 * MPWC_KIB)
@@ -26,13 +26,6 @@ static MpwcBytes skip_gap(MpwcBytes text, bool one_line)
 static bool starts_with_any(MpwcBytes text, const char *bytes)
 {
     return text.size > 0 && text.data[0] != '\0' && strchr(bytes, text.data[0]) != NULL;
-}
-
-static bool take_byte(MpwcBytes *text, char c)
-{
-    const bool there = mpwc_bytes_have_prefix(*text, &c, 1);
-    *text = mpwc_bytes_after(*text, there);
-    return there;
 }
 
 /* For text that starts with a bracket. It may also start the first of many lines. */
@@ -145,7 +138,7 @@ static const char *take_line(MpwcParser *parser)
     if (why == NULL) {
         /* A NUL or a byte order mark shows where files were joined, so a record may follow it. */
         MpwcBytes after = mpwc_bytes_after(parser->rest.rest, result.size);
-        while (take_byte(&after, ' ') || take_byte(&after, '\t'))
+        while (mpwc_drop_prefix(&after, " ") || mpwc_drop_prefix(&after, "\t"))
             continue;
         if (after.size == 0 || skip_gap(after, false).size < after.size)
             return accept_value(parser, &result);
@@ -183,13 +176,13 @@ static const char *enter_array(MpwcParser *parser)
         *rest = skip_gap(*rest, false);
         if (rest->size == 0)
             return NULL;
-        if (!take_byte(rest, '[')) {
+        if (!mpwc_drop_prefix(rest, "[")) {
             parser->record = rest->data;
             pass_record(parser, MPWC_JSON_ARRAY, false);
             return "more follows the JSON array";
         }
         *rest = skip_gap(*rest, false);
-    } while (take_byte(rest, ']'));
+    } while (mpwc_drop_prefix(rest, "]"));
     return rest->size == 0 ? unclosed : NULL;
 }
 
@@ -197,9 +190,9 @@ static const char *leave_element(MpwcParser *parser)
 {
     MpwcBytes *rest = &parser->rest.rest;
     *rest = skip_gap(*rest, false);
-    if (take_byte(rest, ','))
+    if (mpwc_drop_prefix(rest, ","))
         return NULL;
-    if (take_byte(rest, ']'))
+    if (mpwc_drop_prefix(rest, "]"))
         return enter_array(parser);
     if (rest->size == 0)
         return unclosed;

@@ -1,6 +1,6 @@
+#include "base/trim.h"
 #include "records/formats.h"
 #include "records/search.h"
-#include "stream/transcode.h"
 
 #include <inttypes.h>
 
@@ -66,8 +66,8 @@ MpwcBytes mpwc_peek_text(MpwcStream *text, size_t size)
 {
     MpwcBytes head = mpwc_stream_peek(text, size);
     head.size = MIN(head.size, size);
-    const size_t mark = strlen(MPWC_UTF8_MARK);
-    return mpwc_bytes_after(head, mpwc_bytes_have_prefix(head, MPWC_UTF8_MARK, mark) ? mark : 0);
+    mpwc_drop_prefix(&head, MPWC_UTF8_MARK);
+    return head;
 }
 
 void mpwc_parser_hint(MpwcParser *parser, char *hint)
@@ -88,9 +88,8 @@ static MpwcBytes next_string(MpwcParser *parser)
  * not list as if it were one line. */
 static const char *add_extent(MpwcParser *parser, const char *why)
 {
-    MpwcBytes record = {parser->record, (size_t)(parser->rest.rest.data - parser->record)};
-    while (record.size > 0 && g_ascii_isspace(record.data[record.size - 1]))
-        record.size--;
+    const MpwcBytes record = mpwc_trim_end(
+        (MpwcBytes){parser->record, (size_t)(parser->rest.rest.data - parser->record)});
     const bool has_lines = mpwc_line_size(record) < record.size;
     if (!has_lines && record.size < MPWC_LONG_LINE)
         return why;

@@ -1,5 +1,6 @@
 /* Common Crawl's WET: WARC files (ISO 28500) in which each page's text is a `conversion` record.
  * A record is lines of header, an empty line, a body of the stated length, and two line ends. */
+#include "base/trim.h"
 #include "records/parser.h"
 
 #define MAGIC        "WARC/"
@@ -11,11 +12,7 @@ static const char not_wet[] = "it is a WARC file, but not WET, so its markup wou
 
 static MpwcBytes trim(MpwcBytes text)
 {
-    while (text.size > 0 && g_ascii_isspace(text.data[0]))
-        text = mpwc_bytes_after(text, 1);
-    while (text.size > 0 && g_ascii_isspace(text.data[text.size - 1]))
-        text.size--;
-    return text;
+    return mpwc_trim_end(mpwc_trim_start(text));
 }
 
 static bool is_named(MpwcBytes text, const char *name)
@@ -164,9 +161,9 @@ static void free_framer(MpwcFramer *framer)
 
 static bool starts_with_version(MpwcBytes text)
 {
-    if (!mpwc_bytes_have_prefix(text, MAGIC, strlen(MAGIC)))
+    if (!mpwc_drop_prefix(&text, MAGIC))
         return false;
-    const MpwcBytes version = trim(mpwc_bytes_after(take_line(&text), strlen(MAGIC)));
+    const MpwcBytes version = trim(take_line(&text));
     return is_named(version, "1.0") || is_named(version, "1.1") || is_named(version, "0.17") ||
            is_named(version, "0.18");
 }

@@ -1,6 +1,7 @@
 #include "stream/transcode.h"
 
 #include "base/error.h"
+#include "base/trim.h"
 #include "stream/code_page.h"
 
 #include <inttypes.h>

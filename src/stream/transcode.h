@@ -3,8 +3,6 @@
 
 #include "stream/stream.h"
 
-#define MPWC_UTF8_MARK "\xEF\xBB\xBF"
-
 /* Whether ICU knows the encoding, and whether that is UTF-8, which needs no converting. */
 MPWC_CHECKED bool mpwc_encoding_check(const char *name, bool *is_utf8, GError **error);
 

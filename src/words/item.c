@@ -1,18 +1,6 @@
 #include "words/item.h"
 
-static MpwcBytes without_prefix(MpwcBytes text, const char *prefix)
-{
-    const size_t size = strlen(prefix);
-    return mpwc_bytes_after(text, mpwc_bytes_have_prefix(text, prefix, size) ? size : 0);
-}
-
-static MpwcBytes without_suffix(MpwcBytes text, const char *suffix)
-{
-    const size_t size = strlen(suffix);
-    if (text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0)
-        text.size -= size;
-    return text;
-}
+#include "base/trim.h"
 
 static bool has_word(MpwcBytes text, const MpwcCharSet *delimiters)
 {
@@ -25,9 +13,12 @@ static bool has_word(MpwcBytes text, const MpwcCharSet *delimiters)
 
 MpwcBytes mpwc_item_of(MpwcBytes line, const MpwcWordRules *rules)
 {
-    MpwcBytes item = without_prefix(line, "\uFEFF");
-    if (rules->markers)
-        item = without_suffix(without_prefix(item, "<s> "), " </s>");
+    MpwcBytes item = line;
+    mpwc_drop_prefix(&item, MPWC_UTF8_MARK);
+    if (rules->markers) {
+        mpwc_drop_prefix(&item, "<s> ");
+        mpwc_drop_suffix(&item, mpwc_bytes_of(" </s>"));
+    }
     item.size = has_word(item, &rules->delimiters) ? item.size : 0;
     return item;
 }

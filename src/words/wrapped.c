@@ -1,6 +1,7 @@
 #include "words/wrapped.h"
 
 #include "base/text.h"
+#include "base/trim.h"
 
 /* In characters: the margins that are tried, and how far short of one a full line may stop. */
 #define NARROWEST 50
@@ -19,15 +20,13 @@ static size_t count_characters(MpwcBytes line)
 
 static bool starts_in_lower_case(MpwcBytes line)
 {
-    while (line.size > 0 && g_ascii_isspace(line.data[0]))
-        line = mpwc_bytes_after(line, 1);
+    line = mpwc_trim_start(line);
     return g_unichar_islower(g_utf8_get_char_validated((const char *)line.data, (gssize)line.size));
 }
 
 static bool runs_on(MpwcBytes line, MpwcBytes next)
 {
-    while (line.size > 0 && g_ascii_isspace(line.data[line.size - 1]))
-        line.size--;
+    line = mpwc_trim_end(line);
     return line.size > 0 && strchr(".!?", line.data[line.size - 1]) == NULL &&
            starts_in_lower_case(next);
 }

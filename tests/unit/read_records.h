@@ -1,9 +1,9 @@
 /* Frames and parses text in memory, for the unit tests and the fuzzer. */
 #pragma once
 
+#include "base/trim.h"
 #include "input/cutter.h"
 #include "records/formats.h"
-#include "stream/transcode.h"
 
 typedef enum {
     RECORDS_JSON,
@@ -28,10 +28,8 @@ static inline bool read_slice(MpwcStream *stream, MpwcBytes *block, G_GNUC_UNUSE
 
 static inline void log_block(MpwcParser *parser, MpwcBlock *block, GString *log)
 {
-    if (block->at_start && mpwc_bytes_have_prefix(block->text, MPWC_UTF8_MARK, 3)) {
-        block->text = mpwc_bytes_after(block->text, 3);
-        block->start.offset += 3;
-    }
+    if (block->at_start && mpwc_drop_prefix(&block->text, MPWC_UTF8_MARK))
+        block->start.offset += strlen(MPWC_UTF8_MARK);
     for (mpwc_parser_start(parser, block); !mpwc_parser_is_done(parser);) {
         MpwcParsed parsed;
         const char *why = mpwc_parser_next(parser, &parsed);
