@@ -9,10 +9,10 @@
 typedef struct {
     const char *path;
     uint64_t file; /* its place in the listing */
-    uint64_t
-        offset;    /* in the file's text or, if `base` is not 0, in that of the compressed blocks */
-    uint64_t base; /* that follow this stored byte */
-    uint64_t line; /* how many end before it, or MPWC_NO_LINE */
+    /* In the file's text or, if `base` is not 0, in that of the compressed blocks that follow this
+     * stored byte. */
+    uint64_t offset, base;
+    uint64_t line;   /* how many end before it, or MPWC_NO_LINE */
     uint32_t member; /* its number in the archive that is listed, from 1; or 0 */
 } MpwcPosition;
 
@@ -45,6 +45,5 @@ typedef struct {
 /* Puts the file's name before the error's message, and returns false. */
 bool mpwc_name_file(const char *path, GError **error);
 
-/* Sets an MPWC_ERROR_INPUT that names the file and the line, or else the byte, and returns false.
- */
+/* Sets an MPWC_ERROR_INPUT that names the file and the line, or else the byte. Returns false. */
 bool mpwc_fail_at(const MpwcPosition *position, const char *why, GError **error);

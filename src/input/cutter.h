@@ -1,6 +1,5 @@
 /* Cuts a piece's stream into text that starts and ends between units: words, lines, paragraphs or
- * records. Most of it stays where the stream put it; only a unit that spans two blocks is copied.
- */
+ * records. Most of it stays where the stream put it; only a unit across two blocks is copied. */
 #pragma once
 
 #include "base/paragraphs.h"
@@ -13,22 +12,23 @@ typedef struct {
     size_t limit; /* on a unit's size; at least the stream's block size */
     bool leading; /* the stream starts in mid-file, so its first unit is another piece's */
 
-    uint8_t last; /* the byte before the text given; at the end, the last byte, or LF if none */
-    uint64_t
-        offset;  /* in the stream, of the text given, the unit that is too long, or the failure */
-    bool at_end; /* the piece holds the end of the file */
+    uint8_t last;    /* the byte before the text given; at the end, the last byte, or LF if none */
+    uint64_t offset; /* in the stream, of the text, the overlong unit or the failure */
+    bool at_end;     /* the piece holds the end of the file */
     /* For the audit, which resets it: the piece's own bytes that have come from the stream, less
      * those dropped for an error. What one piece passes over at its start, another gives. */
     uint64_t owed;
 
-    uint64_t position;
-    MpwcBytes rest;
-    size_t first_framed; /* what the framer found in the last block */
-    uint64_t framed_to;
+    MpwcBytes rest;      /* of the stream's last block */
+    uint64_t position;   /* of `rest` in the stream */
+    size_t first_framed; /* by the framer: where in that block the first record ends, or 0 */
+    uint64_t framed_to;  /* and where in the stream the last one does */
     /* For paragraphs, at `rest`: as this piece sees it, and as the next does from its own start. */
     MpwcLineState line, line_for_next;
-    MpwcBuffer carry;
-    bool dropping, done, gave;
+    MpwcBuffer carry; /* the start of a unit that began in an earlier block */
+    bool dropping;    /* the unit under way is too long */
+    bool done;
+    bool gave; /* the last call gave text, which ended in `last_given` */
     uint8_t last_given;
 } MpwcCutter;
 

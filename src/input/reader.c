@@ -1,9 +1,8 @@
 #include "input/reader.h"
 
 #include "base/error.h"
-#include "base/trim.h"
 #include "input/bundle.h"
-#include "input/cutter.h"
+#include "input/text_reader.h"
 #include "result/layout.h"
 
 #include <inttypes.h>
@@ -30,11 +29,9 @@ struct MpwcReader {
     MpwcBuffer bundle;
 
     /* The text under way: the piece's, or else a member's. */
-    bool is_part;
     bool is_small;     /* it is a member that goes into one bundle whole */
     MpwcSource source; /* without a stream between texts */
-    MpwcCutter cutter;
-    uint64_t lines;
+    MpwcTextReader text;
 };
 
 MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config)
@@ -47,7 +44,7 @@ MpwcReader *mpwc_reader_new(const MpwcReaderConfig *config)
 static void close_text(MpwcReader *reader)
 {
     mpwc_source_clear(&reader->source);
-    mpwc_cutter_clear(&reader->cutter);
+    mpwc_text_reader_clear(&reader->text);
     reader->is_small = false;
 }
 
@@ -58,7 +55,7 @@ static void close_piece(MpwcReader *reader)
     g_clear_pointer(&reader->archive, mpwc_stream_free);
 }
 
-/* That which has the piece's file at its bottom; NULL between pieces. */
+/* The stream that has the piece's file at its bottom; NULL between pieces. */
 static MpwcStream *stored_stream(const MpwcReader *reader)
 {
     return reader->archive != NULL ? reader->archive : reader->source.stream;
@@ -122,14 +119,15 @@ static MPWC_CHECKED bool open_stream(MpwcReader *reader, const MpwcSourceConfig 
     return mpwc_source_open(piece, source, &reader->source, error);
 }
 
+/* Enters a range of stored bytes in the ledger as dealt with. */
 static void settle_range(const MpwcPiece *piece, uint64_t begin, uint64_t end, MpwcReadTally *tally)
 {
     tally->ledger.balance[MPWC_ACCOUNT_STORED] -=
         mpwc_range_worth(piece->file, piece->size, begin, end);
 }
 
-/* For a piece that cannot be read any further. */
-static MPWC_CHECKED bool give_up(MpwcReader *reader, MpwcReadTally *tally, GError **error)
+/* For a piece that cannot be read any further. Names it in the error, and returns false. */
+static MPWC_CHECKED bool give_up_piece(MpwcReader *reader, MpwcReadTally *tally, GError **error)
 {
     const MpwcPiece *piece = &reader->piece;
     close_piece(reader);
@@ -142,36 +140,43 @@ static MPWC_CHECKED bool give_up(MpwcReader *reader, MpwcReadTally *tally, GErro
     return mpwc_name_file(piece->path, error);
 }
 
-static MpwcSourceConfig configure_text(MpwcReader *reader, const char *path)
+static MpwcSourceConfig configure_source(const MpwcReader *reader, const char *path)
 {
     const char *slash = strrchr(path, '/');
     MpwcSourceConfig source = reader->config.source;
-    source.trust_name = reader->is_part =
+    source.trust_name =
         reader->config.reads_parts && mpwc_is_part_name(slash != NULL ? slash + 1 : path);
     return source;
 }
 
-/* Where the text under way starts among its file's stored bytes. */
-static uint64_t text_begin(const MpwcReader *reader)
+static void start_text(MpwcReader *reader, bool is_part)
 {
-    return reader->members != NULL ? 0 : reader->piece.begin;
-}
-
-static void start_text(MpwcReader *reader)
-{
-    reader->lines = 0;
-    reader->cutter = (MpwcCutter){reader->source.stream, &reader->source.framing, MPWC_UNIT_LIMIT,
-                                  .leading = text_begin(reader) > 0 && !reader->source.aligned};
+    const MpwcPiece *piece = &reader->piece;
+    MpwcTextConfig config = {
+        reader->config.kernel, reader->config.counts_lines,
+        .common = {.start = {piece->path, piece->file},
+                   .shared = (piece->streamed && !reader->is_small) || splits_text(piece),
+                   .streamed = piece->streamed,
+                   .is_part = is_part,
+                   .root = piece->root}};
+    if (reader->members != NULL) {
+        config.common.start.path = reader->entry.path;
+        config.common.start.member = reader->entry.number;
+    } else {
+        config.begin = piece->begin;
+        config.divisible = piece->divisible;
+    }
+    reader->text = mpwc_text_reader(&reader->source, &config);
 }
 
 static MPWC_CHECKED bool open_piece(MpwcReader *reader, MpwcReadTally *tally, GError **error)
 {
-    const MpwcSourceConfig source = configure_text(reader, reader->piece.path);
+    const MpwcSourceConfig source = configure_source(reader, reader->piece.path);
     reader->tallied_bytes = 0;
     if (!open_stream(reader, &source, error))
         return false;
     if (reader->source.container == NULL) {
-        start_text(reader);
+        start_text(reader, source.trust_name);
         return true;
     }
     tally->members.archives += reader->piece.begin == 0;
@@ -181,48 +186,6 @@ static MPWC_CHECKED bool open_piece(MpwcReader *reader, MpwcReadTally *tally, GE
         &(MpwcWalkConfig){reader->archive, &reader->piece, source.file.block_bytes}, source.members,
         error);
     return reader->members != NULL;
-}
-
-static MpwcPosition position_of_cut(const MpwcReader *reader)
-{
-    const MpwcPiece *piece = &reader->piece;
-    const bool is_member = reader->members != NULL;
-    const uint64_t begin = text_begin(reader);
-    bool plain = reader->source.stream != NULL && reader->source.stream->below == NULL;
-    /* By the file and not the piece, so that a message does not depend on how the file was dealt.
-     */
-    bool numbered = reader->source.framing.numbers_lines && (is_member || !piece->divisible);
-    return (MpwcPosition){
-        is_member ? reader->entry.path : piece->path, piece->file,
-        reader->cutter.offset + (plain ? begin : 0),  plain ? 0 : begin,
-        numbered ? reader->lines : MPWC_NO_LINE,      is_member ? reader->entry.number : 0};
-}
-
-static void make_block(MpwcReader *reader, MpwcBytes text, MpwcBlock *block, MpwcReadTally *tally)
-{
-    const MpwcPiece *piece = &reader->piece;
-    tally->text_bytes += text.size;
-    block->before = reader->cutter.last;
-    block->at_start = text_begin(reader) == 0 && reader->cutter.offset == 0;
-    block->streamed = piece->streamed;
-    block->shared = (piece->streamed && !reader->is_small) || splits_text(piece);
-    block->format = reader->source.framing.format;
-    block->context = mpwc_buffer_bytes(&reader->source.framing.context);
-    block->is_part = reader->is_part;
-    block->root = piece->root;
-    const size_t mark = strlen(MPWC_UTF8_MARK);
-    if (block->at_start && !reader->is_part && mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, mark)) {
-        text = mpwc_bytes_after(text, mark);
-        block->start.offset += mark;
-        tally->ledger.balance[MPWC_ACCOUNT_TEXT] -= mark;
-        reader->cutter.at_end &= text.size > 0; /* a lone byte order mark is no line */
-    }
-    block->text = text;
-    if (reader->config.counts_lines || reader->source.framing.numbers_lines) {
-        uint64_t lines = reader->config.kernel->count_lines(text, block->before);
-        reader->lines += lines;
-        tally->lines += lines;
-    }
 }
 
 static void tally_stored_bytes(MpwcReader *reader, MpwcReadTally *tally)
@@ -242,8 +205,6 @@ static void finish_piece(MpwcReader *reader, MpwcReadTally *tally)
 
 static void finish_text(MpwcReader *reader, MpwcReadTally *tally)
 {
-    const MpwcCutter *cutter = &reader->cutter;
-    tally->lines += cutter->at_end && cutter->last != '\n' && cutter->last != '\r';
     if (reader->members != NULL)
         close_text(reader);
     else
@@ -253,62 +214,40 @@ static void finish_text(MpwcReader *reader, MpwcReadTally *tally)
 static MPWC_CHECKED bool give_up_text(MpwcReader *reader, MpwcReadTally *tally, GError **error)
 {
     if (reader->members == NULL)
-        return give_up(reader, tally, error);
+        return give_up_piece(reader, tally, error);
     close_text(reader);
     return mpwc_name_file(reader->entry.path, error);
-}
-
-static bool fail_too_long(const MpwcReader *reader, const MpwcPosition *position, GError **error)
-{
-    g_autofree char *why = g_strdup_printf(
-        "a %s is longer than 256 MiB; --keep-going passes over it", reader->source.framing.unit);
-    return mpwc_fail_at(position, why, error);
 }
 
 static MPWC_CHECKED bool read_on(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
                                  GError **error)
 {
-    MpwcBytes text;
     g_autoptr(GError) damage = NULL;
-    MpwcCut cut = mpwc_cutter_next(&reader->cutter, &text, &damage);
-    block->start = position_of_cut(reader);
+    const MpwcCut cut = mpwc_text_reader_next(&reader->text, block, tally, &damage);
     tally_stored_bytes(reader, tally);
-    tally->ledger.balance[MPWC_ACCOUNT_TEXT] += reader->cutter.owed;
-    reader->cutter.owed = 0;
-
-    /* A file that shrank reads as zeros, which explains any complaint about its content. */
-    const bool goes_on = cut == MPWC_CUT_TEXT || cut == MPWC_CUT_MORE ||
-                         (cut == MPWC_CUT_END && reader->members != NULL);
-    if (!goes_on && !mpwc_reader_check(reader, error))
+    if (cut == MPWC_CUT_TEXT || cut == MPWC_CUT_MORE)
+        return true;
+    /* A file that shrank reads as zeros, which explains any complaint about its content. The check
+     * takes system calls, so sound members leave it to the end of their archive. */
+    if ((damage != NULL || reader->members == NULL) && !mpwc_reader_check(reader, error))
         return false;
-    switch (cut) {
-    case MPWC_CUT_TEXT:
-        make_block(reader, text, block, tally);
-        break;
-    case MPWC_CUT_MORE:
-        break;
-    case MPWC_CUT_TOO_LONG:
-        reader->lines++;
-        return fail_too_long(reader, &block->start, error);
-    case MPWC_CUT_END:
+    if (cut == MPWC_CUT_END) {
         finish_text(reader, tally);
-        break;
-    case MPWC_CUT_FAILED:
-        g_propagate_error(error, g_steal_pointer(&damage));
-        return give_up_text(reader, tally, error);
+        return true;
     }
-    return true;
+    g_propagate_error(error, g_steal_pointer(&damage));
+    return cut == MPWC_CUT_FAILED && give_up_text(reader, tally, error);
 }
 
 static MPWC_CHECKED bool open_member(MpwcReader *reader, GError **error)
 {
-    const MpwcSourceConfig source = configure_text(reader, reader->entry.path);
+    const MpwcSourceConfig source = configure_source(reader, reader->entry.path);
     if (!mpwc_source_open_member(mpwc_members_stream(reader->members), reader->entry.path, &source,
                                  &reader->source, error))
         return false;
     reader->is_small = reader->source.stream->below == NULL &&
                        reader->entry.member.size <= source.file.block_bytes;
-    start_text(reader);
+    start_text(reader, source.trust_name);
     return true;
 }
 
@@ -333,7 +272,7 @@ static MPWC_CHECKED bool walk_on(MpwcReader *reader, MpwcBlock *block, MpwcReadT
         return true;
     }
     g_propagate_error(error, g_steal_pointer(&damage));
-    return (found ? give_up_text : give_up)(reader, tally, error);
+    return (found ? give_up_text : give_up_piece)(reader, tally, error);
 }
 
 static MPWC_CHECKED bool step(MpwcReader *reader, MpwcBlock *block, MpwcReadTally *tally,
@@ -342,7 +281,7 @@ static MPWC_CHECKED bool step(MpwcReader *reader, MpwcBlock *block, MpwcReadTall
     if (stored_stream(reader) == NULL && mpwc_task_next(&reader->task, &reader->piece) &&
         !open_piece(reader, tally, error)) {
         block->start = (MpwcPosition){reader->piece.path, reader->piece.file, reader->piece.begin};
-        return give_up(reader, tally, error);
+        return give_up_piece(reader, tally, error);
     }
     if (reader->source.stream != NULL)
         return read_on(reader, block, tally, error);

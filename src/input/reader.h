@@ -2,9 +2,9 @@
  * calls nothing above it. */
 #pragma once
 
-#include "base/ledger.h"
 #include "input/block.h"
 #include "input/divider.h"
+#include "input/tally.h"
 #include "kernel/kernel.h"
 
 typedef struct {
@@ -14,15 +14,6 @@ typedef struct {
     bool names_ranges; /* of pieces that fail, as the rest of their files may yet be counted */
     bool counts_lines;
 } MpwcReaderConfig;
-
-/* Only uint64_t, so that tallies can be summed as arrays. */
-typedef struct {
-    uint64_t bytes;      /* as stored */
-    uint64_t text_bytes; /* unpacked and converted */
-    uint64_t lines;
-    MpwcLedger ledger;
-    MpwcMemberTally members;
-} MpwcReadTally;
 
 typedef struct MpwcReader MpwcReader;
 

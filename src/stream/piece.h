@@ -15,12 +15,13 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    uint64_t file;       /* its place in the listing */
-    uint64_t size;       /* when it was listed; 0 means "read to the end", as for a pipe */
-    uint64_t begin, end; /* the piece owns the text after the first boundary from `begin` on, */
-                         /* through the first boundary from `end` on */
+    uint64_t file; /* its place in the listing */
+    uint64_t size; /* when it was listed; 0 means "read to the end", as for a pipe */
+    /* The piece owns the text after the first boundary from `begin` on, through the first boundary
+     * from `end` on. */
+    uint64_t begin, end;
     MpwcStamp stamp;
-    uint32_t node; /* where that was taken; 0 for this one */
+    uint32_t node; /* where the stamp was taken; 0 for this one */
     /* These hold for the file, however it happens to be dealt. */
     bool divisible; /* it may be in several pieces */
     bool streamed;  /* it is in one, and its text may be shared out */
