@@ -16,8 +16,7 @@ static MpwcEntryTag take_entry(MpwcBytes *rest, MpwcBytes *bytes)
 
 static void give_string(const MpwcParser *parser, MpwcBytes string, MpwcChunk *chunk)
 {
-    if (parser->config.first_record != 0)
-        *chunk = (MpwcChunk){.document = parser->config.first_record + parser->tally->with_field};
+    mpwc_parser_set_document(parser, chunk);
     chunk->text = string;
     chunk->is_string = true;
     MpwcBytes row = {parser->record, (size_t)(string.data - parser->record)};
@@ -27,7 +26,7 @@ static void give_string(const MpwcParser *parser, MpwcBytes string, MpwcChunk *c
 static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
 {
     const char *why = NULL;
-    for (MpwcBytes bytes, *rest = &parser->rest.rest; why == NULL && rest->size > 0;) {
+    for (MpwcBytes bytes, *rest = &parser->rest; why == NULL && rest->size > 0;) {
         const uint8_t *entry = rest->data;
         const MpwcEntryTag tag = take_entry(rest, &bytes);
         if (tag != MPWC_ENTRY_STRING) {
@@ -48,20 +47,16 @@ static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
 
 const MpwcRecordFormat mpwc_parquet_rows = {.parse = parse};
 
+/* The stream gives whole rows. */
 static void scan(G_GNUC_UNUSED MpwcFramer *framer, MpwcBytes block, size_t *first, size_t *last)
 {
     *first = *last = block.size;
 }
 
-static void free_framer(MpwcFramer *framer)
-{
-    g_free(framer);
-}
-
 MpwcFraming mpwc_parquet_framing(void)
 {
     MpwcFramer *framer = g_new(MpwcFramer, 1);
-    *framer = (MpwcFramer){.scan = scan, .free = free_framer};
+    *framer = (MpwcFramer){.scan = scan, .free = mpwc_framer_free};
     return (MpwcFraming){
         .format = mpwc_record_format_row(&mpwc_parquet_rows), .framer = framer, .unit = "row"};
 }

@@ -86,22 +86,24 @@ static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *t
 
 static const char *parse(MpwcParser *parser, MpwcParsed *parsed)
 {
-    const char *separator = parser->config.separator;
-    const MpwcBytes between = {(const uint8_t *)separator, strlen(separator)};
-    const MpwcBytes text = parser->block.text;
-    for (MpwcBytes line; parsed->n < MPWC_RECORD_BATCH && mpwc_lines_next(&parser->rest, &line);) {
+    const MpwcBytes separator = mpwc_bytes_of(parser->config.separator), text = parser->block.text;
+    MpwcLines lines = {parser->rest, parser->feed};
+    const char *why = NULL;
+    for (MpwcBytes line;
+         why == NULL && parsed->n < MPWC_RECORD_BATCH && mpwc_lines_next(&lines, &line);) {
         if (line.size == 0)
             continue;
         parser->record = line.data;
         if (parser->block.is_part && line.data + line.size == text.data + text.size)
-            return "the line has no end, so the part file is truncated";
-        const char *why =
-            mpwc_counts_parse(line, between, parser->config.keys, &parsed->counts[parsed->n]);
-        if (why != NULL)
-            return why;
-        parsed->n++;
+            why = "the line has no end, so the part file is truncated";
+        else
+            why =
+                mpwc_counts_parse(line, separator, parser->config.keys, &parsed->counts[parsed->n]);
+        parsed->n += why == NULL;
     }
-    return NULL;
+    parser->rest = lines.rest;
+    parser->feed = lines.feed;
+    return why;
 }
 
 const MpwcRecordFormat mpwc_stored_counts = {open_file, parse};

@@ -6,6 +6,9 @@
 #include "base/fields.h"
 #include "input/block.h"
 
+/* A message that lists the fields of a record stops after about this many bytes. */
+#define MPWC_LISTED_BYTES 1000
+
 /* A bit for each field. */
 typedef uint64_t MpwcFieldSet;
 

@@ -1,8 +1,9 @@
 /* --column, for a table that is text: each row after the header is a record. A file's context is a
  * byte of roles for each column, and then its MpwcCsvHeader. */
 #include "records/csv_cells.h"
+#include "records/csv_framer.h"
 #include "records/csv_header.h"
-#include "records/parser.h"
+#include "records/gather.h"
 
 static bool is_json(MpwcBytes head)
 {
@@ -62,7 +63,7 @@ static const char *take_row(MpwcParser *parser)
     MpwcCsvHeader header;
     memcpy(&header, roles + width, sizeof header);
     MpwcStrings *strings = &parser->strings;
-    MpwcBytes rest = parser->rest.rest;
+    MpwcBytes rest = parser->rest;
     if (parser->block.at_start && rest.data == parser->block.text.data)
         rest = mpwc_bytes_after(rest, MIN(header.size, rest.size));
     parser->record = rest.data;
@@ -84,7 +85,7 @@ static const char *take_row(MpwcParser *parser)
             strings->group.size = (size_t)(mpwc_csv_decode(&cell, out) - out);
         }
     }
-    parser->rest.rest = mpwc_csv_after_row(rest);
+    parser->rest = mpwc_csv_after_row(rest);
     if (why != NULL || is_empty)
         return why;
     if (column != width)

@@ -2,7 +2,6 @@
  * only at the start of a cell. All text is padded. */
 #pragma once
 
-#include "input/framing.h"
 #include "records/search.h"
 
 /* The separator of a table with one column, whose cells may hold any other. */
@@ -34,7 +33,7 @@ MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
         cell.text = (MpwcBytes){start + 1, (size_t)(at - start - 1)};
         if (at == end)
             cell.why = "a quote is not closed, or the file is truncated";
-        else if (++at < end && *at != separator && *at != '\n' && *at != '\r')
+        else if (++at < end && *at != separator && !mpwc_is_line_end(*at))
             cell.why = "text follows a closing quote; a quote in a cell is written as two";
         if (G_UNLIKELY(cell.why != NULL) &&
             (at == end ? separator == '\t' : mpwc_csv_is_lenient(separator))) {
@@ -47,7 +46,7 @@ MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
         at = mpwc_find_byte(at, end, separator, '\n', '\r');
         cell.text = (MpwcBytes){start, (size_t)(at - start)};
     }
-    cell.ends_row = at == end || *at == '\n' || *at == '\r';
+    cell.ends_row = at == end || mpwc_is_line_end(*at);
     *text = mpwc_bytes_after(*text, (size_t)(at - start) + (at < end));
     return cell;
 }
@@ -96,7 +95,3 @@ MPWC_INLINE bool mpwc_csv_is_blank(const MpwcCell *cell)
  * a quote that any other would have doubled, and each line is a row. Speech that opens in one of
  * its rows and closes in another is then no quoted cell. */
 bool mpwc_csv_is_bare(MpwcBytes rows, size_t width);
-
-/* Agrees with mpwc_csv_take_cell(), or with mpwc_csv_take_bare_cell(), on the rows that follow the
- * first `head` bytes of a file. */
-MpwcFramer *mpwc_csv_framer_new(uint8_t separator, bool bare, size_t head);

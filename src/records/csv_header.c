@@ -1,15 +1,13 @@
 #include "records/csv_header.h"
 
 #include "base/trim.h"
+#include "records/coverage.h"
 #include "records/csv_rows.h"
 
-/* The rows in which a later row with the name may outdo the first, and that advice is drawn from.
- */
+/* How many rows after a likely header are searched for a better one, or looked at for advice. */
 #define NEAR_ROWS 50
 /* More rows of one shape than this are a table, and no title. */
 #define TITLE_ROWS 20
-/* Bound the list of columns in a message. */
-#define LISTED_BYTES 1000
 
 typedef enum {
     UNLIKE,
@@ -199,7 +197,7 @@ static char *list_columns(const Row *header, bool only_text)
             has_text[i] |= has_letter(row.cells->pdata[i]);
     }
     GString *list = g_string_new(NULL);
-    for (guint i = 0; i < header->cells->len && list->len < LISTED_BYTES; i++) {
+    for (guint i = 0; i < header->cells->len && list->len < MPWC_LISTED_BYTES; i++) {
         if (has_text[i] || !only_text)
             g_string_append_printf(list, "%s'%.100s'", list->len > 0 ? ", " : "",
                                    (const char *)header->cells->pdata[i]);

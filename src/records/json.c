@@ -3,9 +3,8 @@
 #include "records/json_tokens.h"
 #include "records/path.h"
 
-/* Bound the survey of a record, and the list that it makes. */
+/* Bounds the survey of a record, which finds its paths for a message. */
 #define SURVEYED_NODES 1000
-#define LISTED_BYTES   1000
 
 const char mpwc_json_unfinished[] = "the text ends inside a JSON value, so it is truncated";
 static const char spare_comma[] = "a JSON value is missing, or a ',' is one too many";
@@ -60,8 +59,7 @@ static Node *ensure_child(MpwcJsonQuery *query, Node *parent, MpwcBytes step)
 static void add_steps(MpwcJsonQuery *query, const MpwcBytes *steps, size_t n, MpwcFieldSet field)
 {
     Node *node = &query->root;
-    /* Any path takes each string of an array, so [] is the record, be it the array or an element.
-     */
+    /* Any path takes each string of an array, so [] is the record, array or element. */
     const bool is_record = n == 1 && mpwc_step_is_each(steps[0]);
     for (size_t i = 0; i < n && !is_record; i++)
         node = ensure_child(query, node, steps[i]);
@@ -300,8 +298,8 @@ char *mpwc_json_scalar(MpwcBytes text, const char *path)
 
 static void list_paths(const Node *node, GString *path, GString *list)
 {
-    if (node->fields != 0 && list->len < LISTED_BYTES)
-        g_string_append_printf(list, "%s'%.*s'", list->len > 0 ? ", " : "", LISTED_BYTES,
+    if (node->fields != 0 && list->len < MPWC_LISTED_BYTES)
+        g_string_append_printf(list, "%s'%.*s'", list->len > 0 ? ", " : "", MPWC_LISTED_BYTES,
                                path->len > 0 ? path->str : "[]");
     const size_t length = path->len;
     const Node *const children[] = {node->keys, node->each};

@@ -1,9 +1,9 @@
 /* --json-field: a file's records are its lines, values over several lines, or the elements of an
  * array. Only the first kind of file can be divided. */
 #include "base/trim.h"
+#include "records/gather.h"
 #include "records/json.h"
 #include "records/json_framer.h"
-#include "records/parser.h"
 #include "records/search.h"
 
 /* Indented records are looked for in this much of a file. */
@@ -16,7 +16,7 @@ static MpwcBytes skip_gap(MpwcBytes text, bool one_line)
 {
     for (size_t size = 1; size > 0 && text.size > 0; text = mpwc_bytes_after(text, size)) {
         const uint8_t c = text.data[0];
-        size = c == ' ' || c == '\t' || c == '\0' || (!one_line && (c == '\n' || c == '\r'));
+        size = c == ' ' || c == '\t' || c == '\0' || (!one_line && mpwc_is_line_end(c));
         if (mpwc_bytes_have_prefix(text, MPWC_UTF8_MARK, strlen(MPWC_UTF8_MARK)))
             size = strlen(MPWC_UTF8_MARK);
     }
@@ -40,8 +40,7 @@ static bool is_one_array(MpwcBytes text)
 static bool is_indented(MpwcBytes line, MpwcBytes text)
 {
     const MpwcBytes next = skip_gap(mpwc_bytes_after(text, line.size), false);
-    const bool starts_record =
-        starts_with_any(next, "{") && (next.data[-1] == '\n' || next.data[-1] == '\r');
+    const bool starts_record = starts_with_any(next, "{") && mpwc_is_line_end(next.data[-1]);
     if (next.size == 0 || (starts_record && line.data[line.size - 1] == '}'))
         return false; /* most lines, at a glance */
     if (mpwc_json_check(line, true).syntax_error != mpwc_json_unfinished)
@@ -96,9 +95,9 @@ static MpwcJsonResult read_value(MpwcParser *parser, MpwcJsonLayout layout)
     MpwcJsonQuery **query = in_array ? &parser->json_elements : &parser->json;
     if (*query == NULL)
         *query = mpwc_json_query_new(parser->config.fields, in_array);
-    parser->record = parser->rest.rest.data;
+    parser->record = parser->rest.data;
     const MpwcJsonResult result =
-        mpwc_json_read(*query, parser->rest.rest, layout == MPWC_JSON_LINES, &parser->strings);
+        mpwc_json_read(*query, parser->rest, layout == MPWC_JSON_LINES, &parser->strings);
     if (result.syntax_error != NULL)
         parser->fault = parser->record + result.size;
     return result;
@@ -106,7 +105,7 @@ static MpwcJsonResult read_value(MpwcParser *parser, MpwcJsonLayout layout)
 
 static void advance(MpwcParser *parser, size_t size)
 {
-    parser->rest.rest = mpwc_bytes_after(parser->rest.rest, size);
+    parser->rest = mpwc_bytes_after(parser->rest, size);
 }
 
 /* Takes a value of sound syntax. */
@@ -137,21 +136,21 @@ static const char *take_line(MpwcParser *parser)
         why = "the line ends inside a JSON value";
     if (why == NULL) {
         /* A NUL or a byte order mark shows where files were joined, so a record may follow it. */
-        MpwcBytes after = mpwc_bytes_after(parser->rest.rest, result.size);
+        MpwcBytes after = mpwc_bytes_after(parser->rest, result.size);
         while (mpwc_drop_prefix(&after, " ") || mpwc_drop_prefix(&after, "\t"))
             continue;
         if (after.size == 0 || skip_gap(after, false).size < after.size)
             return accept_value(parser, &result);
         why = "more follows the JSON value";
     }
-    advance(parser, mpwc_line_size(parser->rest.rest));
+    advance(parser, mpwc_line_size(parser->rest));
     return why;
 }
 
 static void pass_record(MpwcParser *parser, MpwcJsonLayout layout, bool in_array)
 {
-    const size_t size = mpwc_json_frame_one(layout, in_array, parser->rest.rest);
-    advance(parser, size > 0 ? size : parser->rest.rest.size);
+    const size_t size = mpwc_json_frame_one(layout, in_array, parser->rest);
+    advance(parser, size > 0 ? size : parser->rest.size);
 }
 
 static const char *take_indented(MpwcParser *parser)
@@ -161,7 +160,7 @@ static const char *take_indented(MpwcParser *parser)
         return accept_value(parser, &result);
     pass_record(parser, MPWC_JSON_INDENTED, false);
     /* Without the next record, which may or may not be in this block. */
-    const MpwcBytes record = {parser->record, (size_t)(parser->rest.rest.data - parser->record)};
+    const MpwcBytes record = {parser->record, (size_t)(parser->rest.data - parser->record)};
     const MpwcJsonResult alone = mpwc_json_check(record, false);
     parser->fault = record.data + alone.size;
     return alone.syntax_error;
@@ -171,7 +170,7 @@ static const char *take_indented(MpwcParser *parser)
  * joined have several arrays. */
 static const char *enter_array(MpwcParser *parser)
 {
-    MpwcBytes *rest = &parser->rest.rest;
+    MpwcBytes *rest = &parser->rest;
     do {
         *rest = skip_gap(*rest, false);
         if (rest->size == 0)
@@ -188,7 +187,7 @@ static const char *enter_array(MpwcParser *parser)
 
 static const char *leave_element(MpwcParser *parser)
 {
-    MpwcBytes *rest = &parser->rest.rest;
+    MpwcBytes *rest = &parser->rest;
     *rest = skip_gap(*rest, false);
     if (mpwc_drop_prefix(rest, ","))
         return NULL;
@@ -203,7 +202,7 @@ static const char *leave_element(MpwcParser *parser)
 
 static const char *take_element(MpwcParser *parser)
 {
-    MpwcBytes *rest = &parser->rest.rest;
+    MpwcBytes *rest = &parser->rest;
     const char *why = NULL;
     parser->record = rest->data;
     if (parser->block.at_start && rest->data == parser->block.text.data) {
@@ -228,8 +227,8 @@ static const char *take_record(MpwcParser *parser)
     const MpwcJsonLayout layout = context.size > 0 ? context.data[0] : MPWC_JSON_LINES;
     if (layout == MPWC_JSON_ARRAY)
         return take_element(parser);
-    parser->rest.rest = skip_gap(parser->rest.rest, false);
-    if (parser->rest.rest.size == 0)
+    parser->rest = skip_gap(parser->rest, false);
+    if (parser->rest.size == 0)
         return NULL;
     return layout == MPWC_JSON_LINES ? take_line(parser) : take_indented(parser);
 }

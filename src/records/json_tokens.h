@@ -2,6 +2,7 @@
 #pragma once
 
 #include "records/json.h"
+#include "records/search.h"
 
 #define JSON_END (-1)
 
@@ -16,14 +17,10 @@ MPWC_INLINE int peek(const Cursor *cursor)
     return cursor->at < cursor->end ? *cursor->at : JSON_END;
 }
 
-MPWC_INLINE bool is_line_end(int c)
-{
-    return c == '\n' || c == '\r';
-}
-
 static inline bool reject(Cursor *cursor, const char *why)
 {
-    const bool ended = peek(cursor) == JSON_END || (cursor->one_line && is_line_end(peek(cursor)));
+    const bool ended =
+        peek(cursor) == JSON_END || (cursor->one_line && mpwc_is_line_end(peek(cursor)));
     cursor->why = ended ? mpwc_json_unfinished : peek(cursor) == '\0' ? MPWC_NUL_ADVICE : why;
     return false;
 }
@@ -38,7 +35,7 @@ MPWC_INLINE bool accept(Cursor *cursor, int c)
 MPWC_INLINE void skip_space(Cursor *cursor)
 {
     for (int c; (c = peek(cursor)) <= ' ' &&
-                (c == ' ' || c == '\t' || (is_line_end(c) && !cursor->one_line));)
+                (c == ' ' || c == '\t' || (mpwc_is_line_end(c) && !cursor->one_line));)
         cursor->at++;
 }
 
@@ -118,9 +115,7 @@ static inline uint8_t *decode_code_point(Cursor *cursor, uint8_t *out)
     return out + g_unichar_to_utf8((gunichar)c, (char *)out);
 }
 
-/* From after the opening quote. Decodes to padded room at `out`, and returns the end there, or
- * NULL.
- */
+/* From after the opening quote. Decodes to padded room at `out`. Returns the end there, or NULL. */
 MPWC_INLINE uint8_t *decode_string(Cursor *cursor, uint8_t *out)
 {
     static const uint8_t simple[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',

@@ -10,7 +10,8 @@
 #include "kernel/kernel.h"
 #include "records/json.h"
 
-/* Either may be empty. They last until the next step. */
+/* What one step gives: text to count, or `n` stored counts, or neither. They last until the next.
+ */
 typedef struct {
     MpwcChunk chunk;
     MpwcRecord counts[MPWC_RECORD_BATCH];
@@ -24,7 +25,7 @@ typedef struct {
     const MpwcFields *fields;
     const char *separator;         /* if not NULL, the input is stored counts, with this or a tab */
     const MpwcCharSet *delimiters; /* where plain text may be cut, unless it is wanted in lines */
-    bool paragraphs;               /* or even in paragraphs */
+    bool paragraphs;               /* if it is, whether a block must hold whole paragraphs */
     bool singly;                   /* a chunk is to hold one string of one record at most */
     uint64_t first_record;         /* if not 0, each record is a document, numbered from here */
     MpwcKeyShape keys;             /* of stored counts */
@@ -43,7 +44,8 @@ typedef struct {
 
 extern const MpwcRecordFormat mpwc_plain_text;
 
-/* Only uint64_t, so that tallies can be summed as arrays. */
+/* Records that had text to count, and that had none. Only uint64_t, so that tallies can be summed
+ * as arrays. */
 typedef struct {
     uint64_t with_field, without_field;
 } MpwcRecordTally;
@@ -55,19 +57,21 @@ struct MpwcParser {
 
     MpwcBlock block;
     const MpwcRecordFormat *format;
-    MpwcLines rest;
-    const uint8_t *record;
-    MpwcBuffer text; /* for formats whose text is not the block's own; empty at each step */
+    MpwcBytes rest;        /* of the block's text */
+    const uint8_t *record; /* the last that was taken off it */
+    const uint8_t *feed;   /* as in MpwcLines, for a format that takes lines */
+    MpwcBuffer text;       /* for formats whose text is not the block's own; empty at each step */
 
-    /* For mpwc_parser_gather(). */
+    /* For gather.h. */
     MpwcStrings strings;
     size_t kept;      /* of their text */
     MpwcBytes queued; /* their spans that are still to be chunks */
     MpwcCoverage coverage;
     bool wants_hint;      /* from the next good record */
     const uint8_t *fault; /* where in a bad record it goes wrong, or NULL */
-    char *complaint;
-    MpwcJsonQuery *json, *json_elements;
+    char *complaint;      /* the last message that was made for one */
+
+    MpwcJsonQuery *json, *json_elements; /* made when the first JSON record is met */
 
     const uint8_t *numbered; /* lines have been counted up to here */
     uint64_t lines;
@@ -90,27 +94,13 @@ MpwcPosition mpwc_parser_position(MpwcParser *parser, size_t line);
 /* The most of a file that is looked at to learn its layout. */
 #define MPWC_PEEK_LIMIT MPWC_MIB
 
-/* A line of this many bytes is too long to find a fault in by eye. */
-#define MPWC_LONG_LINE 1000
-
 /* The start of a file's text: `size` bytes if it has them, less a byte order mark. Padded, and good
  * until the next peek. */
 MpwcBytes mpwc_peek_text(MpwcStream *text, size_t size);
 
-/* Takes one record off parser->rest, or only what lies between records. Adds its strings and group
- * to parser->strings, points parser->record at it, and returns what is wrong or NULL. */
-typedef const char *MpwcRecordTaker(MpwcParser *parser);
-
-/* Does all of MpwcRecordFormat.parse: makes chunks of the records that `take` keeps. What is
- * wrong lasts until the next step, and gives the extent of a large record. */
-const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed);
-
-/* Says that the record is to be counted. */
-static inline void mpwc_parser_keep(MpwcParser *parser)
+/* Where each record is a document: makes the chunk that of the last record that was counted. */
+static inline void mpwc_parser_set_document(const MpwcParser *parser, MpwcChunk *chunk)
 {
-    parser->kept = parser->strings.text.size;
-    parser->tally->with_field++;
+    if (parser->config.first_record != 0)
+        *chunk = (MpwcChunk){.document = parser->config.first_record + parser->tally->with_field};
 }
-
-/* As mpwc_coverage_set_hint(). */
-void mpwc_parser_hint(MpwcParser *parser, char *hint);

@@ -3,6 +3,11 @@
 
 #include "base/bytes.h"
 
+MPWC_INLINE bool mpwc_is_line_end(int c)
+{
+    return c == '\n' || c == '\r';
+}
+
 /* The first of three bytes in padded [at, end), or else `end`. */
 MPWC_INLINE const uint8_t *mpwc_find_byte(const uint8_t *at, const uint8_t *end, uint8_t a,
                                           uint8_t b, uint8_t c)

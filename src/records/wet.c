@@ -1,10 +1,10 @@
 /* Common Crawl's WET: WARC files (ISO 28500) in which each page's text is a `conversion` record.
  * A record is lines of header, an empty line, a body of the stated length, and two line ends. */
 #include "base/trim.h"
-#include "records/parser.h"
+#include "records/gather.h"
+#include "records/search.h"
 
-#define MAGIC        "WARC/"
-#define LISTED_BYTES 1000
+#define MAGIC "WARC/"
 
 static const char truncated[] = "the file ends inside a WARC record, so it is truncated";
 static const char not_wet[] = "it is a WARC file, but not WET, so its markup would count as "
@@ -33,7 +33,7 @@ static MpwcBytes take_line(MpwcBytes *text)
 
 static MpwcBytes skip_line_ends(MpwcBytes text)
 {
-    while (text.size > 0 && (text.data[0] == '\r' || text.data[0] == '\n'))
+    while (text.size > 0 && mpwc_is_line_end(text.data[0]))
         text = mpwc_bytes_after(text, 1);
     return text;
 }
@@ -209,9 +209,9 @@ static char *list_names(MpwcBytes lines)
 {
     GString *hint = g_string_new("the first page has the headers");
     const char *comma = "";
-    while (lines.size > 0 && hint->len < LISTED_BYTES) {
+    while (lines.size > 0 && hint->len < MPWC_LISTED_BYTES) {
         const MpwcBytes line = take_line(&lines);
-        const uint8_t *colon = memchr(line.data, ':', MIN(line.size, LISTED_BYTES));
+        const uint8_t *colon = memchr(line.data, ':', MIN(line.size, MPWC_LISTED_BYTES));
         if (colon != NULL) {
             g_string_append_printf(hint, "%s '%.*s'", comma, (int)(colon - line.data), line.data);
             comma = ",";
@@ -235,7 +235,7 @@ static void find_group(MpwcParser *parser, MpwcBytes lines)
 
 static const char *take_record(MpwcParser *parser)
 {
-    MpwcBytes *rest = &parser->rest.rest;
+    MpwcBytes *rest = &parser->rest;
     *rest = skip_line_ends(*rest);
     parser->record = rest->data;
     Header header;
