@@ -116,7 +116,7 @@ static MPWC_CHECKED bool share_only(const MpwcContext *context, MpwcWords *words
                              mpwc_words_select(words, mpwc_buffer_bytes(&part), error), error))
             return false;
     } while (part.size > 0);
-    char *note = mpwc_words_describe_barren(words, path);
+    char *note = mpwc_words_describe_useless(words, path);
     if (note != NULL)
         g_ptr_array_add(context->notes, note);
     return true;

@@ -6,11 +6,12 @@
 
 /* A stage is given more only when it is done, and so holds on to what the one before it gave. */
 struct MpwcSequence {
-    const MpwcWordRules *rules;
+    MpwcSequenceConfig config;
     MpwcPresplit *presplit; /* may be NULL */
     MpwcTokenizer *tokenizer;
     MpwcMemo *memo;     /* NULL if tokens are not refined here */
     MpwcNgrams *ngrams; /* NULL if words are given as they are */
+    size_t chunk_size;
     bool has_last_words;
 };
 
@@ -22,7 +23,7 @@ MpwcSequence *mpwc_sequence_new(const MpwcSequenceConfig *config, GError **error
         return NULL;
     const bool joins = mpwc_rules_join_words(rules);
     MpwcSequence *sequence = g_new0(MpwcSequence, 1);
-    sequence->rules = rules;
+    sequence->config = *config;
     if (config->refiner != NULL && config->stopwords == NULL)
         sequence->presplit = mpwc_presplit_new(rules);
     sequence->tokenizer = tokenizer;
@@ -42,13 +43,20 @@ void mpwc_sequence_free(MpwcSequence *sequence)
     g_free(sequence);
 }
 
-void mpwc_sequence_begin(MpwcSequence *sequence, const MpwcChunk *chunk)
+void mpwc_sequence_begin(MpwcSequence *sequence, const MpwcChunk *chunk, GArray *bad_lines)
 {
-    const uint8_t *text = chunk->text.data;
+    MpwcChunk kept = *chunk;
+    if (sequence->config.skip != NULL) {
+        bool is_ascii;
+        kept.text = mpwc_fold(sequence->config.line_folder, chunk->text, &is_ascii);
+        mpwc_skip_apply(sequence->config.skip, &kept.text, bad_lines);
+    }
+    sequence->chunk_size = kept.text.size;
+    const uint8_t *text = kept.text.data;
     const MpwcSpan *rough = NULL;
-    if (sequence->presplit != NULL && chunk->text.size > 0)
-        text = mpwc_presplit(sequence->presplit, chunk->text, &rough);
-    mpwc_tokenizer_begin(sequence->tokenizer, chunk, text);
+    if (sequence->presplit != NULL && kept.text.size > 0)
+        text = mpwc_presplit(sequence->presplit, kept.text, &rough);
+    mpwc_tokenizer_begin(sequence->tokenizer, &kept, text);
     if (sequence->memo != NULL)
         mpwc_memo_begin_chunk(sequence->memo, rough);
 }
@@ -64,7 +72,7 @@ static MpwcPassage next_words(MpwcSequence *sequence)
     return mpwc_memo_next(sequence->memo);
 }
 
-MpwcBatch mpwc_sequence_next(MpwcSequence *sequence, bool *done)
+static MpwcBatch next_batch(MpwcSequence *sequence, bool *done)
 {
     MpwcNgrams *ngrams = sequence->ngrams;
     if (ngrams == NULL || mpwc_ngrams_is_done(ngrams)) {
@@ -77,6 +85,14 @@ MpwcBatch mpwc_sequence_next(MpwcSequence *sequence, bool *done)
     const MpwcBatch batch = mpwc_ngrams_next(ngrams);
     *done = sequence->has_last_words && mpwc_ngrams_is_done(ngrams);
     return batch;
+}
+
+bool mpwc_sequence_next(MpwcSequence *sequence, MpwcBatch *batch, bool *done, GError **error)
+{
+    if (sequence->chunk_size > UINT32_MAX)
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "a run of text is longer than 4 GiB");
+    *batch = next_batch(sequence, done);
+    return true;
 }
 
 const uint32_t *mpwc_sequence_hash(MpwcSequence *sequence)

@@ -1,22 +1,12 @@
 #include "words/words.h"
 
 #include "base/error.h"
-#include "words/fold.h"
-#include "words/item.h"
+#include "words/list.h"
 #include "words/only.h"
 #include "words/refining.h"
-#include "words/sequence.h"
-#include "words/skip.h"
 
 /* A batch of n-grams ends once they have this many bytes. That is more than prose comes to. */
 #define NGRAM_BATCH_BYTES MPWC_MIB
-
-/* A list on its way into a set. */
-typedef struct {
-    MPWC_CHECKED bool (*add)(MpwcWords *words, const MpwcBatch *batch, GError **error);
-    size_t lines;
-    size_t barren, first_barren; /* those that have text and yet give nothing */
-} List;
 
 struct MpwcWords {
     const MpwcWordRules *rules;
@@ -27,10 +17,9 @@ struct MpwcWords {
     MpwcSequenceConfig config; /* of the input's sequence */
     MpwcSequence *sequence;
     MpwcOnly *only;
-    List only_list;
+    MpwcList only_list;
     MpwcRefining *refining; /* NULL unless tokens are refined after they are counted */
-    size_t chunk_size;
-    MpwcBatch rest; /* of the last pull */
+    MpwcBatch rest;         /* of the last pull */
     bool pulled_all;
 };
 
@@ -46,56 +35,11 @@ void mpwc_words_free(MpwcWords *words)
     g_free(words);
 }
 
-static MPWC_CHECKED bool pull(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error)
-{
-    if (words->chunk_size > UINT32_MAX)
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "a run of text is longer than 4 GiB");
-    *batch = mpwc_sequence_next(words->sequence, done);
-    return true;
-}
-
-static MPWC_CHECKED bool read_item(MpwcWords *words, const List *list, MpwcBytes item,
-                                   size_t *given, GError **error)
-{
-    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
-    mpwc_words_begin(words, &(MpwcChunk){.text = item, .document = 1}, bad_lines);
-    if (bad_lines->len > 0) {
-        g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
-    }
-    for (bool done = false; !done;) {
-        MpwcBatch batch = {0};
-        if (!pull(words, &batch, &done, error) || !list->add(words, &batch, error))
-            return false;
-        *given += batch.n;
-    }
-    return true;
-}
-
-/* A list goes the same way as the input, one line at a time. */
-static MPWC_CHECKED bool read_list(MpwcWords *words, const MpwcSequenceConfig *config, List *list,
-                                   MpwcBytes text, GError **error)
-{
-    MpwcSequence *of_input = words->sequence;
-    bool read = (words->sequence = mpwc_sequence_new(config, error)) != NULL;
-    MpwcLines lines = {.rest = text};
-    for (MpwcBytes line; read && mpwc_lines_next(&lines, &line);) {
-        const MpwcBytes item = mpwc_item_of(line, config->rules);
-        size_t given = 0;
-        read = read_item(words, list, item, &given, error);
-        list->lines++;
-        if (given == 0 && item.size > 0 && list->barren++ == 0)
-            list->first_barren = list->lines;
-    }
-    g_clear_pointer(&words->sequence, mpwc_sequence_free);
-    words->sequence = of_input;
-    return read;
-}
-
-static MPWC_CHECKED bool add_stopwords(MpwcWords *words, const MpwcBatch *batch,
+static MPWC_CHECKED bool add_stopwords(void *stopwords, const MpwcBatch *batch,
+                                       G_GNUC_UNUSED MpwcSequence *from,
                                        G_GNUC_UNUSED GError **error)
 {
-    mpwc_stopwords_add(words->stopwords, batch);
+    mpwc_stopwords_add(stopwords, batch);
     return true;
 }
 
@@ -103,17 +47,21 @@ static MPWC_CHECKED bool load_stopwords(MpwcWords *words, const MpwcWordsConfig 
                                         GError **error)
 {
     const MpwcWordRules singly = {config->rules->delimiters, .ngram = 1, .least_ngram = 1};
-    const MpwcSequenceConfig sequence = {&singly, config->kernel, .refiner = words->refiner};
+    const MpwcSequenceConfig sequence = {&singly, config->kernel, .skip = words->skip,
+                                         .line_folder = words->line_folder,
+                                         .refiner = words->refiner};
     words->stopwords = mpwc_stopwords_new();
-    if (read_list(words, &sequence, &(List){add_stopwords}, config->stopwords_text, error))
+    if (mpwc_list_read(&(MpwcList){add_stopwords, words->stopwords}, &sequence,
+                       config->stopwords_text, error))
         return true;
     g_prefix_error(error, "in the --stopwords: ");
     return false;
 }
 
-static MPWC_CHECKED bool add_only(MpwcWords *words, const MpwcBatch *batch, GError **error)
+static MPWC_CHECKED bool add_only(void *only, const MpwcBatch *batch, MpwcSequence *from,
+                                  GError **error)
 {
-    return mpwc_only_add(words->only, batch, mpwc_sequence_hash(words->sequence), error);
+    return mpwc_only_add(only, batch, mpwc_sequence_hash(from), error);
 }
 
 /* Whether a sentence ends can depend on what follows, which a listed n-gram lacks. */
@@ -123,24 +71,24 @@ static MPWC_CHECKED bool add_whole_lines(MpwcWords *words, MpwcBytes text, GErro
     MpwcSequenceConfig sequence = words->config;
     rules.span = MPWC_SPAN_LINE;
     sequence.rules = &rules;
-    return read_list(words, &sequence, &(List){add_only}, text, error);
+    return mpwc_list_read(&(MpwcList){add_only, words->only}, &sequence, text, error);
 }
 
 bool mpwc_words_select(MpwcWords *words, MpwcBytes lines, GError **error)
 {
     const bool sentences = words->rules->span == MPWC_SPAN_SENTENCE;
     if ((!sentences || add_whole_lines(words, lines, error)) &&
-        read_list(words, &words->config, &words->only_list, lines, error))
+        mpwc_list_read(&words->only_list, &words->config, lines, error))
         return true;
     g_prefix_error(error, "in the --only list: ");
     return false;
 }
 
-char *mpwc_words_describe_barren(const MpwcWords *words, const char *name)
+char *mpwc_words_describe_useless(const MpwcWords *words, const char *name)
 {
-    const List *list = &words->only_list;
+    const MpwcList *list = &words->only_list;
     const unsigned least = words->rules->least_ngram;
-    if (list->barren == 0)
+    if (list->useless == 0)
         return NULL;
     g_autofree char *want =
         least > 1 ? g_strdup_printf("%u words in a row to count; a lower --ngram finds short items",
@@ -148,7 +96,7 @@ char *mpwc_words_describe_barren(const MpwcWords *words, const char *name)
                   : g_strdup("a word to count");
     return g_strdup_printf("%zu of the lines in %s (first, line %zu) can match nothing, for want "
                            "of %s",
-                           list->barren, name, list->first_barren, want);
+                           list->useless, name, list->first_useless, want);
 }
 
 static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
@@ -168,7 +116,8 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
     if (stops && !load_stopwords(words, config, error))
         return false;
 
-    MpwcSequenceConfig sequence = {rules, config->kernel, config->first_line, .hashed = selects};
+    MpwcSequenceConfig sequence = {rules,       config->kernel,     config->first_line,
+                                   words->skip, words->line_folder, .hashed = selects};
     if (mpwc_rules_need_order(rules) || selects) {
         sequence.refiner = words->refiner;
         sequence.stopwords = words->stopwords;
@@ -177,7 +126,7 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
             mpwc_refining_new(words->refiner, words->stopwords, config->stored && !rules->lines);
     }
     words->only = selects ? mpwc_only_new() : NULL;
-    words->only_list.add = add_only;
+    words->only_list = (MpwcList){add_only, words->only};
     words->config = sequence;
     return (words->sequence = mpwc_sequence_new(&sequence, error)) != NULL;
 }
@@ -198,14 +147,7 @@ bool mpwc_words_need_lines(const MpwcWords *words)
 
 void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_lines)
 {
-    MpwcChunk kept = *chunk;
-    if (words->skip != NULL) {
-        bool is_ascii;
-        kept.text = mpwc_fold(words->line_folder, chunk->text, &is_ascii);
-        mpwc_skip_apply(words->skip, &kept.text, bad_lines);
-    }
-    words->chunk_size = kept.text.size;
-    mpwc_sequence_begin(words->sequence, &kept);
+    mpwc_sequence_begin(words->sequence, chunk, bad_lines);
 }
 
 /* Up to 136 n-grams share a word's bytes here, but each has its own copy in a table. */
@@ -221,7 +163,7 @@ bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **er
 {
     MpwcBatch *rest = &words->rest;
     if (rest->n == 0) {
-        if (!pull(words, rest, &words->pulled_all, error))
+        if (!mpwc_sequence_next(words->sequence, rest, &words->pulled_all, error))
             return false;
         if (words->only != NULL)
             *rest = mpwc_only_select(words->only, rest, mpwc_sequence_hash(words->sequence));

@@ -33,7 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcWords, mpwc_words_free)
 /* Before the first chunk: takes the next whole lines of the --only list, which are padded. */
 MPWC_CHECKED bool mpwc_words_select(MpwcWords *words, MpwcBytes lines, GError **error);
 /* A note on those that hold nothing to count, in a list of this name; NULL if there is none. */
-char *mpwc_words_describe_barren(const MpwcWords *words, const char *name);
+char *mpwc_words_describe_useless(const MpwcWords *words, const char *name);
 
 /* Whether chunks must be whole lines, and each string of a record a chunk. */
 bool mpwc_words_need_lines(const MpwcWords *words);
