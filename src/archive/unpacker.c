@@ -2,6 +2,8 @@
 
 #include "stream/file.h"
 
+#include <errno.h>
+
 /* After a seek only a header may be wanted, so reads start small and grow. */
 #define FIRST_READ_BYTES (4 * MPWC_KIB)
 #define READ_GROWTH      4
@@ -13,6 +15,7 @@ struct MpwcUnpacker {
     const MpwcLibarchive *library;
     struct archive *archive;
     GError *failure; /* after which nothing more can be read */
+    bool starved;    /* an allocation failed in the last fetch, which libarchive may not say */
 
     MpwcBytes input; /* what libarchive was given last */
     MpwcBuffer read;
@@ -95,10 +98,8 @@ static bool fail_as_said(const MpwcUnpacker *unpacker, GError **error)
 {
     const char *said = unpacker->library->error_string(unpacker->archive);
     g_autofree char *why = g_strchomp(g_strdup(said != NULL ? said : "it cannot be decoded"));
-    /* That is no fault of the archive's, so --keep-going must not pass over it. */
-    if (has_said(unpacker, "memory") || has_said(unpacker, "allocate"))
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "memory ran out (%s); give a smaller --memory",
-                         why);
+    if (unpacker->starved || has_said(unpacker, "memory") || has_said(unpacker, "allocate"))
+        return mpwc_fail_no_memory(unpacker->config.container->name, error);
     if (has_said(unpacker, "ncrypted"))
         return mpwc_fail(error, MPWC_ERROR_INPUT, "it is encrypted; unpack it first");
     if (has_said(unpacker, "nsupported") || has_said(unpacker, "not supported") ||
@@ -153,7 +154,9 @@ static int fetch(MpwcUnpacker *unpacker)
     const void *data = NULL;
     size_t size = 0;
     la_int64_t offset = 0;
+    errno = 0;
     const int status = unpacker->library->read_data_block(unpacker->archive, &data, &size, &offset);
+    unpacker->starved = status < ARCHIVE_WARN && errno == ENOMEM;
     const bool gave = status == ARCHIVE_OK || status == ARCHIVE_WARN;
     unpacker->has_data = status == ARCHIVE_OK;
     unpacker->data = (MpwcBytes){data, gave && data != NULL ? size : 0};

@@ -17,6 +17,7 @@ typedef enum {
     MPWC_STEP_MORE,    /* in mid-stream */
     MPWC_STEP_END,     /* all output is given, and the data may end here; more members may follow */
     MPWC_STEP_DAMAGED, /* see *why */
+    MPWC_STEP_NO_MEMORY, /* for the window that a decoder's data asks for */
 } MpwcStep;
 
 typedef struct {

@@ -24,8 +24,9 @@ static MpwcStep decode(void *state, MpwcFlow *flow, const char **why)
         return MPWC_STEP_MORE;
     if (status == LZMA_STREAM_END)
         return MPWC_STEP_END;
-    return mpwc_step_damaged(why, status == LZMA_MEM_ERROR ? "no memory for its dictionary"
-                                                           : "bad compressed data or checksum");
+    if (status == LZMA_MEM_ERROR)
+        return MPWC_STEP_NO_MEMORY;
+    return mpwc_step_damaged(why, "bad compressed data or checksum");
 }
 
 static void close_decoder(void *state)

@@ -2,6 +2,7 @@
 
 #ifdef HAVE_ZSTD
 #include <zstd.h>
+#include <zstd_errors.h>
 
 static void *open_decoder(void)
 {
@@ -19,6 +20,8 @@ static MpwcStep decode(void *state, MpwcFlow *flow, const char **why)
     ZSTD_outBuffer out = {flow->out, flow->room, 0};
     size_t status = ZSTD_decompressStream(state, &out, &in);
     mpwc_flow_advance(flow, in.size - in.pos, out.size - out.pos);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        return MPWC_STEP_NO_MEMORY;
     if (ZSTD_isError(status))
         return mpwc_step_damaged(why, ZSTD_getErrorName(status));
     return status == 0 ? MPWC_STEP_END : MPWC_STEP_MORE;

@@ -95,22 +95,22 @@ static MPWC_CHECKED bool read_up_to(Xz *xz, uint64_t position, uint8_t *to, GErr
     return true;
 }
 
-static bool start_decoder(Xz *xz, const uint8_t *header)
+static lzma_ret start_decoder(Xz *xz, const uint8_t *header)
 {
     lzma_filter filters[LZMA_FILTERS_MAX + 1];
     lzma_block *block = &xz->block;
     block->filters = filters;
     if (lzma_block_header_decode(block, NULL, header) != LZMA_OK)
-        return false;
+        return LZMA_DATA_ERROR;
     const lzma_vli size = xz->at.block.uncompressed_size;
     bool agrees =
         (block->uncompressed_size == LZMA_VLI_UNKNOWN || block->uncompressed_size == size) &&
         lzma_block_compressed_size(block, xz->at.block.unpadded_size) == LZMA_OK;
     block->uncompressed_size = size;
-    bool started = agrees && lzma_block_decoder(&xz->decoder, block) == LZMA_OK;
+    const lzma_ret status = agrees ? lzma_block_decoder(&xz->decoder, block) : LZMA_DATA_ERROR;
     lzma_filters_free(filters, NULL);
     block->filters = NULL;
-    return started;
+    return status;
 }
 
 static MPWC_CHECKED bool begin_block(Xz *xz, GError **error)
@@ -125,7 +125,10 @@ static MPWC_CHECKED bool begin_block(Xz *xz, GError **error)
     if (!read_up_to(xz, start + xz->block.header_size, header + 1, error))
         return false;
     xz->stream.beyond = start >= xz->end;
-    xz->in_block = start_decoder(xz, header);
+    const lzma_ret status = start_decoder(xz, header);
+    if (status == LZMA_MEM_ERROR)
+        return mpwc_fail_no_memory(mpwc_xz.name, error);
+    xz->in_block = status == LZMA_OK;
     return xz->in_block || mpwc_fail_damaged(mpwc_xz.name, "bad block header", error);
 }
 

@@ -54,7 +54,8 @@ static bool read_sample(int fd, const MpwcCoder *decoder, void *state, MpwcBuffe
         flow.room = SAMPLE_BYTES;
         step = decoder->step(state, &flow, &why);
         size_t made = SAMPLE_BYTES - flow.room;
-        if (step == MPWC_STEP_DAMAGED || (step == MPWC_STEP_MORE && flow.last && made == 0))
+        if (step == MPWC_STEP_DAMAGED || step == MPWC_STEP_NO_MEMORY ||
+            (step == MPWC_STEP_MORE && flow.last && made == 0))
             return false;
         text->size += made;
         const uint8_t *feed = memrchr(start, '\n', made);

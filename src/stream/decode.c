@@ -26,6 +26,8 @@ static MPWC_CHECKED bool fill(Decoder *decoder, GError **error)
         const char *why = NULL;
         size_t room = flow->room;
         MpwcStep step = decoder->codec->decoder.step(decoder->state, flow, &why);
+        if (step == MPWC_STEP_NO_MEMORY)
+            return mpwc_fail_no_memory(decoder->codec->name, error);
         if (step == MPWC_STEP_DAMAGED ||
             (step == MPWC_STEP_MORE && flow->last && flow->room == room))
             return mpwc_fail_damaged(decoder->codec->name, why, error);

@@ -58,3 +58,11 @@ bool mpwc_fail_damaged(const char *format, const char *why, GError **error)
     return mpwc_fail(error, MPWC_ERROR_INPUT, "the %s data is damaged (%s); %s", format, why,
                      remedy);
 }
+
+bool mpwc_fail_no_memory(const char *format, GError **error)
+{
+    return mpwc_fail(
+        error, MPWC_ERROR_FAILED,
+        "memory ran out in unpacking the %s data; give the job more, or give a smaller --memory",
+        format);
+}

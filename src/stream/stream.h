@@ -42,3 +42,6 @@ MpwcBytes mpwc_stream_peek(MpwcStream *stream, size_t size);
 
 /* How every format reports a bad file. `why` is NULL if the data just stops. Returns false. */
 bool mpwc_fail_damaged(const char *format, const char *why, GError **error);
+/* And how it reports a failed allocation. That is no fault of the file's, so --keep-going does not
+ * pass over it. */
+bool mpwc_fail_no_memory(const char *format, GError **error);

@@ -6,6 +6,7 @@ import lzma
 import os
 import random
 import re
+import resource
 import shlex
 import subprocess
 import time
@@ -68,6 +69,15 @@ def fails(*args, saying, status=1, **options):
     for text in [saying] if isinstance(saying, str) else saying:
         assert text in said[0]
     assert not Path("out").exists() and not leftovers()
+
+
+def runs_out_of_memory(*args, mebibytes, **options):
+    """Checks that under a limit on its heap the job fails, and takes no input for damaged."""
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (mebibytes << 20, mebibytes << 20))
+
+    fails(*args, saying="memory ran out", preexec_fn=limit, **options)
 
 
 def write(path, data):

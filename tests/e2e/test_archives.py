@@ -5,15 +5,17 @@ import io
 import json
 import os
 import random
+import struct
 import subprocess
 import tarfile
 import zipfile
+import zlib
 from collections import Counter
 from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, counts, fails, messages, parts, prose, run, write
+from harness import PACK, counts, fails, messages, parts, prose, run, runs_out_of_memory, write
 
 SMALL_BLOCKS = {"MPWC_SIZES": "block=1000"}
 TINY_BLOCKS = {"MPWC_SIZES": "table=1,block=161,sharing=5000"}
@@ -388,3 +390,21 @@ def test_groups(name):
     write(name, MAKE[name]({"2019/a": b"x", "2019/b": b"x", "2020/c": b"x"}))
     assert run(name, "--by=dir", "-").stdout.decode() == f"{name}/2019\tx\t2\n{name}/2020\tx\t1\n"
     assert run(name, "--by=file", "-", ranks=2).stdout.decode().startswith(f"{name}/2019/a\tx\t1\n")
+
+
+def with_huge_dictionary(data):
+    """LZMA's five bytes of properties end in the dictionary's size, which may be larger than is used."""
+    at = data.index(b"\x5d\0\0") + 1
+    return data[:at] + struct.pack("<I", 1 << 30) + data[at + 4 :]
+
+
+@pytest.mark.native
+def test_a_lack_of_memory_is_not_damage():
+    write("c.zip", with_huge_dictionary(zip_({"a": b"one two"}, zipfile.ZIP_LZMA)))
+    sh("printf 'one two' | 7z a -si -mhc=off -mtm=off -m0=lzma:d=64k c.7z")
+    data = with_huge_dictionary(Path("c.7z").read_bytes())
+    start = data[12:28] + struct.pack("<I", zlib.crc32(data[32 + data[12] :]))
+    write("c.7z", data[:8] + struct.pack("<I", zlib.crc32(start)) + start + data[32:])
+    for name in "c.zip", "c.7z":
+        assert counts(name) == {b"one": 1, b"two": 1}
+        runs_out_of_memory(name, "--keep-going", mebibytes=500)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, counts, fails, parts, prose, run, write, zstd
+from harness import PACK, counts, fails, parts, prose, run, runs_out_of_memory, write, zstd
 
 SUFFIXES = list(PACK)
 BLOCK_MARKER, END_MARKER = f"{0x314159265359:048b}", f"{0x177245385090:048b}"
@@ -267,3 +267,18 @@ def test_bzip2_damage_is_found_when_split(blocks, harm, ranks):
     if harm != "cut":
         bits = bits[: bits.rindex(END_MARKER) + 80]
     fails(write("in.bz2", bytes_of(bits)), saying="in.bz2: the bzip2 data is", ranks=ranks)
+
+
+def xz_with_huge_dictionary(text):
+    """The fifth byte of the block's header says 1 GiB. To pack with that would take ten times as much."""
+    data = lzma.compress(text)
+    header = data[12:16] + bytes([36]) + data[17:20]
+    return data[:12] + header + struct.pack("<I", zlib.crc32(header)) + data[24:]
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("pack", [xz_with_huge_dictionary, lambda text: zstd(text, "--long=30")], ids=["xz", "zstd"])
+def test_a_lack_of_memory_is_not_damage(pack):
+    write("in", pack(b"one two"))
+    assert counts("in") == {b"one": 1, b"two": 1}
+    runs_out_of_memory("in", "--keep-going", mebibytes=500)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import MPWC, ROOT, command, counts, fails, messages, parts, prose, run, write
+from harness import MPWC, ROOT, command, counts, fails, messages, parts, prose, run, runs_out_of_memory, write
 
 PYTHON = Path.home() / ".cache/mpwc/pyarrow/bin/python"
 SMALL = {"MPWC_SIZES": "block=200"}  # so that small files are divided
@@ -347,3 +347,11 @@ def test_without_the_module_the_refusal_has_the_command_that_adds_it(parquet, fo
     if follow:
         subprocess.run(remedy, shell=True, env=env, check=True)
         assert subprocess.run(job, capture_output=True).stdout == b"a\t1\n"
+
+
+@pytest.mark.native
+def test_a_lack_of_memory_is_not_damage(parquet):
+    one_page = {"use_dictionary": False, "data_page_size": 1 << 30, "write_statistics": False, "compression": "zstd"}
+    parquet("large.parquet", {"text": ["one" + " " * (1 << 20)]}, copies=128, **one_page)
+    assert counts("large.parquet", "--column=text") == {b"one": 128}
+    runs_out_of_memory("large.parquet", "--column=text", "--keep-going", mebibytes=128)
