@@ -193,7 +193,9 @@ static MpwcMemberKind kind_of(const MpwcUnpacker *unpacker, struct archive_entry
     const mode_t type = library->entry_filetype(entry);
     if (type == AE_IFDIR)
         return MPWC_MEMBER_DIRECTORY;
-    if ((type != AE_IFREG && type != 0) || library->entry_hardlink(entry) != NULL)
+    /* What 7z packs from a pipe has the pipe's type. */
+    const bool was_piped = type == AE_IFIFO && library->entry_size(entry) > 0;
+    if ((type != AE_IFREG && type != 0 && !was_piped) || library->entry_hardlink(entry) != NULL)
         return MPWC_MEMBER_LINK;
     if (library->entry_is_encrypted(entry))
         return MPWC_MEMBER_ENCRYPTED;

@@ -392,6 +392,12 @@ def test_groups(name):
     assert run(name, "--by=file", "-", ranks=2).stdout.decode().startswith(f"{name}/2019/a\tx\t1\n")
 
 
+@pytest.mark.parametrize("name, packing", [("c.7z", "7z a -si c.7z"), ("c.7z", "7z a -sia.txt c.7z"), ("c.zip", "zip c.zip -")])
+def test_text_that_was_packed_from_a_pipe(name, packing):
+    sh(f"printf 'one two' | {packing}")
+    assert counts(name) == {b"one": 1, b"two": 1}
+
+
 def with_huge_dictionary(data):
     """LZMA's five bytes of properties end in the dictionary's size, which may be larger than is used."""
     at = data.index(b"\x5d\0\0") + 1
