@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import os
 import random
@@ -92,6 +93,19 @@ def parts(directory="out"):
     files = sorted(Path(directory).glob("part-r-*"))
     assert [f.name[7:12] for f in files] == [f"{i:05}" for i in range(len(files))]
     return [UNPACK[file.suffix](file.read_bytes()) for file in files]
+
+
+def stats():
+    """Of a job that was given --stats stats."""
+    return json.loads(Path("stats").read_text())
+
+
+def skipped():
+    return Path("out/_SKIPPED").read_text().splitlines()
+
+
+def manifest(directory):
+    return json.loads(Path(directory, ".mpwc.json").read_text())
 
 
 def counts(*args, **options):

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, counts, fails, messages, parts, prose, run, runs_out_of_memory, write
+from harness import PACK, counts, fails, messages, parts, prose, run, runs_out_of_memory, skipped, write
 
 SMALL_BLOCKS = {"MPWC_SIZES": "block=1000"}
 TINY_BLOCKS = {"MPWC_SIZES": "table=1,block=161,sharing=5000"}
@@ -68,10 +68,6 @@ def texts_in(path):
             return [archive.read(member) for member in archive.infolist()]
     with tarfile.open(path, ignore_zeros=True) as archive:
         return [archive.extractfile(member).read() for member in archive if member.isfile()]
-
-
-def skipped():
-    return Path("out/_SKIPPED").read_text().splitlines()
 
 
 def summary(*args, **options):

@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import json
 import lzma
 import os
 import subprocess
@@ -12,15 +11,11 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, TINY, command, counts, fails, fault, messages, parts, prose, run, take_fault_log, wait_until, write
+from harness import PACK, TINY, command, counts, fails, fault, messages, parts, prose, run, stats, take_fault_log, wait_until, write
 
 TEXT = prose(1, 60000)
 COUNTS = model.count([TEXT])
 SMALL_BLOCKS = {"MPWC_SIZES": "block=1000"}
-
-
-def stats():
-    return json.loads(Path("stats").read_text())
 
 
 def xz(data, *options):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import TINY, command, fails, messages, parts, prose, run, write
+from harness import TINY, command, fails, manifest, messages, parts, prose, run, write
 
 SEEDS = int(os.environ.get("SEEDS", 40))
 WORDS = "a b the The THE whale Whale, it's a.b 17 \xc9t\xe9 \xe9t\xe9 \x01".split() + ["w" * 14, "x" * 15, "Y" * 300]
@@ -259,10 +259,6 @@ def test_a_million_groups_fit_the_least_memory():
     run("--by=g", "--json-field=t", "-k1", "-S32M", "--stats=stats", "in", "out")
     assert parts() == [b"".join(b"site-%07d.example.org\tb\t2\n" % i for i in range(n))]
     assert json.loads(Path("stats").read_text())["ranks"][0]["peak_memory_bytes"] < (32 + 48) << 20
-
-
-def manifest(directory):
-    return json.loads(Path(directory, ".mpwc.json").read_text())
 
 
 @pytest.mark.parametrize(

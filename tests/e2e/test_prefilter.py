@@ -1,7 +1,6 @@
 """--top and --min-count of n-grams in two passes. MPWC_SIZES=sketch=N forces those, in N bytes."""
 
 import errno
-import json
 import os
 import random
 import subprocess
@@ -11,17 +10,13 @@ from pathlib import Path
 import model
 import pytest
 import test_groups
-from harness import MPIRUN, PACK, command, counts, fails, fault, messages, parts, prose, run
+from harness import MPIRUN, PACK, command, counts, fails, fault, messages, parts, prose, run, stats
 from harness import take_fault_log, wait_until, write
 from test_random import SEEDS, draw_rules, json_lines, text
 
 TEXT = prose(1, 60000)
 PAIRS = model.count([TEXT], model.Rules(ngram=2))
 FORCED = {"MPWC_SIZES": "sketch=1000000"}
-
-
-def stats():
-    return json.loads(Path("stats").read_text())
 
 
 def wanted(every, top=None, least=1):

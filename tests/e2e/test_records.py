@@ -6,10 +6,9 @@ import io
 import json
 import random
 from collections import Counter
-from pathlib import Path
 
 import pytest
-from harness import TINY, counts, fails, messages, parts, run, write, zstd
+from harness import TINY, counts, fails, messages, parts, run, skipped, write, zstd
 from record_model import count, csv_records, strings_at, warc
 
 BITS = ["a", "b", "word", "é", "中", "😀", " ", " ", " ", "\n", "\r\n", "\t", '"', ",", ";", "\\", "{", "]", "x" * 40]
@@ -24,10 +23,6 @@ def words(text):
 
 def phrase(rng):
     return "".join(rng.choices(BITS, k=rng.randrange(12)))
-
-
-def skipped():
-    return Path("out/_SKIPPED").read_text().splitlines()
 
 
 def chat(rng):

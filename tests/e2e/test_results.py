@@ -7,15 +7,11 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import TINY, UNPACK, counts, fails, leftovers, messages, parts, prose, run, write
+from harness import TINY, UNPACK, counts, fails, leftovers, manifest, messages, parts, prose, run, write
 
 STORED = Path(__file__).parent / "stored-results"
 TEXT = (STORED / "text").read_bytes()
 WORDS = model.count([TEXT])
-
-
-def manifest(directory):
-    return json.loads(Path(directory, ".mpwc.json").read_text())
 
 
 def result(name, *args, text=TEXT):

@@ -2,21 +2,16 @@
 
 import hashlib
 import itertools
-import json
 import os
 import subprocess
 from pathlib import Path
 
 import model
 import pytest
-from harness import command, counts, parts, run, write, zstd
+from harness import command, counts, parts, run, stats, write, zstd
 
 pytestmark = pytest.mark.native
 MIB = 1 << 20
-
-
-def stats():
-    return json.loads(Path("stats").read_text())
 
 
 @pytest.mark.parametrize("args", [[], ["-r1"], ["--sort=count"], ["-i", "--words=unicode", "-r5"]])
