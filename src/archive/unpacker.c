@@ -1,5 +1,6 @@
 #include "archive/unpacker.h"
 
+#include "base/fatal.h"
 #include "stream/file.h"
 
 #include <errno.h>
@@ -134,7 +135,7 @@ MpwcUnpacker *mpwc_unpacker_open(const MpwcUnpackerConfig *config, GError **erro
         return NULL;
     struct archive *archive = library->read_new();
     if (archive == NULL)
-        g_error("out of memory");
+        mpwc_out_of_memory();
     MpwcUnpacker *unpacker = g_new(MpwcUnpacker, 1);
     *unpacker = (MpwcUnpacker){*config, library, archive, .read_bytes = FIRST_READ_BYTES};
     const bool seeks = config->size > 0;

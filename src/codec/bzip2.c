@@ -2,6 +2,7 @@
 #include "codec/codec.h"
 
 #ifdef HAVE_BZIP2
+#include "base/fatal.h"
 #include "base/pages.h"
 
 #include <bzlib.h>
@@ -35,7 +36,7 @@ static void restart_decoder(void *state)
     BZ2_bzDecompressEnd(&coder->stream); /* which does nothing the first time */
     coder->stream = (bz_stream){.bzalloc = allocate, .bzfree = release, .opaque = &coder->table};
     if (BZ2_bzDecompressInit(&coder->stream, 0, 0) != BZ_OK)
-        g_error("libbz2 does not start");
+        mpwc_out_of_memory();
 }
 
 static void *open_decoder(void)
@@ -80,7 +81,7 @@ static void *open_encoder(void)
 {
     Coder *coder = g_new0(Coder, 1);
     if (BZ2_bzCompressInit(&coder->stream, 9, 0, 0) != BZ_OK)
-        g_error("out of memory");
+        mpwc_out_of_memory();
     return coder;
 }
 

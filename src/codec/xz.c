@@ -1,13 +1,15 @@
 #include "codec/codec.h"
 
 #ifdef HAVE_LZMA
+#include "base/fatal.h"
+
 #include <lzma.h>
 
 static void *open_decoder(void)
 {
     lzma_stream *stream = g_new0(lzma_stream, 1);
     if (lzma_stream_decoder(stream, UINT64_MAX, LZMA_CONCATENATED) != LZMA_OK)
-        g_error("out of memory");
+        mpwc_out_of_memory();
     return stream;
 }
 

@@ -1,13 +1,16 @@
 #include "codec/codec.h"
 
 #ifdef HAVE_ZSTD
+#include "base/fatal.h"
+
 #include <zstd.h>
 #include <zstd_errors.h>
 
 static void *open_decoder(void)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
-    g_assert(context != NULL);
+    if (context == NULL)
+        mpwc_out_of_memory();
     /* Some public dumps are made with --long=31, which the default limit refuses. */
     ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax,
                            ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
@@ -35,7 +38,8 @@ static void close_decoder(void *state)
 static void *open_encoder(void)
 {
     ZSTD_CCtx *context = ZSTD_createCCtx();
-    g_assert(context != NULL);
+    if (context == NULL)
+        mpwc_out_of_memory();
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     return context;
 }

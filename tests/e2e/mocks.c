@@ -5,6 +5,7 @@
  *   no-flags             as NFS: rename takes no flags
  *   no-flags-or-links    as many FUSE mounts
  *   cached-misses        as an NFS client: to ranks other than 0, a name that was missing stays so
+ *   no-coder             zstd, bzip2 and xz have no memory for the state of a coder
  *
  * The others strike when the last of MOCK_RANKS ranks writes its part:
  *
@@ -17,6 +18,7 @@
 #include <glib.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +93,43 @@ int stat(const char *file, struct stat *buf)
 int lstat(const char *file, struct stat *buf)
 {
     return look_up(file, fstatat(AT_FDCWD, file, buf, AT_SYMLINK_NOFOLLOW));
+}
+
+/* Declared here, as these libraries' headers need not be installed. */
+void *ZSTD_createCCtx(void);
+void *ZSTD_createDCtx(void);
+int BZ2_bzCompressInit(void *stream, int level, int verbosity, int work);
+int BZ2_bzDecompressInit(void *stream, int verbosity, int small);
+int lzma_stream_decoder(void *stream, uint64_t limit, uint32_t flags);
+
+enum {
+    BZ_MEM_ERROR = -3,
+    LZMA_MEM_ERROR = 5,
+};
+
+void *ZSTD_createCCtx(void)
+{
+    return is("no-coder") ? NULL : REAL(ZSTD_createCCtx)();
+}
+
+void *ZSTD_createDCtx(void)
+{
+    return is("no-coder") ? NULL : REAL(ZSTD_createDCtx)();
+}
+
+int BZ2_bzCompressInit(void *stream, int level, int verbosity, int work)
+{
+    return is("no-coder") ? BZ_MEM_ERROR : REAL(BZ2_bzCompressInit)(stream, level, verbosity, work);
+}
+
+int BZ2_bzDecompressInit(void *stream, int verbosity, int small)
+{
+    return is("no-coder") ? BZ_MEM_ERROR : REAL(BZ2_bzDecompressInit)(stream, verbosity, small);
+}
+
+int lzma_stream_decoder(void *stream, uint64_t limit, uint32_t flags)
+{
+    return is("no-coder") ? LZMA_MEM_ERROR : REAL(lzma_stream_decoder)(stream, limit, flags);
 }
 
 static bool is_last_part(int fd)

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import FAULTS, MPIRUN, command, fails, fault, leftovers, messages, parts, prose, run, wait_until, write
+from harness import FAULTS, PACK,  MPIRUN, command, fails, fault, leftovers, messages, parts, prose, run, wait_until, write
 
 
 @pytest.fixture(autouse=True)
@@ -273,6 +273,18 @@ def test_a_rank_ends_while_writing(end):
 @pytest.mark.native
 def test_memory_runs_out_while_writing():
     fails("in", env=mock("g_malloc"), saying="out of memory")
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("codec", ["zstd", "bzip2"])
+def test_memory_runs_out_for_an_encoder(codec):
+    fails("--compress", codec, "in", env=mock("no-coder"), saying="out of memory")
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("suffix", [".zst", ".bz2", ".xz"])
+def test_memory_runs_out_for_a_decoder(suffix):
+    fails(write("in" + suffix, PACK[suffix](b"a b\n")), env=mock("no-coder"), saying="out of memory")
 
 
 def test_spills_for_an_output_in_memory_go_to_disk():
