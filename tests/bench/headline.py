@@ -8,6 +8,7 @@ from runner import ROOT, Runner, duckdb, mpwc, peak, row, table
 
 CORPORA = ["kjv.txt", "gcide.txt", "linux.txt", "gcc.txt", "manuals.txt"]
 KERNELS = {"avx2": "AVX2", "avx512": "AVX-512", "neon": "NEON"}
+CORES = [(0, "1 core"), (2, "2 ranks")]
 
 
 def vector_kernels() -> list[str]:
@@ -22,13 +23,17 @@ def headline(runner: Runner) -> None:
         path = inputs.get(name)
         commands = {}
         for kernel in vector_kernels():
-            for ranks, cores in [(0, "1 core"), (2, "2 ranks")]:
+            for ranks, cores in CORES:
                 line, output = mpwc(ranks, path, name=kernel)
                 commands[f"mpwc, {KERNELS[kernel]}, {cores}"] = ["env", f"MPWC_KERNEL={kernel}", *line], output
         commands["DuckDB, 2 threads"] = duckdb(path)
         agree = (*commands, *exact)
         commands |= runner.peers(input=path)
-        results[name] = runner.time(path, commands, agree, timing.ANY_ORDER)
+        charted = list(commands)
+        commands["mpwc, 1 core, `--sort count`"] = mpwc(0, "--sort=count", path)
+        for ranks, cores in CORES:
+            commands |= {f"{old}, {cores}": command for old, command in runner.baseline(ranks, path).items()}
+        results[name] = runner.time(path, commands, agree, timing.ANY_ORDER if exact else timing.SORTED_PARTS)
     table("Seconds", *results)
     for program in commands:
         row(program, *(seconds[program] for seconds in results.values()))
@@ -36,4 +41,8 @@ def headline(runner: Runner) -> None:
     if runner.arguments.chart:
         import chart
 
-        chart.draw(results, {name: inputs.get(name).stat().st_size for name in results}, runner.arguments.chart)
+        rates = {
+            name: {program: inputs.get(name).stat().st_size / 1e9 / seconds[program] for program in charted}
+            for name, seconds in results.items()
+        }
+        chart.draw(rates, runner.arguments.chart)
