@@ -60,9 +60,11 @@ static void seams_must_meet(void)
 static void counts_are_read_from_the_right(void)
 {
     MpwcRecord record;
-    CU_ASSERT_PTR_NULL(mpwc_counts_parse(TEXT("1,000, 2,17"), TEXT(","), (MpwcKeyShape){0}, &record));
+    CU_ASSERT_PTR_NULL(
+        mpwc_counts_parse(TEXT("1,000, 2,17"), TEXT(","), (MpwcKeyShape){0}, &record));
     CU_ASSERT(mpwc_bytes_equal(record.word, TEXT("1,000, 2")) && record.count == 17);
-    CU_ASSERT_PTR_NOT_NULL(mpwc_counts_parse(TEXT("a\tb\t1"), TEXT("\t"), (MpwcKeyShape){0}, &record));
+    CU_ASSERT_PTR_NOT_NULL(
+        mpwc_counts_parse(TEXT("a\tb\t1"), TEXT("\t"), (MpwcKeyShape){0}, &record));
     CU_ASSERT_PTR_NOT_NULL(mpwc_counts_parse(TEXT("17"), TEXT("\t"), (MpwcKeyShape){0}, &record));
 }
 
