@@ -11,8 +11,7 @@ struct MpwcMembers {
     GString *path;
     size_t prefix;   /* of the path: the archive's, and a slash */
     GString *hidden; /* the hidden name that the last member has or lies below */
-    /* The hashes of the paths that were chosen. The paths themselves would take ten times the room.
-     */
+    /* The hashes of the paths that were chosen. The paths would take ten times the room. */
     GHashTable *seen;
     uint64_t seed;
 };

@@ -1,6 +1,6 @@
 /* The combiner: sums a rank's words until its table is full, and is then drained, a batch at a
- * time. Tokens whose refinement can wait are refined on the way out, once each. Where
- * most words are new, those go out at once, as a small drain of their own: see gate.h. */
+ * time. Tokens whose refinement can wait are refined on the way out, once each. Where most words
+ * are new, those go out at once, as a small drain of their own: see gate.h. */
 #pragma once
 
 #include "count/table.h"
@@ -23,7 +23,7 @@ MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config);
 void mpwc_combiner_free(MpwcCombiner *combiner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcCombiner, mpwc_combiner_free)
 
-/* Not while it is draining. */
+/* The next five are not to be called while it is draining. */
 
 /* Says that the words to come are of a document that other ranks may count parts of. */
 void mpwc_combiner_share(MpwcCombiner *combiner, uint64_t document);

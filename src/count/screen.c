@@ -85,6 +85,7 @@ static MpwcBytes covered_text(const MpwcBatch *words, size_t from, size_t to)
     return (MpwcBytes){words->text + start, end - start};
 }
 
+/* Lets the words pass that have one of the traits. */
 static void pass_odd_words(MpwcScreen *screen, const MpwcBatch *words)
 {
     if (!has_trait(screen, covered_text(words, 0, words->n)))

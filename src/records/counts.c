@@ -23,8 +23,8 @@ static const char *check_key(MpwcBytes key, MpwcKeyShape keys)
                "must stay apart; count again with --invalid-utf8 replace";
     const uint8_t *tab = memchr(key.data, '\t', key.size);
     if (keys.grouped) {
-        const size_t group = tab != NULL ? (size_t)(tab - key.data) : key.size;
-        if (group + 1 >= key.size)
+        const size_t group = tab != NULL ? (size_t)(tab - key.data) : 0;
+        if (tab == NULL || group + 1 == key.size)
             return "this has no group, so it does not add up with the counts of --by";
         if (group > 2 * MPWC_GROUP_LIMIT)
             return "the group is longer than 16 KiB";

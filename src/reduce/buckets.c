@@ -9,8 +9,8 @@
 #define FEWEST_RECORDS ((size_t)1024)
 
 /* A split makes this many buckets, or up to twice as many. Over a job, splits move about one record
- * in ln(PIECES). */
-#define PIECES ((size_t)32)
+ * in ln(FAN_OUT). */
+#define FAN_OUT ((size_t)32)
 
 /* What the index takes for each record of the largest bucket, as far as it is touched. */
 #define INDEX_BYTES ((size_t)40)
@@ -100,24 +100,24 @@ static void sort_chain(MpwcBuckets *buckets, const MpwcChain *chain, unsigned gr
 
 static void split(MpwcBuckets *buckets, size_t bucket)
 {
-    MpwcChain whole = *chain_of(buckets, bucket), pieces[2 * PIECES + 1] = {0};
-    const unsigned grain = g_bit_storage(whole.n / PIECES) - 1;
+    MpwcChain whole = *chain_of(buckets, bucket), children[2 * FAN_OUT + 1] = {0};
+    const unsigned grain = g_bit_storage(whole.n / FAN_OUT) - 1;
     const size_t each = (size_t)1 << grain, n = (whole.n - 1) / each + 1;
     sort_chain(buckets, &whole, grain);
 
-    MpwcBytes endings[2 * PIECES + 1];
+    MpwcBytes endings[2 * FAN_OUT + 1];
     for (size_t i = 1; i < n; i++)
         endings[i] = mpwc_record_decode(buckets->index.entries[i * each]).word;
     mpwc_splitters_insert(buckets->splitters, bucket, endings + 1, n - 1);
 
     for (size_t i = 0; i < n; i++)
-        pieces[i].omitted = (uint32_t)mpwc_splitters_stem(buckets->splitters, bucket + i).size;
+        children[i].omitted = (uint32_t)mpwc_splitters_stem(buckets->splitters, bucket + i).size;
     buckets->chain_bytes -= whole.bytes;
-    mpwc_chain_deal(&whole, buckets->pool, buckets->index.entries, each, pieces);
+    mpwc_chain_deal(&whole, buckets->pool, buckets->index.entries, each, children);
     for (size_t i = 0; i < n; i++)
-        buckets->chain_bytes += pieces[i].bytes;
-    *chain_of(buckets, bucket) = pieces[0];
-    g_array_insert_vals(buckets->chains, (guint)bucket + 1, pieces + 1, (guint)n - 1);
+        buckets->chain_bytes += children[i].bytes;
+    *chain_of(buckets, bucket) = children[0];
+    g_array_insert_vals(buckets->chains, (guint)bucket + 1, children + 1, (guint)n - 1);
 }
 
 static bool is_too_large(const MpwcChain *chain)

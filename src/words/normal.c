@@ -16,8 +16,7 @@
 #define ZWJ          0x200D
 #define VIRAMA_CLASS 9
 
-/* ICU orders marks by insertion, in quadratic time, so longer runs are sorted before it sees them.
- */
+/* ICU orders marks by insertion, in quadratic time, so longer runs are sorted for it. */
 #define SHORT_RUN_UNITS 32
 
 enum {

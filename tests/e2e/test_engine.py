@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import random
 import subprocess
 import threading
 from collections import Counter
@@ -250,3 +251,12 @@ def test_a_file_that_is_not_cached_is_read_ahead():
 def test_a_file_in_proc_or_sys():
     for path in ["/proc/version", "/sys/devices/system/cpu/online"]:
         assert counts(path, ranks=2) == model.count([Path(path).read_bytes()])
+
+
+@pytest.mark.parametrize("ranks, options", [(0, []), (0, ["--lowercase"]), (0, ["--words=unicode"]), (3, ["-r1"])])
+def test_words_that_are_mostly_new_skip_the_table(ranks, options):
+    """The words are new, then few, then new again, so that the gate has reason to shut and to open."""
+    rng = random.Random(5)
+    words = [b"w%x" % rng.getrandbits(bits) for bits in (19, 6, 19) for _ in range(60000)]
+    write("in", b" ".join(words))
+    assert counts("in", *options, ranks=ranks, env={"MPWC_SIZES": "table=400000"}) == Counter(words)
