@@ -115,7 +115,7 @@ bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error)
     if (first == comm->size)
         return true;
     g_auto(MpwcBuffer) reason = {0};
-    if (first == comm->rank)
+    if (first == comm->rank && comm->failure != NULL)
         describe_failure(comm, &reason);
     if (comm->size > 1)
         broadcast_from(comm, (int)first, &reason);

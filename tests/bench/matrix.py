@@ -41,6 +41,13 @@ def ways(args: list[object]) -> dict[str, Command]:
     return commands
 
 
+def join_for(options: str) -> list[str]:
+    """The quickest way to one order."""
+    if any(option in options for option in ["--sort", "-k", "--single-file"]):
+        return timing.ONE_ORDER
+    return timing.ANY_ORDER if any(x in options for x in ["--by", "lines", "jsonl"]) else timing.SORTED_PARTS
+
+
 def takes(command: Command) -> bool:
     timing.remove(command[1])
     return subprocess.run(command[0], stderr=subprocess.DEVNULL).returncode == 0
@@ -64,7 +71,7 @@ def matrix(runner: Runner) -> None:
             earlier = [mpwc(ranks, *options.split(), path, name="old", program=baseline) for ranks in [0, 2]] if baseline else []
             if earlier and takes(earlier[0]):
                 commands |= {"bare": earlier[0], "two": earlier[1]}
-            seconds = [*runner.time(path, commands, agree, timing.ANY_ORDER).values()]
+            seconds = [*runner.time(path, commands, agree, join_for(options)).values()]
             cells += [f"{1000 * time:.0f}" for time in seconds[:ours]]
             cells += [ratio(old, new) for old, new in zip(seconds[ours:], seconds)] or [""] * len(earlier)
         row(kind, options and f"`{options}`", *cells)

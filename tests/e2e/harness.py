@@ -10,6 +10,7 @@ import re
 import resource
 import shlex
 import subprocess
+import threading
 import time
 import zlib
 from collections import Counter
@@ -86,6 +87,13 @@ def write(path, data):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
     return path
+
+
+def piped(data):
+    """A named pipe that gives the data: some launchers cannot pass much standard input on."""
+    os.mkfifo("pipe")
+    threading.Thread(target=write, args=("pipe", data), daemon=True).start()
+    return "pipe"
 
 
 def parts(directory="out"):

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, counts, fails, messages, parts, prose, run, runs_out_of_memory, skipped, write
+from harness import PACK, counts, fails, messages, parts, piped, prose, run, runs_out_of_memory, skipped, write
 
 SMALL_BLOCKS = {"MPWC_SIZES": "block=1000"}
 TINY_BLOCKS = {"MPWC_SIZES": "table=1,block=161,sharing=5000"}
@@ -117,7 +117,7 @@ def test_compressed_and_piped(suffix):
     expected = model.count(TEXTS.values())
     assert counts(write("in.tar" + suffix, data), ranks=3, env=TINY_BLOCKS) == expected
     if suffix != ".deflate":
-        assert counts("-", input=data, ranks=2, env=SMALL_BLOCKS) == expected
+        assert counts(piped(data), ranks=2, env=SMALL_BLOCKS) == expected
 
 
 def test_odd_zips():

@@ -6,13 +6,12 @@ import lzma
 import os
 import random
 import subprocess
-import threading
 from collections import Counter
 from pathlib import Path
 
 import model
 import pytest
-from harness import PACK, TINY, command, counts, fails, fault, messages, parts, prose, run, stats, take_fault_log, wait_until, write
+from harness import PACK, TINY, command, counts, fails, fault, messages, parts, piped, prose, run, stats, take_fault_log, wait_until, write
 
 TEXT = prose(1, 60000)
 COUNTS = model.count([TEXT])
@@ -58,11 +57,7 @@ def test_a_rank_that_is_held_up_loses_its_tasks_to_the_others():
 def test_one_stream_is_shared_out(name, args, rules):
     text = TEXT * 5
     data = text.decode().encode("utf-16") if name == "in.utf16" else PACK.get(Path(name).suffix, bytes)(text)
-    if name == "-":  # some launchers cannot pass this much on
-        os.mkfifo(name := "pipe")
-        threading.Thread(target=write, args=(name, data)).start()
-    else:
-        write(name, data)
+    name = piped(data) if name == "-" else write(name, data)
     expected = {word: n * (1 if rules.once_per else 5) for word, n in model.count([TEXT], rules).items()}
     assert counts(*args, name, "--stats=stats", ranks=3, env={"MPWC_SIZES": "block=200"}) == expected
     assert 0 < stats()["shared_bytes"] <= stats()["text_bytes"]

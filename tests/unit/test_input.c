@@ -15,7 +15,8 @@ static void check_cuts(const char *path, const char *text, uint64_t cuts[4], siz
     g_auto(MpwcBuffer) read = {0};
     MpwcReadTally tally = {0};
     CU_ASSERT(read_pieces(block, lines ? &mpwc_line_ends : &spaces, path, cuts, 3, &read, &tally));
-    CU_ASSERT(mpwc_bytes_equal(mpwc_buffer_bytes(&read), padded(text, strlen(text))));
+    CU_ASSERT(read.data != NULL &&
+              mpwc_bytes_equal(mpwc_buffer_bytes(&read), padded(text, strlen(text))));
     CU_ASSERT(tally.bytes == cuts[3] && tally.lines == 5);
 }
 
