@@ -77,7 +77,7 @@ def test_one_rank_sends_more_than_2_gib():
     def block(first):
         return b"".join(b"%08d%s" % (i, b"x" * 991 + b"\n") for i in range(first, first + 10000))
 
-    # Only rank 0 reads a pipe, and it keeps a quarter of the words.
+    # Only rank 0 reads a pipe, and of the text that it does not share out it keeps a quarter.
     os.mkfifo("pipe")
     job = subprocess.Popen(command("--stats=stats", "-S256M", "--sort=word", "pipe", "out", ranks=4))
     expected = hashlib.sha256()
@@ -85,7 +85,9 @@ def test_one_rank_sends_more_than_2_gib():
         for first in range(0, 3000000, 10000):
             pipe.write(block(first))
             expected.update(block(first).replace(b"\n", b"\t1\n"))
-    assert job.wait() == 0 and stats()["ranks"][0]["shuffled_bytes"] > 2**31
+    assert job.wait() == 0
+    reader = stats()["ranks"][0]
+    assert reader["shared_bytes"] + reader["shuffled_bytes"] > 2**31 and stats()["shuffled_bytes"] > 2**31
     found = hashlib.sha256()
     for part in sorted(Path("out").glob("part-*")):
         found.update(part.read_bytes())
