@@ -8,7 +8,7 @@
 # MPICC is the site's MPI wrapper. CC, if set, is the compiler that the wrapper runs.
 # CFLAGS, CPPFLAGS, LDFLAGS and LDLIBS are the user's. WITHOUT="zstd xz" leaves codecs out.
 
-VERSION := 1.0.0
+VERSION := 2.0.0
 PREFIX ?= /usr/local
 TARBALL ?= mpwc-$(VERSION).tar.gz
 BUILD ?= build
