@@ -22,12 +22,12 @@ def ranks(runner: Runner) -> None:
         row(name, options and f"`{options}`", one, two, ratio(one, two))
     if runner.arguments.only in "pipe":
         os.mkfifo("pipe")
-        path, commands = inputs.get("gcc@100M"), {}
+        path, commands = inputs.get("gcc@1G"), {}
         for ranks in [0, 2]:
             line, output = mpwc(ranks, "-n3", "pipe")
             commands[str(ranks)] = peers.shell(f"cat {path} >pipe & {shlex.join(line)}"), output
         one, two = runner.time(path, commands, tuple(commands)).values()
-        row("gcc@100M through a named pipe", "`-n 3`", one, two, ratio(one, two))
+        row("gcc@1G through a named pipe", "`-n 3`", one, two, ratio(one, two))
 
 
 def uneven(runner: Runner) -> None:
