@@ -71,7 +71,7 @@ def matrix(runner: Runner) -> None:
             earlier = [mpwc(ranks, *options.split(), path, name="old", program=baseline) for ranks in [0, 2]] if baseline else []
             if earlier and takes(earlier[0]):
                 commands |= {"bare": earlier[0], "two": earlier[1]}
-            seconds = [*runner.time(path, commands, agree, join_for(options)).values()]
+            seconds = [*runner.time(path, commands, agree, join_for(options), alike=True).values()]
             cells += [f"{1000 * time:.0f}" for time in seconds[:ours]]
             cells += [ratio(old, new) for old, new in zip(seconds[ours:], seconds)] or [""] * len(earlier)
         row(kind, options and f"`{options}`", *cells)

@@ -71,11 +71,16 @@ class Runner:
         return {"The baseline": mpwc(ranks, *args, name="old", program=program)} if program else {}
 
     def time(
-        self, path: Path, commands: dict[str, Command], agree: tuple[str, ...], join: list[str] = timing.SORTED_PARTS
+        self,
+        path: Path,
+        commands: dict[str, Command],
+        agree: tuple[str, ...],
+        join: list[str] = timing.SORTED_PARTS,
+        alike: bool = False,
     ) -> dict[str, float]:
         timing.cache(path)
         small = path.name.startswith("1K")
-        seconds = timing.medians(commands, self.arguments.runs * (4 if small else 1))
+        seconds = timing.medians(commands, self.arguments.runs * (4 if small else 1), alike)
         if len({timing.digest(commands[name][1], join) for name in agree}) > 1:
             sys.exit(f"bench: {', '.join(agree)} disagree on {path}")
         for _, output in commands.values():

@@ -37,16 +37,18 @@ def cache(path: Path) -> None:
                     pass
 
 
-def medians(commands: dict[str, tuple[list[str], Path]], runs: int) -> dict[str, float]:
+def medians(commands: dict[str, tuple[list[str], Path]], runs: int, alike: bool) -> dict[str, float]:
     """Each command's median. A quick command runs twice in each turn, and the second run counts: on a
-    virtual machine, memory that another program has left idle is slow to touch. Of a slow command's
-    runs the best counts, which favours the peers."""
+    virtual machine, memory that another program has left idle is slow to touch. If the commands are
+    alike, that is needed only in the first turn. Of a slow command's runs the best counts, which
+    favours the peers."""
     times: dict[str, list[float]] = {name: [] for name in commands}
     for turn in range(runs):
         for name, (command, output) in commands.items():
             if turn < 2 or min(times[name]) < SLOW_SECONDS:
                 first = run_once(command, output)
-                times[name].append(run_once(command, output) if first < SLOW_SECONDS else first)
+                again = first < SLOW_SECONDS and (turn == 0 or not alike)
+                times[name].append(run_once(command, output) if again else first)
     return {name: statistics.median(t) if min(t) < SLOW_SECONDS else min(t) for name, t in times.items()}
 
 
