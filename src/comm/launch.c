@@ -137,6 +137,9 @@ MpwcLaunch mpwc_launch_detect(void)
         .has_pmi = launcher->implies_pmi || has_pmi_server() || has_pmix_server(),
         .closes_descriptors = launcher->closes_descriptors,
         .feeds_one_rank = launcher->feeds_one_rank,
+        /* Under Open MPI 5, PMIx holds back the unfinished line of each read, and puts it before
+         * the next output of that rank on either stream (openpmix issue 3858). */
+        .mixes_streams = is_set("PRTE_LAUNCHED"),
         .forwarding = judge_forwarding(),
     };
     return launcher->may_be_srun && is_typed_into_srun_shell(&launch) ? bare : launch;

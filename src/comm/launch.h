@@ -19,6 +19,7 @@ typedef struct {
     bool has_pmi;            /* whether the launcher offers MPI any way to find the other ranks */
     bool closes_descriptors; /* known to pass on none but the standard three */
     bool feeds_one_rank;     /* known to give the others no pipe as standard input */
+    bool mixes_streams;      /* may move the start of a line from a rank's stdout to its stderr */
     MpwcStdinForwarding forwarding;
 } MpwcLaunch;
 

@@ -73,7 +73,8 @@ static MPWC_CHECKED bool check(MpwcDestination *destination, GError **error)
     const MpwcOptions *options = destination->context->options;
     if (!(options->output != NULL ? check_target : check_stdout)(destination, error))
         return false;
-    MpwcSideContext around = {options->output, mpwc_comm_is_launched(destination->context->comm)};
+    const MpwcLaunch *launch = mpwc_comm_launch(destination->context->comm);
+    MpwcSideContext around = {options->output, launch->launched, launch->mixes_streams};
     const MpwcSideKind *const kinds[SIDES] = {
         [STATS] = &mpwc_stats_kind, [REPORT] = &mpwc_report_kind};
     const char *const names[SIDES] = {[STATS] = options->stats, [REPORT] = options->report};

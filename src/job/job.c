@@ -7,6 +7,7 @@
 #include "job/prefilter.h"
 #include "job/skipped.h"
 #include "job/summary.h"
+#include "job/voice.h"
 #include "job/write.h"
 
 static MPWC_CHECKED bool count_and_write(const MpwcContext *context, MpwcListing *listing,
@@ -18,8 +19,11 @@ static MPWC_CHECKED bool count_and_write(const MpwcContext *context, MpwcListing
         g_autoptr(MpwcReduced) summed = reduced;
         reduced = mpwc_order(context, summed, error);
     }
-    return reduced != NULL && mpwc_destination_stage(destination, error) &&
-           mpwc_write(context, reduced, destination, error);
+    if (reduced == NULL || !mpwc_destination_stage(destination, error) ||
+        !mpwc_write_skipped(context, mpwc_destination_parts(destination).place, error))
+        return false;
+    mpwc_voice_yield(context);
+    return mpwc_write(context, reduced, destination, error);
 }
 
 static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *inspector,
@@ -32,9 +36,20 @@ static MPWC_CHECKED bool conclude(const MpwcContext *context, MpwcInspector *ins
     if (!mpwc_comm_agree(context->comm, mpwc_audit(&tally.read.ledger, error), error) ||
         !mpwc_destination_commit(destination, &outcome, error))
         return false;
+    g_auto(MpwcBuffer) messages = {0};
     if (context->rank == 0 && !context->options->quiet)
-        mpwc_summary_print(context, &outcome);
+        mpwc_summarize(context, &outcome, &messages);
+    mpwc_voice_conclude(context, &messages);
     return mpwc_destination_check_sides(destination, error);
+}
+
+static MPWC_CHECKED bool list(const MpwcContext *context, MpwcListing *listing, GError **error)
+{
+    if (!mpwc_write_skipped(context, (MpwcPlace){0}, error))
+        return false;
+    mpwc_voice_yield(context);
+    return mpwc_comm_agree(
+        context->comm, context->rank != 0 || mpwc_print_listing(context, listing, error), error);
 }
 
 static MPWC_CHECKED bool run_phases(const MpwcContext *context, GError **error)
@@ -49,14 +64,11 @@ static MPWC_CHECKED bool run_phases(const MpwcContext *context, GError **error)
     if (!mpwc_comm_agree(context->comm, !first || listing != NULL, error))
         return false;
     if (context->options->list)
-        return mpwc_write_skipped(context, (MpwcPlace){0}, error) &&
-               mpwc_comm_agree(context->comm, !first || mpwc_print_listing(context, listing, error),
-                               error);
+        return list(context, listing, error);
 
     g_autoptr(MpwcInspector) inspector = mpwc_inspector_new(context);
     return mpwc_destination_try(destination, listing, error) &&
            count_and_write(context, listing, words, inspector, destination, error) &&
-           mpwc_write_skipped(context, mpwc_destination_parts(destination).place, error) &&
            conclude(context, inspector, destination, error);
 }
 

@@ -74,8 +74,9 @@ bool mpwc_write_skipped(const MpwcContext *context, MpwcPlace place, GError **er
     mpwc_comm_sum(context->comm, &all, 1);
     if (all == 0)
         return true;
+    /* One sorter holds the counts, and leaves at least this much. */
     g_autoptr(MpwcReduced) entries = mpwc_reduced_new(
-        context, (MpwcSorterConfig){.order.kind = MPWC_BY_WORD, .budget = context->budgets.sorter},
+        context, (MpwcSorterConfig){.order.kind = MPWC_BY_WORD, .budget = context->budgets.table},
         NULL);
     g_autoptr(MpwcShuffle) shuffle =
         mpwc_shuffle_new(context, (MpwcRouter){route_to_first}, entries->sorter);

@@ -13,7 +13,14 @@ char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *
     return g_strdup_printf("%s%s (%s%s of text)", stored, per, text, per);
 }
 
-void mpwc_summary_print(const MpwcContext *context, const MpwcOutcome *outcome)
+/* Frees the message. */
+static void add(MpwcBuffer *messages, char *message)
+{
+    mpwc_buffer_append(messages, message, strlen(message) + 1);
+    g_free(message);
+}
+
+void mpwc_summarize(const MpwcContext *context, const MpwcOutcome *outcome, MpwcBuffer *messages)
 {
     const MpwcJobTally *tally = &outcome->tally;
     const double seconds = mpwc_figures_age(context->figures);
@@ -27,9 +34,10 @@ void mpwc_summary_print(const MpwcContext *context, const MpwcOutcome *outcome)
     g_autofree char *rate = mpwc_summary_input(&tally->read, seconds, "/s");
     g_autofree char *ranks = mpwc_format_count(outcome->n_ranks, "rank");
     g_autofree char *verdict = mpwc_outcome_verdict(outcome);
-    mpwc_say("%s, %s, %s, %s, %.3f s, %s, %s%s%s", files, bytes, words, distinct, seconds, rate,
-             ranks, verdict != NULL ? "; " : "", verdict != NULL ? verdict : "");
+    add(messages, g_strdup_printf("%s, %s, %s, %s, %.3f s, %s, %s%s%s", files, bytes, words,
+                                  distinct, seconds, rate, ranks, verdict != NULL ? "; " : "",
+                                  verdict != NULL ? verdict : ""));
     g_autoptr(GPtrArray) notes = mpwc_job_notes(context, tally);
     for (guint i = 0; i < notes->len; i++)
-        mpwc_say("note: %s", (const char *)notes->pdata[i]);
+        add(messages, g_strconcat("note: ", notes->pdata[i], NULL));
 }

@@ -6,5 +6,5 @@
 /* Such as "2.00 MB", or "2.00 MB/s (6.00 MB/s of text)" if unpacking made a difference. */
 char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *per);
 
-/* For rank 0. The closing summary, and the notes. */
-void mpwc_summary_print(const MpwcContext *context, const MpwcOutcome *outcome);
+/* For rank 0. The closing summary, and the notes, each ended by a NUL. */
+void mpwc_summarize(const MpwcContext *context, const MpwcOutcome *outcome, MpwcBuffer *messages);

@@ -244,9 +244,6 @@ bool mpwc_write(const MpwcContext *context, MpwcReduced *reduced,
         writing.writer.lines = count_team_lines(&writing, reduced);
     if (!writing.writer.done)
         open_writer(&writing, parts);
-    /* Lines that go to a terminal would run into a bar. */
-    if (options->output == NULL)
-        mpwc_progress_end_bar(context->progress);
 
     const MpwcPhase phase = {.activity = {"writing", "records"},
                              .work = mpwc_sorter_records(reduced->sorter),

@@ -127,6 +127,8 @@ static MPWC_CHECKED bool check(MpwcSideFile *side, MpwcSideContext context, GErr
     if (context.output == NULL &&
         (side->descriptor == STDOUT_FILENO || (is_open_as(side, STDOUT_FILENO) && !S_ISCHR(mode))))
         return refuse(side, "the counts go there", error);
+    if (context.output == NULL && context.mixes_streams && side->descriptor == STDERR_FILENO)
+        return refuse(side, "this launcher would mix it into the counts", error);
     if (side->descriptor >= 0)
         return check_descriptor(side, context.launched, error);
     if (S_ISDIR(mode) || g_str_has_suffix(side->name, "/")) {

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *output; /* NULL if the counts go to standard output */
     bool launched;
+    bool mixes_streams; /* as the launcher does */
 } MpwcSideContext;
 
 typedef struct MpwcSideFile MpwcSideFile;

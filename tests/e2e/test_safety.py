@@ -342,6 +342,19 @@ def test_a_terminal_gets_nothing_compressed(ranks):
     assert shown == b"" and "not written to a terminal" in messages(said)[0]
 
 
+@open_mpi
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_rank_0_says_nothing_after_its_first_line_where_the_launcher_mixes_streams(ranks):
+    args = "--keep-going", write("in", b"a b a"), write("bad.gz", b"x"), "-"
+    script = 'PRTE_LAUNCHED=1 "$@" >said$OMPI_COMM_WORLD_RANK 2>&1'
+    subprocess.run([*MPIRUN, "-np", str(ranks), "sh", "-c", script, "sh", *command(*args)], stdin=subprocess.DEVNULL, check=True)
+    said = [path.read_bytes() for path in sorted(Path().glob("said*"))]
+    assert b"bad.gz" in said[0] and said[0].endswith(b"\na\t2\nb\t1\n")
+    assert b"would mix a summary" in said[0] if ranks == 1 else b"3 words" in said[1] and said[2] == b""
+    refused = run("--stats=/dev/stderr", *args, env={"PRTE_LAUNCHED": 1}, ranks=ranks, status=1)
+    assert b"would mix it into the counts" in refused.stderr and refused.stdout == b""
+
+
 def test_a_pipe_behind_the_launcher_gets_every_byte_and_a_note():
     done = run("--compress=gzip", write("in", b"\x1b[2J"), "-", ranks=2)
     assert gzip.decompress(done.stdout) == b"\x1b[2J\t1\n" and done.stderr.count(b"--single-file") == 1
