@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -10,6 +11,11 @@ os.environ.update(
     PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
     OMPI_MCA_odls_base_sigkill_timeout="0",
 )
+
+# A shell's background jobs ignore these, and mpwc would inherit that, as it should.
+for number in signal.SIGINT, signal.SIGQUIT:
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)
