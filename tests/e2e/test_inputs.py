@@ -3,11 +3,10 @@
 import os
 import subprocess
 import tempfile
-import threading
 from pathlib import Path
 
 import pytest
-from harness import PACK, command, counts, fails, fault, messages, parts, run, write
+from harness import PACK, command, counts, fails, fault, messages, parts, piped, run, write
 
 
 @pytest.fixture
@@ -120,9 +119,7 @@ def test_standard_input_and_pipes(ranks):
     assert found("-", input=PACK[".gz"](b"x y x"), ranks=ranks) == "xxy"
     with open(write("file", b"x y" + b" " * 100), "rb") as file:
         assert found("/dev/stdin", stdin=file, ranks=ranks) == "xy"
-    os.mkfifo("pipe")
-    threading.Thread(target=write, args=("pipe", b"p q")).start()
-    assert found("pipe", "file", ranks=ranks) == "pqxy"
+    assert found(piped(b"p q"), "file", ranks=ranks) == "pqxy"
 
 
 def test_a_deleted_file_that_is_still_open():

@@ -4,13 +4,12 @@ import errno
 import os
 import random
 import subprocess
-import threading
 from pathlib import Path
 
 import model
 import pytest
 import test_groups
-from harness import MPIRUN, PACK, command, counts, fails, fault, messages, parts, prose, run, stats
+from harness import MPIRUN, PACK, command, counts, fails, fault, messages, parts, piped, prose, run, stats
 from harness import take_fault_log, wait_until, write
 from test_random import SEEDS, draw_rules, json_lines, text
 
@@ -241,9 +240,8 @@ def test_a_file_that_is_replaced_is_refused():
 
 @pytest.mark.parametrize("name", ["-", "pipe"])
 def test_a_pipe_is_read_once(name):
-    os.mkfifo("pipe")
     if name == "pipe":
-        threading.Thread(target=write, args=(name, TEXT)).start()
+        piped(TEXT)
     found = counts("-n2", "-k10", "--stats=stats", write("in", TEXT), name, input=TEXT * (name == "-"), env=FORCED)
     assert found == wanted(PAIRS + PAIRS, 10) and stats()["distinct_words"] == len(PAIRS)
 
