@@ -28,12 +28,22 @@ static bool starts_with_any(MpwcBytes text, const char *bytes)
     return text.size > 0 && text.data[0] != '\0' && strchr(bytes, text.data[0]) != NULL;
 }
 
-/* For text that starts with a bracket. It may also start the first of many lines. */
-static bool is_one_array(MpwcBytes text)
+static bool has_path_from_array(const MpwcFields *fields)
 {
-    const MpwcJsonResult line = mpwc_json_check(text, true);
-    return line.syntax_error == mpwc_json_unfinished ||
-           skip_gap(mpwc_bytes_after(text, mpwc_line_size(text)), false).size == 0;
+    for (guint i = 0; i < fields->json_paths->len; i++) {
+        if (g_str_has_prefix(fields->json_paths->pdata[i], "[]"))
+            return true;
+    }
+    return false;
+}
+
+/* For text that starts with a bracket. Arrays on a line each are either records, or files that were
+ * joined. They can be records only for a path that leads into one. */
+static bool has_elements_for_records(MpwcBytes text, const MpwcFields *fields)
+{
+    const MpwcBytes next = skip_gap(mpwc_bytes_after(text, mpwc_line_size(text)), false);
+    return next.size == 0 || (starts_with_any(next, "[") && !has_path_from_array(fields)) ||
+           mpwc_json_check(text, true).syntax_error == mpwc_json_unfinished;
 }
 
 /* Whether the value that starts on this line goes on in the next, and is not just a cut line. */
@@ -53,12 +63,12 @@ static bool is_indented(MpwcBytes line, MpwcBytes text)
             starts_with_any(mpwc_bytes_after(line, line.size - 1), "{[,"));
 }
 
-static MpwcJsonLayout find_layout(MpwcStream *stream)
+static MpwcJsonLayout find_layout(MpwcStream *stream, const MpwcFields *fields)
 {
     MpwcBytes text = skip_gap(mpwc_peek_text(stream, INDENT_WINDOW), false);
     if (text.size == 0 || text.data[0] == '[' || mpwc_line_size(text) == text.size)
         text = skip_gap(mpwc_peek_text(stream, MPWC_PEEK_LIMIT), false);
-    if (starts_with_any(text, "[") && is_one_array(text))
+    if (starts_with_any(text, "[") && has_elements_for_records(text, fields))
         return MPWC_JSON_ARRAY;
     while (text.size > 0) {
         const MpwcBytes line = {text.data, mpwc_line_size(text)};
@@ -73,7 +83,7 @@ static MPWC_CHECKED bool open_file(const MpwcParserConfig *config, MpwcStream *t
                                    MpwcFraming *framing, bool *takes, G_GNUC_UNUSED GError **error)
 {
     framing->numbers_lines = *takes = config->fields->json_paths->len > 0;
-    const MpwcJsonLayout layout = *takes ? find_layout(text) : MPWC_JSON_LINES;
+    const MpwcJsonLayout layout = *takes ? find_layout(text, config->fields) : MPWC_JSON_LINES;
     if (layout != MPWC_JSON_LINES) {
         mpwc_buffer_append_byte(&framing->context, (uint8_t)layout);
         framing->framer = mpwc_json_framer_new(layout);

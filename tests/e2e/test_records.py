@@ -42,6 +42,7 @@ LAYOUTS = {
     "abutting": lambda records: "".join(json.dumps(record, indent=0, ensure_ascii=False) for record in records),
     "array": lambda records: json.dumps(records, ensure_ascii=False),
     "indented array": lambda records: "\ufeff" + json.dumps(records, indent="\t").replace("\n", "\r\n"),
+    "arrays on a line each": lambda records: "".join(json.dumps(records[i : i + 3]) + "\n" for i in range(0, len(records), 3)),
     "arrays": lambda records: json.dumps(records[:9], indent=1) + "[]\n" + json.dumps(records[9:]),
 }
 PATHS = {"messages[].content": ["messages", None, "content"], r"a\.b": ["a.b"], "a.tags": ["a", "tags"]}
@@ -111,11 +112,12 @@ def test_a_large_record_needs_no_indent(start):
     assert counts("--json-field=d[].t", "in") == {b"a": 100_000}
 
 
-def test_shards_of_arrays_count_whatever_their_length():
+@pytest.mark.parametrize("path", ["t", "[].t"])
+def test_shards_of_arrays_count_whatever_their_length(path):
     line = b'[{"t": "a"}, {"t": "b"}]\n'
     write("in/one", line)
     write("in/two", line * 2)
-    assert counts("--json-field=[].t", "in") == words("a b " * 3)
+    assert counts("--json-field", path, "in") == words("a b " * 3)
 
 
 @pytest.mark.parametrize(
