@@ -25,6 +25,19 @@ static const MpwcOptionSpec *find_spec(int id)
     return NULL;
 }
 
+/* The options that "--NAME" or "--NAME=VALUE" could be short for. */
+static char *list_completions(const char *word)
+{
+    g_autofree char *start = g_strndup(word + 2, strcspn(word + 2, "="));
+    GString *list = g_string_new(NULL);
+    for (size_t row = 0; *start != '\0' && row < mpwc_option_count; row++) {
+        const char *name = mpwc_option_table[row].name;
+        if (g_str_has_prefix(name, start))
+            g_string_append_printf(list, "%s--%s", list->len > 0 ? " or " : "", name);
+    }
+    return g_string_free(list, FALSE);
+}
+
 /* For the word that getopt_long() has just refused. */
 static char *describe_mistake(const char *word)
 {
@@ -34,6 +47,9 @@ static char *describe_mistake(const char *word)
                                mpwc_option_takes_value(spec) ? "needs a value" : "takes no value");
     if (optopt != 0)
         return g_strdup_printf("unknown option -%c; see mpwc --help", optopt);
+    g_autofree char *completions = list_completions(word);
+    if (*completions != '\0')
+        return g_strdup_printf("%s could be %s; write it in full", word, completions);
     return g_strdup_printf("unknown option %s; see mpwc --help", word);
 }
 

@@ -28,7 +28,7 @@
 const MpwcOptionSpec mpwc_option_table[] = {
     {"lowercase", 'i', NULL, "Unicode lower case", FLAG(rules.lowercase),
      .heading = "Common options"},
-    {"words", 0, NULL, "split at white space or word boundaries, or not at all",
+    {"words", 0, NULL, "split at white space, word boundaries or lines",
      CHOICES({"whitespace", FIELD(rules.unicode), false}, {"unicode", FIELD(rules.unicode), true},
              {"lines", FIELD(rules.lines), true})},
     {"stopwords", 0, "FILE", "leave out the words in FILE", TEXT(stopwords)},
@@ -37,7 +37,7 @@ const MpwcOptionSpec mpwc_option_table[] = {
      LIST(fields.json_paths, mpwc_store_json_field)},
     {"column", 0, "NAME", "count this column of Parquet or CSV",
      LIST(fields.columns, mpwc_store_item)},
-    {"by", 0, "GROUP", "count apart for each file, dir, or value of a field", mpwc_store_by},
+    {"by", 0, "GROUP", "count each file, dir or field's value apart", mpwc_store_by},
     {"sort", 0, NULL, "one order across all parts",
      CHOICES({"word", FIELD(sort), MPWC_SORT_WORD}, {"count", FIELD(sort), MPWC_SORT_COUNT})},
     {"top", 'k', "K", "only the K most frequent words", NUMBER(top, 1, UINT64_MAX)},
@@ -68,7 +68,7 @@ const MpwcOptionSpec mpwc_option_table[] = {
      LIST(files_from, mpwc_store_item), .heading = "Inputs"},
     {"include", 0, "GLOB", "in directories, read only files so named",
      LIST(selection.include, mpwc_store_glob)},
-    {"exclude", 0, "GLOB", "in directories, pass over whatever is so named",
+    {"exclude", 0, "GLOB", "in directories, pass over what is so named",
      LIST(selection.exclude, mpwc_store_glob)},
     {"hidden", 0, NULL, "also read names that start with _ or .", FLAG(selection.hidden)},
     {"merge", 0, NULL, "add up earlier outputs", FLAG(selection.merging)},
@@ -112,8 +112,8 @@ void mpwc_print_help(void)
     printf("Usage: mpwc [OPTION...] INPUT... OUTPUT\n"
            "       mpirun -np 16 mpwc [OPTION...] INPUT... OUTPUT\n\n"
            "Counts words exactly, and writes what Hadoop's WordCount would.\n"
-           "An INPUT is a file, directory, quoted glob or pipe, compressed or not, or - for\n"
-           "standard input. OUTPUT is a new directory, or - for standard output.\n");
+           "An INPUT is a file, directory, archive, quoted glob or pipe, compressed or not,\n"
+           "or - for standard input. OUTPUT is a new directory, or - for standard output.\n");
     for (size_t i = 0; i < mpwc_option_count; i++) {
         const MpwcOptionSpec *spec = &mpwc_option_table[i];
         if (spec->heading != NULL)

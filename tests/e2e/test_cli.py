@@ -22,6 +22,8 @@ def test_help_and_version_print_once(ranks):
     [
         ([], "at least one INPUT"),
         (["in", "--nonsense"], "unknown option --nonsense"),
+        (["in", "--lo"], "--lo could be --lowercase or --locale"),
+        (["in", "--on=file"], "--on=file could be --only or --once-per"),
         (["in", "-x"], "unknown option -x"),
         (["in", "--hidden=yes"], "--hidden takes no value"),
         (["in", "-r0"], "--reducers: '0'"),
