@@ -21,25 +21,26 @@ typedef struct {
     char *why;   /* for the user; whoever holds the array frees it */
 } MpwcBadLine;
 
+/* Where something lies in a text: the offsets of its first byte, and of the byte after its last. */
 typedef struct {
     uint32_t start, end;
-} MpwcSpan;
+} MpwcExtent;
 
 /* The most words in a batch. */
 #define MPWC_BATCH_WORDS ((size_t)8224)
 
-/* Words as places in padded text. None is empty or holds CR or LF. */
+/* Words as extents of padded text. None is empty or holds CR or LF. */
 typedef struct {
     const uint8_t *text;
-    const MpwcSpan *spans;
+    const MpwcExtent *extents;
     const uint64_t *values; /* where the receiver needs one: each word's line, document or count */
     size_t n;
 } MpwcBatch;
 
 MPWC_INLINE MpwcBytes mpwc_batch_word(const MpwcBatch *batch, size_t i)
 {
-    MpwcSpan span = batch->spans[i];
-    return (MpwcBytes){batch->text + span.start, span.end - span.start};
+    MpwcExtent extent = batch->extents[i];
+    return (MpwcBytes){batch->text + extent.start, extent.end - extent.start};
 }
 
 /* A set of ASCII characters, for scalar and for vector lookup. */

@@ -3,7 +3,7 @@
 #include "count/documents.h"
 #include "count/gate.h"
 #include "count/groups.h"
-#include "count/refinery.h"
+#include "count/rekey.h"
 
 /* The share of the budget that is for the names of groups. */
 #define NAMES_SHARE 8
@@ -13,7 +13,7 @@
 #define GATE_MOST  (2 * MPWC_MIB)
 
 /* Words drain from `gate` or `table` into `taken`, have their groups spelt out, go through the
- * refinery if they have to, and through `refined` if that may find the same word in many tokens. A
+ * rekeyer if they have to, and through `refined` if that may find the same word in many tokens. A
  * later stage is always emptied before an earlier one. */
 struct MpwcCombiner {
     MpwcCombinerConfig config;
@@ -24,13 +24,14 @@ struct MpwcCombiner {
     bool has_drained;   /* since a group was last entered */
     MpwcRecord taken[MPWC_RECORD_BATCH];
     size_t n_taken, n_spelt;
-    MpwcRefinery refinery;
+    MpwcRekeyer rekeyer;
     bool finishing; /* `refined` is still to be drained for the last time */
 };
 
 MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config)
 {
-    const bool twice = config->splits_tokens && mpwc_words_refine_later(config->words);
+    MpwcDeferred *deferred = mpwc_words_deferred(config->words);
+    const bool twice = config->splits_tokens && deferred != NULL;
     const bool labels = config->grouped && config->mode != MPWC_COUNT_WEIGHTED;
     const bool gated = config->mode == MPWC_COUNT_EACH && !labels;
     const size_t gate = gated ? MIN(config->budget / GATE_SHARE, GATE_MOST) / 8 * 8 : 0;
@@ -42,9 +43,9 @@ MpwcCombiner *mpwc_combiner_new(const MpwcCombinerConfig *config)
     combiner->refined = twice ? mpwc_table_new(config->kernel, MPWC_COUNT_WEIGHTED, budget) : NULL;
     combiner->gate = gate > 0 ? mpwc_gate_new(combiner->table, gate) : NULL;
     combiner->groups = labels ? mpwc_groups_new(config->repairs_groups) : NULL;
-    combiner->refinery.words = config->words;
-    combiner->refinery.grouped = config->grouped;
-    combiner->refinery.repairs_groups = config->repairs_groups && !labels;
+    combiner->rekeyer.deferred = deferred;
+    combiner->rekeyer.grouped = config->grouped;
+    combiner->rekeyer.repairs_groups = config->repairs_groups && !labels;
     return combiner;
 }
 
@@ -55,7 +56,7 @@ void mpwc_combiner_free(MpwcCombiner *combiner)
     g_clear_pointer(&combiner->refined, mpwc_table_free);
     g_clear_pointer(&combiner->groups, mpwc_groups_free);
     mpwc_documents_clear(&combiner->documents);
-    mpwc_refinery_clear(&combiner->refinery);
+    mpwc_rekeyer_clear(&combiner->rekeyer);
     g_free(combiner);
 }
 
@@ -156,7 +157,7 @@ static bool drains_table(const MpwcCombiner *combiner)
 
 bool mpwc_combiner_is_draining(const MpwcCombiner *combiner)
 {
-    return drains_table(combiner) || combiner->refinery.busy || combiner->finishing ||
+    return drains_table(combiner) || combiner->rekeyer.busy || combiner->finishing ||
            drains_refined(combiner);
 }
 
@@ -190,17 +191,17 @@ bool mpwc_combiner_take(MpwcCombiner *combiner, MpwcRecord records[MPWC_RECORD_B
     *n = 0;
     if (drains_refined(combiner)) {
         *n = mpwc_table_take(refined, records, NULL, MPWC_RECORD_BATCH);
-    } else if (combiner->refinery.busy) {
+    } else if (combiner->rekeyer.busy) {
         size_t words = 0;
-        return mpwc_refinery_next(&combiner->refinery, records, refined != NULL ? &words : n,
-                                  error) &&
+        return mpwc_rekeyer_next(&combiner->rekeyer, records, refined != NULL ? &words : n,
+                                 error) &&
                (words == 0 || (mpwc_table_add_records(refined, records, words, error) &&
                                drain_if_full(refined, error)));
     } else if (!drains_table(combiner)) {
         combiner->finishing = false;
         return mpwc_table_start_drain(refined, error);
-    } else if (mpwc_words_refine_later(combiner->config.words)) {
-        mpwc_refinery_begin(&combiner->refinery, records, take_keys(combiner, records));
+    } else if (combiner->rekeyer.deferred != NULL) {
+        mpwc_rekeyer_begin(&combiner->rekeyer, records, take_keys(combiner, records));
     } else {
         *n = take_keys(combiner, records);
     }
@@ -230,10 +231,10 @@ static MPWC_CHECKED bool refine_sample(void *self, const MpwcRecord *tokens, siz
                                        GError **error)
 {
     const Sampler *sampler = self;
-    MpwcRefinery *refinery = &sampler->combiner->refinery;
-    for (mpwc_refinery_begin(refinery, tokens, n); refinery->busy;) {
+    MpwcRekeyer *rekeyer = &sampler->combiner->rekeyer;
+    for (mpwc_rekeyer_begin(rekeyer, tokens, n); rekeyer->busy;) {
         MpwcRecord words[MPWC_RECORD_BATCH];
-        if (!mpwc_refinery_next(refinery, words, &n, error) ||
+        if (!mpwc_rekeyer_next(rekeyer, words, &n, error) ||
             (n > 0 && !sampler->sink.take(sampler->sink.self, words, n, error)))
             return false;
     }
@@ -245,7 +246,7 @@ bool mpwc_combiner_sample(MpwcCombiner *combiner, size_t wanted, MpwcRecordSink 
 {
     combiner->config.awaits_sample = false;
     Sampler refining = {combiner, sink};
-    if (mpwc_words_refine_later(combiner->config.words))
+    if (combiner->rekeyer.deferred != NULL)
         sink = (MpwcRecordSink){refine_sample, &refining};
     Sampler spelling = {combiner, sink};
     if (combiner->groups != NULL)

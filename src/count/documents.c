@@ -21,28 +21,28 @@ static MPWC_CHECKED bool add_shared(MpwcDocuments *documents, MpwcTable *table,
     uint8_t suffix[sizeof(MpwcLane)] = {BEFORE_LABEL};
     const size_t suffix_size = 1 + mpwc_label_write(documents->shared, suffix + 1);
 
-    MpwcSpan spans[MPWC_BATCH_WORDS];
+    MpwcExtent extents[MPWC_BATCH_WORDS];
     MpwcBuffer *keys = &documents->keys;
     keys->size = 0;
     for (size_t i = 0; i < words->n; i++) {
-        spans[i].start = (uint32_t)keys->size;
+        extents[i].start = (uint32_t)keys->size;
         mpwc_buffer_append_padded(keys, mpwc_batch_word(words, i));
         memcpy(mpwc_buffer_reserve(keys, sizeof suffix), suffix, sizeof suffix);
         keys->size += suffix_size;
-        spans[i].end = (uint32_t)keys->size;
+        extents[i].end = (uint32_t)keys->size;
     }
-    return mpwc_table_add(table, &(MpwcBatch){keys->data, spans, words->values, words->n}, error);
+    return mpwc_table_add(table, &(MpwcBatch){keys->data, extents, words->values, words->n}, error);
 }
 
 bool mpwc_documents_add(MpwcDocuments *documents, MpwcTable *table, const MpwcBatch *words,
                         GError **error)
 {
-    MpwcBatch shared = {words->text, words->spans, words->values, 0};
+    MpwcBatch shared = {words->text, words->extents, words->values, 0};
     while (shared.n < words->n && words->values[shared.n] == documents->shared)
         shared.n++;
     if (words->n > 0)
         documents->open = words->values[words->n - 1];
-    MpwcBatch whole = {words->text, words->spans + shared.n, words->values + shared.n,
+    MpwcBatch whole = {words->text, words->extents + shared.n, words->values + shared.n,
                        words->n - shared.n};
     return (shared.n == 0 || add_shared(documents, table, &shared, error)) &&
            mpwc_table_add(table, &whole, error);

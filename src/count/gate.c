@@ -35,7 +35,7 @@ struct MpwcGate {
     const uint8_t *text;
     size_t n_held, n_taken;
     uint32_t places[MPWC_BATCH_WORDS];
-    MpwcSpan admitted[MPWC_BATCH_WORDS], held[MPWC_BATCH_WORDS];
+    MpwcExtent admitted[MPWC_BATCH_WORDS], held[MPWC_BATCH_WORDS];
 };
 
 MpwcGate *mpwc_gate_new(const MpwcTable *table, size_t bytes)
@@ -84,7 +84,7 @@ static MpwcBatch sift(MpwcGate *gate, MpwcBatch words)
         const uint32_t place = gate->places[i];
         const uint64_t unset = ~filter[place / 64] >> place % 64 & 1;
         filter[place / 64] |= (uint64_t)1 << place % 64;
-        gate->admitted[i - n_held] = gate->held[n_held] = words.spans[i];
+        gate->admitted[i - n_held] = gate->held[n_held] = words.extents[i];
         n_held += unset;
         if (G_UNLIKELY(place % SAMPLE_RATE < unset))
             mpwc_repeats_note(&gate->repeats, mpwc_batch_word(&words, i));

@@ -121,7 +121,7 @@ bool mpwc_groups_label(MpwcGroups *groups, MpwcBatch *words)
     const MpwcLane label = mpwc_lane_load(groups->label);
     const size_t label_size = groups->label_size;
     const size_t most = MIN(batch.n, MPWC_BATCH_WORDS - labelled->n);
-    MpwcSpan *spans = labelled->spans + labelled->n;
+    MpwcExtent *extents = labelled->extents + labelled->n;
     size_t n = 0, size = groups->text.size;
     uint8_t *text = mpwc_buffer_reserve(&groups->text, MPWC_SCAN_BYTES) - size;
     for (; n < most && size < MPWC_SCAN_BYTES; n++) {
@@ -134,7 +134,7 @@ bool mpwc_groups_label(MpwcGroups *groups, MpwcBatch *words)
             text = mpwc_buffer_reserve(&groups->text, word.size + MPWC_SCAN_BYTES) - start;
             memcpy(text + start, word.data, word.size);
         }
-        spans[n] = (MpwcSpan){(uint32_t)size, (uint32_t)(start + word.size)};
+        extents[n] = (MpwcExtent){(uint32_t)size, (uint32_t)(start + word.size)};
         size = start + word.size;
     }
     groups->text.size = size;
@@ -143,7 +143,7 @@ bool mpwc_groups_label(MpwcGroups *groups, MpwcBatch *words)
         words->values += n;
     }
     labelled->n += n;
-    words->spans += n;
+    words->extents += n;
     words->n -= n;
     return labelled->n == MPWC_BATCH_WORDS || size >= MPWC_SCAN_BYTES;
 }
@@ -151,7 +151,7 @@ bool mpwc_groups_label(MpwcGroups *groups, MpwcBatch *words)
 MpwcBatch mpwc_groups_take_labelled(MpwcGroups *groups)
 {
     MpwcWordList *labelled = &groups->labelled;
-    const MpwcBatch batch = {groups->text.data, labelled->spans, labelled->values, labelled->n};
+    const MpwcBatch batch = {groups->text.data, labelled->extents, labelled->values, labelled->n};
     labelled->n = groups->text.size = 0;
     return batch;
 }

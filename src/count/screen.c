@@ -79,8 +79,8 @@ static MpwcBytes covered_text(const MpwcBatch *words, size_t from, size_t to)
 {
     uint32_t start = UINT32_MAX, end = 0;
     for (size_t i = from; i < to; i++) {
-        start = MIN(start, words->spans[i].start);
-        end = MAX(end, words->spans[i].end);
+        start = MIN(start, words->extents[i].start);
+        end = MAX(end, words->extents[i].end);
     }
     return (MpwcBytes){words->text + start, end - start};
 }
@@ -118,12 +118,12 @@ static MpwcBatch gather(MpwcScreen *screen, const MpwcBatch *words)
     MpwcWordList *passed = &screen->passed;
     size_t n = 0;
     for (size_t i = 0; i < batch.n; i++) {
-        passed->spans[n] = batch.spans[i];
+        passed->extents[n] = batch.extents[i];
         if (screen->config.once)
             passed->values[n] = batch.values[i];
         n += screen->passes[i];
     }
-    return (MpwcBatch){batch.text, passed->spans, screen->config.once ? passed->values : NULL, n};
+    return (MpwcBatch){batch.text, passed->extents, screen->config.once ? passed->values : NULL, n};
 }
 
 MpwcBatch mpwc_screen_sift(MpwcScreen *screen, const MpwcBatch *words, bool shared)

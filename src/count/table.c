@@ -158,7 +158,7 @@ bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error)
         if (class->flat.overflowed.size > 0)
             return mpwc_fail_overflow(class->flat.overflowed, error);
         grow_or_fill_up(table, class);
-        rest = (MpwcBatch){words->text, longer->spans, longer->values, longer->n};
+        rest = (MpwcBatch){words->text, longer->extents, longer->values, longer->n};
     }
     if (rest.n == 0)
         return true;
@@ -170,7 +170,7 @@ bool mpwc_table_add(MpwcTable *table, const MpwcBatch *words, GError **error)
 static MPWC_CHECKED bool add_waiting(MpwcTable *table, GError **error)
 {
     MpwcWordList *waiting = &table->waiting;
-    MpwcBatch batch = {table->copies.data, waiting->spans, waiting->values, waiting->n};
+    MpwcBatch batch = {table->copies.data, waiting->extents, waiting->values, waiting->n};
     waiting->n = table->copies.size = 0;
     return mpwc_table_add(table, &batch, error);
 }
@@ -182,7 +182,7 @@ bool mpwc_table_add_records(MpwcTable *table, const MpwcRecord *records, size_t 
     for (size_t i = 0; i < n; i++) {
         uint32_t start = (uint32_t)copies->size;
         mpwc_buffer_append_padded(copies, records[i].word);
-        waiting->spans[waiting->n] = (MpwcSpan){start, (uint32_t)copies->size};
+        waiting->extents[waiting->n] = (MpwcExtent){start, (uint32_t)copies->size};
         waiting->values[waiting->n++] = records[i].count;
     }
     /* Small batches would leave the waits for memory exposed. */

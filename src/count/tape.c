@@ -2,22 +2,22 @@
 
 #include "base/pages.h"
 
-/* A batch is this, its spans and its text, and is filled up to the alignment of a span. */
+/* A batch is this, its extents and its text, and is filled up to the alignment of an extent. */
 typedef struct {
     uint32_t words, text_bytes;
 } Header;
 
 typedef struct {
     uint16_t start, end;
-} ShortSpan;
-_Static_assert(sizeof(ShortSpan) == MPWC_TAPE_WORD_BYTES, "as the header says");
+} ShortExtent;
+_Static_assert(sizeof(ShortExtent) == MPWC_TAPE_WORD_BYTES, "as the header says");
 
 struct MpwcTape {
     size_t budget, size, played;
     uint64_t words;
     bool whole;
     MpwcPages pages;
-    MpwcSpan spans[MPWC_BATCH_WORDS];
+    MpwcExtent extents[MPWC_BATCH_WORDS];
 };
 
 MpwcTape *mpwc_tape_new(size_t budget)
@@ -41,23 +41,24 @@ static bool is_short(Header header)
 
 static size_t text_offset(Header header)
 {
-    return sizeof header + header.words * (is_short(header) ? sizeof(ShortSpan) : sizeof(MpwcSpan));
+    return sizeof header +
+           header.words * (is_short(header) ? sizeof(ShortExtent) : sizeof(MpwcExtent));
 }
 
 static size_t batch_bytes(Header header)
 {
     const size_t bytes = text_offset(header) + header.text_bytes;
-    return bytes + -bytes % _Alignof(MpwcSpan);
+    return bytes + -bytes % _Alignof(MpwcExtent);
 }
 
 void mpwc_tape_record(MpwcTape *tape, const MpwcBatch *words)
 {
-    const MpwcSpan *spans = words->spans;
+    const MpwcExtent *extents = words->extents;
     Header header = {(uint32_t)words->n};
     if (!tape->whole || header.words == 0)
         return;
     for (size_t i = 0; i < header.words; i++)
-        header.text_bytes = MAX(header.text_bytes, spans[i].end);
+        header.text_bytes = MAX(header.text_bytes, extents[i].end);
     const size_t size = tape->size + batch_bytes(header);
     if (size > tape->budget) {
         mpwc_pages_clear(&tape->pages);
@@ -69,11 +70,11 @@ void mpwc_tape_record(MpwcTape *tape, const MpwcBatch *words)
     uint8_t *to = tape->pages.data + tape->size;
     memcpy(to, &header, sizeof header);
     if (is_short(header)) {
-        ShortSpan *packed = (void *)(to + sizeof header);
+        ShortExtent *packed = (void *)(to + sizeof header);
         for (size_t i = 0; i < header.words; i++)
-            packed[i] = (ShortSpan){(uint16_t)spans[i].start, (uint16_t)spans[i].end};
+            packed[i] = (ShortExtent){(uint16_t)extents[i].start, (uint16_t)extents[i].end};
     } else {
-        memcpy(to + sizeof header, spans, header.words * sizeof *spans);
+        memcpy(to + sizeof header, extents, header.words * sizeof *extents);
     }
     memcpy(to + text_offset(header), words->text, header.text_bytes);
     tape->size = size;
@@ -104,9 +105,9 @@ MpwcBatch mpwc_tape_play(MpwcTape *tape)
     memcpy(&header, from, sizeof header);
     tape->played += batch_bytes(header);
     const void *stored = from + sizeof header;
-    const ShortSpan *packed = stored;
+    const ShortExtent *packed = stored;
     for (size_t i = 0, n = is_short(header) ? header.words : 0; i < n; i++)
-        tape->spans[i] = (MpwcSpan){packed[i].start, packed[i].end};
-    return (MpwcBatch){from + text_offset(header), is_short(header) ? tape->spans : stored, NULL,
+        tape->extents[i] = (MpwcExtent){packed[i].start, packed[i].end};
+    return (MpwcBatch){from + text_offset(header), is_short(header) ? tape->extents : stored, NULL,
                        header.words};
 }

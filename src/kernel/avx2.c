@@ -73,21 +73,22 @@ MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane 
 
 /* The keys of two words. Each lane of `limits` has its word's two bytes at `at`: see limits_of().
  */
-MPWC_INLINE __m256i make_keys(const uint8_t *text, const MpwcSpan *spans, __m256i limits, size_t at)
+MPWC_INLINE __m256i make_keys(const uint8_t *text, const MpwcExtent *extents, __m256i limits,
+                              size_t at)
 {
     const MpwcLane places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     limits = _mm256_shuffle_epi8(limits, repeat_lane((MpwcLane){0, 1} + (uint8_t)at));
-    __m256i words = _mm256_loadu2_m128i((const void *)(text + spans[1].start),
-                                        (const void *)(text + spans[0].start));
+    __m256i words = _mm256_loadu2_m128i((const void *)(text + extents[1].start),
+                                        (const void *)(text + extents[0].start));
     return (words ^ _mm256_set1_epi8('\n')) & _mm256_cmpgt_epi8(limits, repeat_lane(places));
 }
 
 /* Two bytes for each of eight words, for make_keys(). The second keeps byte 1 of the key, and the
  * first keeps the others. So a word that is too long keeps only byte 1, as with too_long_mask. */
-MPWC_INLINE __m256i limits_of(const MpwcSpan *spans)
+MPWC_INLINE __m256i limits_of(const MpwcExtent *extents)
 {
-    __m256 first = _mm256_loadu_ps((const void *)spans),
-           second = _mm256_loadu_ps((const void *)(spans + 4));
+    __m256 first = _mm256_loadu_ps((const void *)extents),
+           second = _mm256_loadu_ps((const void *)(extents + 4));
     __m256i sizes =
         _mm256_sub_epi32((__m256i)_mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 1, 3, 1)),
                          (__m256i)_mm256_shuffle_ps(first, second, _MM_SHUFFLE(2, 0, 2, 0)));
@@ -97,13 +98,13 @@ MPWC_INLINE __m256i limits_of(const MpwcSpan *spans)
            _mm256_andnot_si256(_mm256_cmpeq_epi32(sizes, _mm256_set1_epi32(17)), sizes);
 }
 
-MPWC_INLINE void locate_8(const MpwcFlat *table, const uint8_t *text, const MpwcSpan *spans,
+MPWC_INLINE void locate_8(const MpwcFlat *table, const uint8_t *text, const MpwcExtent *extents,
                           MpwcLane *keys, uint8_t **homes)
 {
-    const __m256i limits = limits_of(spans);
+    const __m256i limits = limits_of(extents);
     for (size_t i = 0; i < 8; i += 4) {
-        __m256i first = make_keys(text, spans + i, limits, 4 * i / 2),
-                second = make_keys(text, spans + i + 2, limits, 4 * i / 2 + 4);
+        __m256i first = make_keys(text, extents + i, limits, 4 * i / 2),
+                second = make_keys(text, extents + i + 2, limits, 4 * i / 2 + 4);
         _mm256_store_si256((void *)(keys + i), first);
         _mm256_store_si256((void *)(keys + i + 2), second);
         __m256i hashes =

@@ -49,13 +49,13 @@ MPWC_INLINE uint64_t hash_key(const MpwcLane *key, size_t lanes, const MpwcLane 
 
 /* Makes and stores the keys of four words, and returns hash_key() of each in its lane. Byte 0 of
  * 64-bit element `first` + i of `sizes` is the size of word i. */
-MPWC_INLINE __m512i hash_4(const uint8_t *text, const MpwcSpan *spans, __m512i sizes, int first,
+MPWC_INLINE __m512i hash_4(const uint8_t *text, const MpwcExtent *extents, __m512i sizes, int first,
                            const __m512i seed[2], MpwcLane *keys)
 {
-    __m512i words = _mm512_castsi128_si512((__m128i)mpwc_lane_load(text + spans[0].start));
-    words = _mm512_inserti32x4(words, (__m128i)mpwc_lane_load(text + spans[1].start), 1);
-    words = _mm512_inserti32x4(words, (__m128i)mpwc_lane_load(text + spans[2].start), 2);
-    words = _mm512_inserti32x4(words, (__m128i)mpwc_lane_load(text + spans[3].start), 3);
+    __m512i words = _mm512_castsi128_si512((__m128i)mpwc_lane_load(text + extents[0].start));
+    words = _mm512_inserti32x4(words, (__m128i)mpwc_lane_load(text + extents[1].start), 1);
+    words = _mm512_inserti32x4(words, (__m128i)mpwc_lane_load(text + extents[2].start), 2);
+    words = _mm512_inserti32x4(words, (__m128i)mpwc_lane_load(text + extents[3].start), 3);
 
     const long long step = 0x0808080808080808, a = first * step, b = a + step, c = b + step,
                     d = c + step;
@@ -74,19 +74,19 @@ MPWC_INLINE __m512i hash_4(const uint8_t *text, const MpwcSpan *spans, __m512i s
     return _mm512_aesenc_epi128(_mm512_aesenc_epi128(state, seed[1]), seed[1]);
 }
 
-MPWC_INLINE void locate_8(const MpwcFlat *table, const uint8_t *text, const MpwcSpan *spans,
+MPWC_INLINE void locate_8(const MpwcFlat *table, const uint8_t *text, const MpwcExtent *extents,
                           MpwcLane *keys, uint8_t **homes)
 {
     const __m512i seed[2] = {repeat_lane(table->seed[0]), repeat_lane(table->seed[1])};
     const __m512i slots = _mm512_set1_epi64((intptr_t)table->slots);
     const __m512i mask = _mm512_set1_epi64(((long long)table->capacity - 1) * 32);
-    __m512i edges = _mm512_loadu_si512(spans);
+    __m512i edges = _mm512_loadu_si512(extents);
     __m512i sizes = _mm512_sub_epi32(_mm512_srli_epi64(edges, 32), edges);
     sizes = _mm512_mask_mov_epi32(sizes, _mm512_cmpgt_epu32_mask(sizes, _mm512_set1_epi32(16)),
                                   _mm512_set1_epi32(-1));
-    __m512i hashes = _mm512_permutex2var_epi64(hash_4(text, spans, sizes, 0, seed, keys),
+    __m512i hashes = _mm512_permutex2var_epi64(hash_4(text, extents, sizes, 0, seed, keys),
                                                _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14),
-                                               hash_4(text, spans + 4, sizes, 4, seed, keys + 4));
+                                               hash_4(text, extents + 4, sizes, 4, seed, keys + 4));
     _mm512_store_si512(homes, _mm512_add_epi64(slots, hashes & mask));
 }
 #define NARROW_BY_8

@@ -1,7 +1,7 @@
 /* Counting in flat tables. The including kernel first defines is_zero(lane). It may define
  * NARROW_BY_8, and these two for eight words at once in a table of one-lane keys:
  *
- *   locate_8(table, text, spans, keys, homes)   does what locate() does, but for the prefetch
+ *   locate_8(table, text, extents, keys, homes)   does what locate() does, but for the prefetch
  *   match_8(slots, keys)                        a bit for each slot that holds its key
  *
  * A batch goes through loops that have no branch to mispredict: make the keys and prefetch their
@@ -111,9 +111,9 @@ MPWC_INLINE void add_by_8(const MpwcFlat table, const MpwcBatch *words, size_t n
     const size_t prefetch_lag = 16, count_lag = cached ? 32 : 512;
     for (size_t i = 0; i < n + count_lag; i += 8) {
         if (G_LIKELY(i < n)) {
-            locate_8(&table, words->text, words->spans + i, step->keys + i, step->homes + i);
+            locate_8(&table, words->text, words->extents + i, step->keys + i, step->homes + i);
             /* The text of the next scan. */
-            const uint8_t *coming = words->text + words->spans[i].start + MPWC_SCAN_BYTES;
+            const uint8_t *coming = words->text + words->extents[i].start + MPWC_SCAN_BYTES;
             __builtin_prefetch(coming, 0, 2);
             __builtin_prefetch(coming + 64, 0, 2); // TP
         }
@@ -188,7 +188,7 @@ MPWC_INLINE size_t set_aside(const MpwcBatch *words, Step *step, size_t misses,
         bool fits = mpwc_batch_word(words, i).size <= lanes * LANE;
         step->missed[fitting] = i;
         fitting += fits;
-        longer->spans[too_long] = words->spans[i];
+        longer->extents[too_long] = words->extents[i];
         if (mode != MPWC_COUNT_EACH)
             longer->values[too_long] = words->values[i];
         too_long += !fits;
@@ -280,7 +280,7 @@ MPWC_INLINE void add_lanes(MpwcFlat *table, const MpwcBatch *words, MpwcWordList
 {
     longer->n = 0;
     for (size_t first = 0; first < words->n; first += STEP_LANES / lanes) {
-        MpwcBatch some = {words->text, words->spans + first,
+        MpwcBatch some = {words->text, words->extents + first,
                           table->mode == MPWC_COUNT_EACH ? NULL : words->values + first,
                           MIN(words->n - first, STEP_LANES / lanes)};
         if (table->mode == MPWC_COUNT_EACH)

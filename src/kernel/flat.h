@@ -35,7 +35,7 @@ typedef struct {
 /* Storage for a batch. */
 typedef struct {
     size_t n;
-    MpwcSpan spans[MPWC_BATCH_WORDS];
+    MpwcExtent extents[MPWC_BATCH_WORDS];
     uint64_t values[MPWC_BATCH_WORDS];
 } MpwcWordList;
 

@@ -56,9 +56,9 @@ static uint64_t number_lines(const MpwcBatch *words, size_t from, size_t to, uin
         blocks[(at - from) / 64].line = line;
         line += count_bits(mask);
     }
-    const MpwcSpan *spans = words->spans;
+    const MpwcExtent *extents = words->extents;
     for (size_t i = 0, n = words->n; i < n; i++) {
-        size_t at = spans[i].end - from;
+        size_t at = extents[i].end - from;
         lines[i] = blocks[at / 64].line + count_bits(blocks[at / 64].ends & low_bits(at % 64));
     }
     return line;

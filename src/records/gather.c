@@ -16,15 +16,15 @@ void mpwc_parser_hint(MpwcParser *parser, char *hint)
 
 static MpwcBytes next_string(MpwcParser *parser)
 {
-    MpwcSpan span;
-    memcpy(&span, parser->queued.data, sizeof span);
-    parser->queued = mpwc_bytes_after(parser->queued, sizeof span);
-    return (MpwcBytes){parser->strings.text.data + span.start, span.end - span.start};
+    MpwcExtent extent;
+    memcpy(&extent, parser->queued.data, sizeof extent);
+    parser->queued = mpwc_bytes_after(parser->queued, sizeof extent);
+    return (MpwcBytes){parser->strings.text.data + extent.start, extent.end - extent.start};
 }
 
 /* A lost quote or bracket can make one bad record of the rest of a file, which --keep-going must
  * not list as if it were one line. */
-static const char *add_extent(MpwcParser *parser, const char *why)
+static const char *add_size(MpwcParser *parser, const char *why)
 {
     const MpwcBytes record =
         mpwc_trim_end((MpwcBytes){parser->record, (size_t)(parser->rest.data - parser->record)});
@@ -57,13 +57,13 @@ static const char *take_records(MpwcParser *parser, MpwcRecordTaker *take)
     parser->fault = NULL;
     strings->text.size = parser->kept = 0;
     while (why == NULL && parser->kept < enough && parser->rest.size > 0) {
-        strings->spans.size = strings->group.size = 0;
+        strings->extents.size = strings->group.size = 0;
         why = take(parser);
         strings->text.size = parser->kept;
     }
     if (parser->config.singly && parser->kept > 0)
-        parser->queued = mpwc_buffer_bytes(&strings->spans);
-    return why != NULL ? add_extent(parser, why) : NULL;
+        parser->queued = mpwc_buffer_bytes(&strings->extents);
+    return why != NULL ? add_size(parser, why) : NULL;
 }
 
 const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed)

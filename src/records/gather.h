@@ -12,7 +12,7 @@
 typedef const char *MpwcRecordTaker(MpwcParser *parser);
 
 /* Does all of MpwcRecordFormat.parse: makes chunks of the records that `take` keeps. What is
- * wrong lasts until the next step, and gives the extent of a large record. */
+ * wrong lasts until the next step, and gives the size of a large record. */
 const char *mpwc_parser_gather(MpwcParser *parser, MpwcRecordTaker *take, MpwcParsed *parsed);
 
 /* Says that the record is to be counted. */

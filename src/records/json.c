@@ -11,7 +11,7 @@ static const char spare_comma[] = "a JSON value is missing, or a ',' is one too 
 
 /* How far the reading of a record has come. */
 typedef struct {
-    size_t text, spans; /* sizes in MpwcStrings */
+    size_t text, extents; /* sizes in MpwcStrings */
     MpwcFieldSet found, mistyped;
 } Progress;
 
@@ -114,7 +114,7 @@ typedef struct {
 
 MPWC_INLINE Progress progress(const Reader *reader)
 {
-    return (Progress){reader->strings->text.size, reader->strings->spans.size, reader->found,
+    return (Progress){reader->strings->text.size, reader->strings->extents.size, reader->found,
                       reader->mistyped};
 }
 
@@ -124,7 +124,7 @@ static void take_back(Reader *reader, const Node *node)
     MpwcStrings *strings = reader->strings;
     if (after->text > before->text) {
         memset(strings->text.data + before->text, '\n', after->text - before->text);
-        memset(strings->spans.data + before->spans, 0, after->spans - before->spans);
+        memset(strings->extents.data + before->extents, 0, after->extents - before->extents);
     }
     reader->found &= ~(after->found & ~before->found);
     reader->mistyped &= ~(after->mistyped & ~before->mistyped);

@@ -65,7 +65,7 @@ struct MpwcParser {
     /* For gather.h. */
     MpwcStrings strings;
     size_t kept;      /* of their text */
-    MpwcBytes queued; /* their spans that are still to be chunks */
+    MpwcBytes queued; /* their extents that are still to be chunks */
     MpwcCoverage coverage;
     bool wants_hint;      /* from the next good record */
     const uint8_t *fault; /* where in a bad record it goes wrong, or NULL */

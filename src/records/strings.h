@@ -11,15 +11,15 @@
 
 /* Zeroed is ready. */
 typedef struct {
-    MpwcBuffer text;  /* of one or more records, with LF after each string */
-    MpwcBuffer spans; /* an MpwcSpan for each string of the last of them; some may be empty */
-    MpwcBuffer group; /* that record's value for --by */
+    MpwcBuffer text;    /* of one or more records, with LF after each string */
+    MpwcBuffer extents; /* an MpwcExtent for each string of the last of them; some may be empty */
+    MpwcBuffer group;   /* that record's value for --by */
 } MpwcStrings;
 
 static inline void mpwc_strings_clear(MpwcStrings *strings)
 {
     mpwc_buffer_clear(&strings->text);
-    mpwc_buffer_clear(&strings->spans);
+    mpwc_buffer_clear(&strings->extents);
     mpwc_buffer_clear(&strings->group);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MpwcStrings, mpwc_strings_clear)
@@ -34,11 +34,11 @@ MPWC_INLINE uint8_t *mpwc_strings_reserve(MpwcStrings *strings, MpwcBytes source
 /* Keeps the string that was written there. */
 MPWC_INLINE void mpwc_strings_keep(MpwcStrings *strings, uint8_t *end)
 {
-    const MpwcSpan span = {(uint32_t)strings->text.size, (uint32_t)(end - strings->text.data)};
-    if (span.end == span.start)
+    const MpwcExtent extent = {(uint32_t)strings->text.size, (uint32_t)(end - strings->text.data)};
+    if (extent.end == extent.start)
         return;
-    memcpy(mpwc_buffer_reserve(&strings->spans, sizeof span), &span, sizeof span);
-    strings->spans.size += sizeof span;
+    memcpy(mpwc_buffer_reserve(&strings->extents, sizeof extent), &extent, sizeof extent);
+    strings->extents.size += sizeof extent;
     *end = '\n';
-    strings->text.size = span.end + 1;
+    strings->text.size = extent.end + 1;
 }

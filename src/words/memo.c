@@ -26,7 +26,7 @@ struct MpwcMemo {
     bool marks_stopwords;
     MpwcPages slots;
 
-    const MpwcSpan *rough; /* the stretch that the last token was in, or before */
+    const MpwcExtent *rough; /* the stretch that the last token was in, or before */
     MpwcPassage tokens;
     size_t next_token;
     /* What the refiner has yet to give of the token before that. */
@@ -37,7 +37,7 @@ struct MpwcMemo {
     /* The words to give. */
     MpwcBuffer text;
     size_t n;
-    MpwcSpan places[MPWC_BATCH_WORDS];
+    MpwcExtent extents[MPWC_BATCH_WORDS];
     uint16_t origins[MPWC_BATCH_WORDS]; /* each one's token */
     uint64_t span_numbers[MPWC_BATCH_WORDS];
     uint64_t documents[MPWC_BATCH_WORDS];
@@ -60,9 +60,9 @@ void mpwc_memo_free(MpwcMemo *memo)
     g_free(memo);
 }
 
-void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcSpan *rough)
+void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcExtent *rough)
 {
-    static const MpwcSpan all = {0, UINT32_MAX};
+    static const MpwcExtent all = {0, UINT32_MAX};
     memo->rough = rough != NULL ? rough : &all;
 }
 
@@ -114,12 +114,12 @@ static size_t recall(MpwcMemo *memo, Slot *const *slots, size_t most)
     for (; i < most && G_LIKELY(holds(slots[i], mpwc_batch_word(&tokens, first + i))); i++) {
         const Slot *slot = slots[i];
         /* Nearly all tokens have at most two words, so two are written whatever their number. */
-        memo->places[n] = (MpwcSpan){size, size + slot->ends[0]};
+        memo->extents[n] = (MpwcExtent){size, size + slot->ends[0]};
         memo->origins[n] = (uint16_t)(first + i);
         size_t word = 1;
         do {
-            memo->places[n + word] =
-                (MpwcSpan){size + slot->ends[word - 1], size + slot->ends[word]};
+            memo->extents[n + word] =
+                (MpwcExtent){size + slot->ends[word - 1], size + slot->ends[word]};
             memo->origins[n + word] = (uint16_t)(first + i);
         } while (G_UNLIKELY(++word < slot->n));
         memcpy(text + size, slot->words, SLOT_BYTES);
@@ -145,7 +145,7 @@ static void take_part(MpwcMemo *memo)
         }
         const size_t start = memo->text.size;
         mpwc_buffer_append_padded(&memo->text, word);
-        memo->places[memo->n] = (MpwcSpan){(uint32_t)start, (uint32_t)memo->text.size};
+        memo->extents[memo->n] = (MpwcExtent){(uint32_t)start, (uint32_t)memo->text.size};
         memo->origins[memo->n++] = (uint16_t)(memo->next_token - 1);
     }
 }
@@ -168,7 +168,7 @@ static void learn(MpwcMemo *memo, Slot *slot)
     slot->n = (uint8_t)n;
     slot->size = (uint8_t)size;
     for (size_t i = 0; i < n; i++)
-        slot->ends[i] = (uint8_t)(memo->places[first + i].end - start);
+        slot->ends[i] = (uint8_t)(memo->extents[first + i].end - start);
 }
 
 /* How many more tokens are sure to fit, if their slots hold them. */
@@ -185,7 +185,7 @@ static bool refine_some(MpwcMemo *memo)
     const uint32_t end = memo->rough->end;
     Slot *all = (Slot *)(void *)memo->slots.data, *slots[STEP_TOKENS];
     size_t n = 0;
-    for (; n < most && tokens.spans[first + n].end <= end; n++) {
+    for (; n < most && tokens.extents[first + n].end <= end; n++) {
         slots[n] = find_slot(all, mpwc_batch_word(&tokens, first + n));
         __builtin_prefetch(slots[n]);
     }
@@ -204,13 +204,13 @@ static bool pass_some(MpwcMemo *memo)
 {
     const MpwcBatch tokens = memo->tokens.batch;
     const size_t first = memo->next_token, most = MIN(tokens.n - first, room(memo));
-    const MpwcSpan *from = tokens.spans + first;
+    const MpwcExtent *from = tokens.extents + first;
     const uint32_t end = memo->rough->start, shift = (uint32_t)memo->text.size - from->start;
-    MpwcSpan *places = memo->places + memo->n;
+    MpwcExtent *extents = memo->extents + memo->n;
     uint16_t *origins = memo->origins + memo->n;
     size_t n = 0;
     for (; n < most && from[n].end <= end; n++) {
-        places[n] = (MpwcSpan){from[n].start + shift, from[n].end + shift};
+        extents[n] = (MpwcExtent){from[n].start + shift, from[n].end + shift};
         origins[n] = (uint16_t)(first + n);
     }
     if (n == 0)
@@ -224,7 +224,7 @@ static bool pass_some(MpwcMemo *memo)
 
 static bool step(MpwcMemo *memo)
 {
-    const MpwcSpan token = memo->tokens.batch.spans[memo->next_token];
+    const MpwcExtent token = memo->tokens.batch.extents[memo->next_token];
     while (memo->rough->end < token.end)
         memo->rough++;
     return token.start < memo->rough->start ? pass_some(memo) : refine_some(memo);
@@ -250,7 +250,7 @@ MpwcPassage mpwc_memo_next(MpwcMemo *memo)
     while (memo->next_token < memo->tokens.batch.n && step(memo))
         ;
     g_assert(memo->text.size <= UINT32_MAX);
-    return (MpwcPassage){{memo->text.data, memo->places,
+    return (MpwcPassage){{memo->text.data, memo->extents,
                           gather(memo, memo->tokens.batch.values, memo->documents), memo->n},
                          gather(memo, memo->tokens.span_numbers, memo->span_numbers),
                          memo->tokens.last && mpwc_memo_is_done(memo)};

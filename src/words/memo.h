@@ -17,7 +17,7 @@ void mpwc_memo_free(MpwcMemo *memo);
 
 /* Before a chunk's first tokens. Those outside its rough stretches, as mpwc_presplit() gives
  * them, are words as they are. NULL makes all of it rough. */
-void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcSpan *rough);
+void mpwc_memo_begin_chunk(MpwcMemo *memo, const MpwcExtent *rough);
 
 /* Only when it is done with the tokens before. These must last until it is done with them. */
 void mpwc_memo_begin(MpwcMemo *memo, const MpwcPassage *tokens);

@@ -27,7 +27,7 @@ struct MpwcNgrams {
     uint64_t word_documents[CAPACITY];
     uint64_t sums[CAPACITY + 1]; /* the polynomial hash of all the words before each */
 
-    MpwcSpan places[MPWC_BATCH_WORDS];
+    MpwcExtent extents[MPWC_BATCH_WORDS];
     uint64_t documents[MPWC_BATCH_WORDS];
     uint32_t hashes[MPWC_BATCH_WORDS];
 };
@@ -83,7 +83,7 @@ static void join(MpwcNgrams *ngrams, MpwcBatch words, const uint64_t *numbers, s
     size_t size = ngrams->joined.size;
     /* The words lie in order, perhaps with nothing between them. */
     mpwc_buffer_reserve(&ngrams->joined,
-                        words.spans[to - 1].end - words.spans[from].start + to - from);
+                        words.extents[to - 1].end - words.extents[from].start + to - from);
     uint8_t *joined = ngrams->joined.data;
     uint32_t depth = continues ? ngrams->depths[first - 1] : 0;
     uint64_t span = numbers != NULL ? numbers[from] : 0;
@@ -121,8 +121,8 @@ static bool mark(MpwcNgrams *ngrams, MpwcBytes marker, MpwcBytes neighbour, uint
 {
     if (mpwc_bytes_equal(marker, neighbour))
         return false;
-    const MpwcSpan place = {0, (uint32_t)marker.size};
-    join(ngrams, (MpwcBatch){marker.data, &place, &document, 1}, NULL, 0, 1, ngrams->open);
+    const MpwcExtent extent = {0, (uint32_t)marker.size};
+    join(ngrams, (MpwcBatch){marker.data, &extent, &document, 1}, NULL, 0, 1, ngrams->open);
     return true;
 }
 
@@ -157,7 +157,7 @@ static void join_next(MpwcNgrams *ngrams, size_t end)
 
 /* What to note of each n-gram. A constant wherever list() is inlined. */
 typedef enum {
-    PLACES,
+    EXTENTS,
     DOCUMENTS,
     HASHES,
 } Column;
@@ -173,9 +173,9 @@ MPWC_INLINE size_t list_orders(MpwcNgrams *ngrams, Column column, size_t least, 
     for (size_t end = ngrams->carried + 1, n = ngrams->n; end <= n; end++) {
         const uint32_t depth = ngrams->depths[end - 1];
         for (size_t order = least; order <= MIN(most, end); order++) {
-            if (column == PLACES)
-                ngrams->places[found] =
-                    (MpwcSpan){ngrams->starts[end - order], ngrams->starts[end] - 1};
+            if (column == EXTENTS)
+                ngrams->extents[found] =
+                    (MpwcExtent){ngrams->starts[end - order], ngrams->starts[end] - 1};
             else if (column == DOCUMENTS)
                 ngrams->documents[found] = ngrams->word_documents[end - 1];
             else
@@ -210,7 +210,7 @@ MpwcBatch mpwc_ngrams_next(MpwcNgrams *ngrams)
     if (ngrams->words.last && mpwc_ngrams_is_done(ngrams))
         close_span(ngrams);
 
-    MpwcBatch batch = {ngrams->joined.data, ngrams->places, NULL, list(ngrams, PLACES)};
+    MpwcBatch batch = {ngrams->joined.data, ngrams->extents, NULL, list(ngrams, EXTENTS)};
     if (rules->once != MPWC_ONCE_NEVER) {
         list(ngrams, DOCUMENTS);
         batch.values = ngrams->documents;

@@ -8,7 +8,7 @@
 #define SLOTS_A_FILTER_WORD 8
 
 typedef struct {
-    MpwcSpan place; /* ends at 0 if the slot is free */
+    MpwcExtent extent; /* ends at 0 if the slot is free */
     uint32_t hash;
 } Slot;
 
@@ -20,7 +20,7 @@ struct MpwcOnly {
     uint64_t *filter;
 
     uint16_t candidates[MPWC_BATCH_WORDS];
-    MpwcSpan places[MPWC_BATCH_WORDS];
+    MpwcExtent extents[MPWC_BATCH_WORDS];
     uint64_t values[MPWC_BATCH_WORDS];
 };
 
@@ -39,7 +39,7 @@ static void put(MpwcOnly *only, Slot slot)
 {
     size_t at = home_of(only, slot.hash);
     only->filter[at / SLOTS_A_FILTER_WORD] |= filter_bits(slot.hash);
-    while (only->slots[at].place.end != 0)
+    while (only->slots[at].extent.end != 0)
         at = (at + 1) & (only->capacity - 1);
     only->slots[at] = slot;
 }
@@ -53,7 +53,7 @@ static void resize(MpwcOnly *only, size_t capacity)
     only->slots = g_new0(Slot, capacity);
     only->capacity = capacity;
     for (size_t i = 0; i < old_capacity; i++) {
-        if (old[i].place.end != 0)
+        if (old[i].extent.end != 0)
             put(only, old[i]);
     }
 }
@@ -75,9 +75,9 @@ void mpwc_only_free(MpwcOnly *only)
 
 static bool contains(const MpwcOnly *only, MpwcBytes ngram, uint32_t hash)
 {
-    for (size_t at = home_of(only, hash); only->slots[at].place.end != 0;
+    for (size_t at = home_of(only, hash); only->slots[at].extent.end != 0;
          at = (at + 1) & (only->capacity - 1)) {
-        const MpwcBatch listed = {only->text.data, &only->slots[at].place};
+        const MpwcBatch listed = {only->text.data, &only->slots[at].extent};
         if (only->slots[at].hash == hash && mpwc_bytes_equal(mpwc_batch_word(&listed, 0), ngram))
             return true;
     }
@@ -86,21 +86,21 @@ static bool contains(const MpwcOnly *only, MpwcBytes ngram, uint32_t hash)
 
 bool mpwc_only_add(MpwcOnly *only, const MpwcBatch *ngrams, const uint32_t *hashes, GError **error)
 {
-    MpwcSpan copied = {0, 0}; /* the part of the batch's text that the set's text ends with */
+    MpwcExtent copied = {0, 0}; /* the part of the batch's text that the set's text ends with */
     for (size_t i = 0; i < ngrams->n; i++) {
-        const MpwcSpan place = ngrams->spans[i];
+        const MpwcExtent extent = ngrams->extents[i];
         if (contains(only, mpwc_batch_word(ngrams, i), hashes[i]))
             continue;
-        if (place.start < copied.start || place.start > copied.end)
-            copied = (MpwcSpan){place.start, place.start};
-        mpwc_buffer_append(&only->text, ngrams->text + copied.end, place.end - copied.end);
-        copied.end = place.end;
+        if (extent.start < copied.start || extent.start > copied.end)
+            copied = (MpwcExtent){extent.start, extent.start};
+        mpwc_buffer_append(&only->text, ngrams->text + copied.end, extent.end - copied.end);
+        copied.end = extent.end;
         if (only->text.size > UINT32_MAX)
             return mpwc_fail(error, MPWC_ERROR_FAILED, "its n-grams take more than 4 GiB");
         if (++only->used > only->capacity / 4 * 3)
             resize(only, 2 * only->capacity);
         const uint32_t end = (uint32_t)only->text.size;
-        put(only, (Slot){{end - (place.end - place.start), end}, hashes[i]});
+        put(only, (Slot){{end - (extent.end - extent.start), end}, hashes[i]});
     }
     return true;
 }
@@ -117,10 +117,10 @@ MpwcBatch mpwc_only_select(MpwcOnly *only, const MpwcBatch *ngrams, const uint32
         __builtin_prefetch(&only->slots[home_of(only, hashes[only->candidates[c]])]);
     for (size_t c = 0; c < candidates; c++) {
         const size_t i = only->candidates[c];
-        only->places[found] = ngrams->spans[i];
+        only->extents[found] = ngrams->extents[i];
         only->values[found] = ngrams->values != NULL ? ngrams->values[i] : 0;
         found += contains(only, mpwc_batch_word(ngrams, i), hashes[i]);
     }
-    return (MpwcBatch){ngrams->text, only->places, ngrams->values != NULL ? only->values : NULL,
+    return (MpwcBatch){ngrams->text, only->extents, ngrams->values != NULL ? only->values : NULL,
                        found};
 }

@@ -78,7 +78,7 @@ MpwcBatch mpwc_plain_split(MpwcPlain *plain, MpwcBytes *text, bool *more)
     const MpwcBytes token = {text->data, measure_part(roles, *text)};
     *text = mpwc_bytes_after(*text, token.size);
     *more = text->size > 0;
-    MpwcSpan *spans = plain->spans;
+    MpwcExtent *extents = plain->extents;
     uint32_t *edges = plain->edges;
     size_t n = 0;
     unsigned before = 0, here = roles[token.data[0]], inside = 0;
@@ -95,11 +95,11 @@ MpwcBatch mpwc_plain_split(MpwcPlain *plain, MpwcBytes *text, bool *more)
 
     size_t words = 0;
     for (size_t i = 0; i < (n + 1) / 2; i++) {
-        uint32_t at = spans[i].start;
-        while (at < spans[i].end && g_ascii_ispunct(token.data[at]))
+        uint32_t at = extents[i].start;
+        while (at < extents[i].end && g_ascii_ispunct(token.data[at]))
             at++;
-        spans[words] = spans[i];
-        words += at < spans[i].end;
+        extents[words] = extents[i];
+        words += at < extents[i].end;
     }
-    return (MpwcBatch){token.data, spans, NULL, words};
+    return (MpwcBatch){token.data, extents, NULL, words};
 }

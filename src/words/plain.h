@@ -18,7 +18,7 @@ typedef struct {
     bool letters[MPWC_PLAIN_END];
     union {
         uint32_t edges[MPWC_PLAIN_BYTES + 2];
-        MpwcSpan spans[MPWC_PLAIN_BYTES / 2 + 1];
+        MpwcExtent extents[MPWC_PLAIN_BYTES / 2 + 1];
     };
 } MpwcPlain;
 

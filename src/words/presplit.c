@@ -139,7 +139,7 @@ static size_t end_rough(const MpwcPresplit *presplit, MpwcBytes text, size_t at)
     return MIN(at, text.size);
 }
 
-const uint8_t *mpwc_presplit(MpwcPresplit *presplit, MpwcBytes text, const MpwcSpan **rough)
+const uint8_t *mpwc_presplit(MpwcPresplit *presplit, MpwcBytes text, const MpwcExtent **rough)
 {
     uint8_t *copy = mpwc_buffer_reserve(&presplit->copy, text.size);
     const uint8_t case_bit = presplit->case_bit;
@@ -147,11 +147,11 @@ const uint8_t *mpwc_presplit(MpwcPresplit *presplit, MpwcBytes text, const MpwcS
     /* The first and the last byte lack a neighbour, so the text starts and ends rough. */
     for (size_t start = 0, at = 1;;) {
         const size_t end = end_rough(presplit, text, at);
-        const MpwcSpan stretch = {(uint32_t)start, (uint32_t)end};
+        const MpwcExtent stretch = {(uint32_t)start, (uint32_t)end};
         mpwc_copy_padded(copy + start, text.data + start, end - start);
         mpwc_buffer_append(&presplit->rough, &stretch, sizeof stretch);
         if (end == text.size) {
-            *rough = (const MpwcSpan *)(const void *)presplit->rough.data;
+            *rough = (const MpwcExtent *)(const void *)presplit->rough.data;
             return copy;
         }
 

@@ -14,4 +14,4 @@ void mpwc_presplit_free(MpwcPresplit *presplit);
 /* Takes padded text that is not empty. Returns a copy to scan, with every word and line end in its
  * place. *rough lists, in order, the stretches of tokens that were left as they are; the last one
  * ends with the text. Both are good until the next call. */
-const uint8_t *mpwc_presplit(MpwcPresplit *presplit, MpwcBytes text, const MpwcSpan **rough);
+const uint8_t *mpwc_presplit(MpwcPresplit *presplit, MpwcBytes text, const MpwcExtent **rough);

@@ -7,7 +7,7 @@ struct MpwcRefiner {
     const MpwcWordRules *rules;
     MpwcFolder *folder;
     MpwcSegmenter *segmenter;
-    MpwcSpan whole;
+    MpwcExtent whole;
 };
 
 MpwcRefiner *mpwc_refiner_new(const MpwcWordRules *rules, GError **error)

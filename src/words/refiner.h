@@ -1,5 +1,5 @@
 /* Turns a white-space token into the words that are counted for it. As that depends on nothing
- * but the token, it is done once for each distinct one: see refining.h and memo.h. */
+ * but the token, it is done once for each distinct one: see deferred.h and memo.h. */
 #pragma once
 
 #include "words/rules.h"

@@ -27,7 +27,7 @@ struct MpwcSegmenter {
     MpwcNormaliser *normaliser;
     MpwcBytes plain_rest; /* of a plain token; empty if the token goes through ICU */
     MpwcBuffer window;    /* UTF-16 that is normalised, and not yet given out */
-    MpwcBuffer visible, text, spans;
+    MpwcBuffer visible, text, extents;
     MpwcPlain plain;
 };
 
@@ -56,7 +56,7 @@ void mpwc_segmenter_free(MpwcSegmenter *segmenter)
     mpwc_buffer_clear(&segmenter->window);
     mpwc_buffer_clear(&segmenter->visible);
     mpwc_buffer_clear(&segmenter->text);
-    mpwc_buffer_clear(&segmenter->spans);
+    mpwc_buffer_clear(&segmenter->extents);
     g_free(segmenter);
 }
 
@@ -118,20 +118,20 @@ static bool is_word(const UChar *units, int32_t start, int32_t end)
     return false;
 }
 
-/* Appends a segment of the window to `text`, and returns its place there. */
-static MpwcSpan write_word(MpwcSegmenter *segmenter, int32_t start, int32_t end)
+/* Appends a segment of the window to `text`, and returns its extent there. */
+static MpwcExtent write_word(MpwcSegmenter *segmenter, int32_t start, int32_t end)
 {
     UChar *units = mpwc_units(&segmenter->window);
     for (int32_t i = start; i < end; i++)
         units[i] = as_written(units[i]);
     size_t before = segmenter->text.size;
     mpwc_utf8_narrow(units + start, (size_t)(end - start), &segmenter->text);
-    return (MpwcSpan){(uint32_t)before, (uint32_t)segmenter->text.size};
+    return (MpwcExtent){(uint32_t)before, (uint32_t)segmenter->text.size};
 }
 
-/* Lists the window's words in `spans`, as far as the text that follows cannot change them. Returns
- * how many there are, and sets *settled to where the next window starts. */
-static size_t find_words(MpwcSegmenter *segmenter, bool more, MpwcSpan *spans, int32_t *settled)
+/* Lists the window's words in `extents`, as far as the text that follows cannot change them.
+ * Returns how many there are, and sets *settled to where the next window starts. */
+static size_t find_words(MpwcSegmenter *segmenter, bool more, MpwcExtent *extents, int32_t *settled)
 {
     const int32_t n = mpwc_unit_count(&segmenter->window);
     const UChar *visible = make_visible(segmenter);
@@ -144,7 +144,7 @@ static size_t find_words(MpwcSegmenter *segmenter, bool more, MpwcSpan *spans, i
         if (more && (end > n - LOOKAHEAD_UNITS || next == n))
             break;
         if (is_word(visible, start, end)) {
-            spans[words++] = (MpwcSpan){(uint32_t)start, (uint32_t)end};
+            extents[words++] = (MpwcExtent){(uint32_t)start, (uint32_t)end};
         } else {
             gap_end = end;
             words_before_gap = words;
@@ -163,15 +163,15 @@ static MpwcBatch segment_window(MpwcSegmenter *segmenter, bool *more)
     /* Doubling keeps the time linear where one word fills the window. */
     *more = mpwc_normaliser_read(segmenter->normaliser,
                                  (size_t)MAX(WINDOW_UNITS, mpwc_unit_count(window)), window);
-    MpwcSpan *spans = (MpwcSpan *)(void *)mpwc_buffer_reserve(
-        &segmenter->spans, (size_t)mpwc_unit_count(window) * sizeof(MpwcSpan));
+    MpwcExtent *extents = (MpwcExtent *)(void *)mpwc_buffer_reserve(
+        &segmenter->extents, (size_t)mpwc_unit_count(window) * sizeof(MpwcExtent));
     int32_t settled;
-    size_t words = find_words(segmenter, *more, spans, &settled);
+    size_t words = find_words(segmenter, *more, extents, &settled);
     segmenter->text.size = 0;
     for (size_t i = 0; i < words; i++)
-        spans[i] = write_word(segmenter, (int32_t)spans[i].start, (int32_t)spans[i].end);
+        extents[i] = write_word(segmenter, (int32_t)extents[i].start, (int32_t)extents[i].end);
     mpwc_buffer_drop(window, (size_t)settled * sizeof(UChar));
-    return (MpwcBatch){segmenter->text.data, spans, NULL, words};
+    return (MpwcBatch){segmenter->text.data, extents, NULL, words};
 }
 
 MpwcBatch mpwc_segment_by_icu(MpwcSegmenter *segmenter, MpwcBytes token, bool *more)

@@ -53,7 +53,7 @@ void mpwc_sequence_begin(MpwcSequence *sequence, const MpwcChunk *chunk, GArray 
     }
     sequence->chunk_size = kept.text.size;
     const uint8_t *text = kept.text.data;
-    const MpwcSpan *rough = NULL;
+    const MpwcExtent *rough = NULL;
     if (sequence->presplit != NULL && kept.text.size > 0)
         text = mpwc_presplit(sequence->presplit, kept.text, &rough);
     mpwc_tokenizer_begin(sequence->tokenizer, &kept, text);

@@ -16,7 +16,7 @@ struct MpwcTokenizer {
     size_t sentence_end;
     union {
         uint32_t edges[MPWC_SCAN_EDGES];
-        MpwcSpan places[MPWC_SCAN_EDGES / 2];
+        MpwcExtent extents[MPWC_SCAN_EDGES / 2];
     };
     uint64_t lines[MPWC_BATCH_WORDS];
     uint64_t span_numbers[MPWC_BATCH_WORDS];
@@ -121,7 +121,7 @@ MpwcPassage mpwc_tokenizer_next(MpwcTokenizer *tokenizer)
     uint64_t *numbers =
         mpwc_rules_join_words(tokenizer->rules) && !by_lines ? tokenizer->span_numbers : NULL;
     const size_t from = tokenizer->scanned;
-    MpwcBatch tokens = {tokenizer->text, tokenizer->places, NULL, scan(tokenizer, numbers)};
+    MpwcBatch tokens = {tokenizer->text, tokenizer->extents, NULL, scan(tokenizer, numbers)};
 
     if ((by_lines || documents_are_lines(tokenizer)) && from < tokenizer->scanned)
         tokenizer->line = tokenizer->kernel->number_lines(&tokens, from, tokenizer->scanned,

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "words/list.h"
 #include "words/only.h"
-#include "words/refining.h"
 
 /* A batch of n-grams ends once they have this many bytes. That is more than prose comes to. */
 #define NGRAM_BATCH_BYTES MPWC_MIB
@@ -18,7 +17,7 @@ struct MpwcWords {
     MpwcSequence *sequence;
     MpwcOnly *only;
     MpwcList only_list;
-    MpwcRefining *refining; /* NULL unless tokens are refined after they are counted */
+    MpwcDeferred *deferred; /* NULL unless tokens are refined after they are counted */
     MpwcBatch rest;         /* of the last pull */
     bool pulled_all;
 };
@@ -31,7 +30,7 @@ void mpwc_words_free(MpwcWords *words)
     g_clear_pointer(&words->stopwords, mpwc_stopwords_free);
     g_clear_pointer(&words->sequence, mpwc_sequence_free);
     g_clear_pointer(&words->only, mpwc_only_free);
-    g_clear_pointer(&words->refining, mpwc_refining_free);
+    g_clear_pointer(&words->deferred, mpwc_deferred_free);
     g_free(words);
 }
 
@@ -122,8 +121,8 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
         sequence.refiner = words->refiner;
         sequence.stopwords = words->stopwords;
     } else if (words->refiner != NULL) {
-        words->refining =
-            mpwc_refining_new(words->refiner, words->stopwords, config->stored && !rules->lines);
+        words->deferred =
+            mpwc_deferred_new(words->refiner, words->stopwords, config->stored && !rules->lines);
     }
     words->only = selects ? mpwc_only_new() : NULL;
     words->only_list = (MpwcList){add_only, words->only};
@@ -172,25 +171,14 @@ bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **er
     batch->n = words->rules->ngram > 1 ? ngrams_that_fit(rest) : rest->n;
     rest->n -= batch->n;
     if (rest->n > 0) {
-        rest->spans += batch->n;
+        rest->extents += batch->n;
         rest->values = rest->values != NULL ? rest->values + batch->n : NULL;
     }
     *done = words->pulled_all && rest->n == 0;
     return true;
 }
 
-bool mpwc_words_refine_later(const MpwcWords *words)
+MpwcDeferred *mpwc_words_deferred(const MpwcWords *words)
 {
-    return words->refining != NULL;
-}
-
-void mpwc_words_begin_refining(MpwcWords *words, const MpwcRecord *tokens, size_t n)
-{
-    mpwc_refining_begin(words->refining, tokens, n);
-}
-
-bool mpwc_words_next_refined(MpwcWords *words, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
-                             bool *done, GError **error)
-{
-    return mpwc_refining_next(words->refining, refined, n, done, error);
+    return words->deferred;
 }

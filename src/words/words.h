@@ -10,7 +10,7 @@
 #pragma once
 
 #include "kernel/kernel.h"
-#include "words/rules.h"
+#include "words/deferred.h"
 
 typedef struct {
     const MpwcWordRules *rules; /* borrowed */
@@ -46,14 +46,6 @@ void mpwc_words_begin(MpwcWords *words, const MpwcChunk *chunk, GArray *bad_line
  * The batch may be empty, is to be counted even if *done, and lasts until the next call. */
 MPWC_CHECKED bool mpwc_words_next(MpwcWords *words, MpwcBatch *batch, bool *done, GError **error);
 
-/* Whether what was counted has still to be refined. */
-bool mpwc_words_refine_later(const MpwcWords *words);
-
-/* Starts on counted tokens, which must last until mpwc_words_next_refined() is done with them. A
- * chunk may be under way: neither disturbs the other. */
-void mpwc_words_begin_refining(MpwcWords *words, const MpwcRecord *tokens, size_t n);
-
-/* Gives the next *n words, each with its token's count. There may be none. They are to be counted
- * even if *done, are padded, and last until the next call. */
-MPWC_CHECKED bool mpwc_words_next_refined(MpwcWords *words, MpwcRecord refined[MPWC_RECORD_BATCH],
-                                          size_t *n, bool *done, GError **error);
+/* What is to refine the tokens once they are counted; NULL if they need no more. It lasts as long
+ * as `words`, and may be used while a chunk is under way: neither disturbs the other. */
+MpwcDeferred *mpwc_words_deferred(const MpwcWords *words);

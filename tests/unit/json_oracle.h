@@ -51,10 +51,10 @@ static inline bool json_agrees(MpwcBytes line, size_t *judged)
     g_autoptr(GString) expected = g_string_new(NULL);
     const bool is_text = json_collect(field, expected);
     g_autoptr(GString) taken = g_string_new(NULL);
-    for (size_t at = 0; at < strings.spans.size; at += sizeof(MpwcSpan)) {
-        MpwcSpan span;
-        memcpy(&span, strings.spans.data + at, sizeof span);
-        json_add((const char *)strings.text.data + span.start, span.end - span.start, taken);
+    for (size_t at = 0; at < strings.extents.size; at += sizeof(MpwcExtent)) {
+        MpwcExtent extent;
+        memcpy(&extent, strings.extents.data + at, sizeof extent);
+        json_add((const char *)strings.text.data + extent.start, extent.end - extent.start, taken);
     }
     const bool agrees =
         is_json && is_text == (result.type_error == NULL) &&

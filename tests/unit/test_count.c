@@ -9,16 +9,16 @@
 static void add_random(MpwcTable *table, GRand *random, size_t n, bool weighted, GArray *list)
 {
     g_auto(MpwcBuffer) text = {0};
-    g_autofree MpwcSpan *spans = g_new(MpwcSpan, n);
+    g_autofree MpwcExtent *extents = g_new(MpwcExtent, n);
     g_autofree uint64_t *values = g_new(uint64_t, n);
     for (size_t i = 0; i < n; i++) {
         MpwcBytes word = random_word(random);
-        spans[i] = (MpwcSpan){(uint32_t)text.size, (uint32_t)(text.size + word.size)};
+        extents[i] = (MpwcExtent){(uint32_t)text.size, (uint32_t)(text.size + word.size)};
         values[i] = weighted ? (uint64_t)g_rand_int(random) + 1 : 1;
         mpwc_buffer_append(&text, word.data, word.size);
         records_add(list, word, values[i]);
     }
-    CU_ASSERT(mpwc_table_add(table, &(MpwcBatch){text.data, spans, values, n}, NULL));
+    CU_ASSERT(mpwc_table_add(table, &(MpwcBatch){text.data, extents, values, n}, NULL));
 }
 
 /* `documents` may be NULL. */
@@ -93,13 +93,13 @@ static void a_shared_document_comes_out_tagged(void)
     g_autoptr(GArray) drained = records_new();
     g_autoptr(GArray) expected = records_new();
     MpwcDocuments documents = {0};
-    const MpwcSpan spans[] = {{0, 1}, {0, 1}, {0, 1}, {0, 1}};
+    const MpwcExtent extents[] = {{0, 1}, {0, 1}, {0, 1}, {0, 1}};
     const uint64_t far = (uint64_t)1 << 62, before[] = {1, 1, 2, far}, after[] = {far};
-    CU_ASSERT(mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, spans, before, 4},
-                                 NULL));
+    CU_ASSERT(mpwc_documents_add(&documents, table,
+                                 &(MpwcBatch){TEXT("a").data, extents, before, 4}, NULL));
     CU_ASSERT(drain(table, &documents, drained, NULL));
-    CU_ASSERT(
-        mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, spans, after, 1}, NULL));
+    CU_ASSERT(mpwc_documents_add(&documents, table, &(MpwcBatch){TEXT("a").data, extents, after, 1},
+                                 NULL));
     CU_ASSERT(drain(table, &documents, drained, NULL));
     records_add(expected, TEXT("a"), 2);
     records_add(expected, TEXT("a"), MPWC_DOCUMENT_TAG | far);
@@ -135,11 +135,11 @@ static double share_held(uint32_t cycle)
     size_t held = 0;
     for (uint32_t first = 0; first < WORDS; first += BATCH) {
         char text[8 * BATCH + MPWC_PADDING] = {0};
-        MpwcSpan spans[BATCH];
-        const MpwcBatch words = {(const uint8_t *)text, spans, NULL, BATCH};
+        MpwcExtent extents[BATCH];
+        const MpwcBatch words = {(const uint8_t *)text, extents, NULL, BATCH};
         for (uint32_t i = 0; i < BATCH; i++) {
             const int size = g_snprintf(text + 8 * i, 8, "%u", (first + i) % cycle);
-            spans[i] = (MpwcSpan){8 * i, 8 * i + (uint32_t)size};
+            extents[i] = (MpwcExtent){8 * i, 8 * i + (uint32_t)size};
             records_add(expected, mpwc_batch_word(&words, i), 1);
         }
         const MpwcBatch admitted = mpwc_gate_admit(gate, &words);

@@ -50,16 +50,16 @@ static void lines_are_counted_and_numbered(void)
     for (const MpwcKernel *const *kernel = every_kernel(); *kernel != NULL; kernel++) {
         for (uint32_t size = 1; size < 300; size++) {
             MpwcBytes text = random_text(random, size, "a\r\n", 3);
-            MpwcSpan spans[300];
+            MpwcExtent extents[300];
             uint64_t numbers[300], expected[300], ends = 0, lines = 0;
             for (uint32_t at = 0; at < size; at++) {
                 uint8_t c = text.data[at], before = at > 0 ? text.data[at - 1] : '\r';
                 lines += c == '\r' || (c == '\n' && before != '\r');
                 ends += c != 'a';
-                spans[at] = (MpwcSpan){at, at + 1};
+                extents[at] = (MpwcExtent){at, at + 1};
                 expected[at] = 5 + ends;
             }
-            MpwcBatch words = {text.data, spans, NULL, size};
+            MpwcBatch words = {text.data, extents, NULL, size};
             CU_ASSERT_EQUAL((*kernel)->count_lines(text, '\r'), lines);
             CU_ASSERT_EQUAL((*kernel)->number_lines(&words, 0, size, 5, numbers), 5 + ends);
             CU_ASSERT_EQUAL(memcmp(numbers, expected, size * sizeof *numbers), 0);
@@ -113,9 +113,9 @@ static size_t longest_run(const MpwcKernel *kernel, GRand *random, size_t first,
             for (size_t digit = 0; digit < 4; digit++)
                 word[first + digit * stride] += (uint8_t)(number >> 4 * digit & 15);
             mpwc_buffer_append(&text, word, WIDTH);
-            lists->spans[i] = (MpwcSpan){i * WIDTH, (i + 1) * WIDTH};
+            lists->extents[i] = (MpwcExtent){i * WIDTH, (i + 1) * WIDTH};
         }
-        kernel->flat_add(&table, &(MpwcBatch){text.data, lists->spans, NULL, BATCH}, lists + 1);
+        kernel->flat_add(&table, &(MpwcBatch){text.data, lists->extents, NULL, BATCH}, lists + 1);
     }
     CU_ASSERT_EQUAL(table.used, 1 << 16);
     size_t longest = 0;

@@ -141,12 +141,13 @@ static void refining_leaves_a_chunk_under_way_alone(void)
     for (bool done = false; !done;) {
         MpwcBatch batch;
         CU_ASSERT_FATAL(mpwc_words_next(words, &batch, &done, NULL));
-        mpwc_words_begin_refining(words, tokens, G_N_ELEMENTS(tokens));
+        mpwc_deferred_begin(mpwc_words_deferred(words), tokens, G_N_ELEMENTS(tokens));
         uint64_t sum = 0;
         for (bool refined = false; !refined;) {
             MpwcRecord records[MPWC_RECORD_BATCH];
             size_t n;
-            CU_ASSERT_FATAL(mpwc_words_next_refined(words, records, &n, &refined, NULL));
+            CU_ASSERT_FATAL(
+                mpwc_deferred_next(mpwc_words_deferred(words), records, &n, &refined, NULL));
             for (size_t i = 0; i < n; i++)
                 sum += records[i].count;
         }
