@@ -28,7 +28,18 @@ bool mpwc_ends_paragraph(MpwcLineState before, MpwcBytes text, size_t at)
 
 size_t mpwc_find_paragraph_end(MpwcLineState before, MpwcBytes text, size_t from)
 {
-    while (from < text.size && (text.data[from] > '\r' || !mpwc_ends_paragraph(before, text, from)))
-        from++;
-    return from;
+    if (from == 0 && text.size > 0 && mpwc_ends_paragraph(before, text, 0))
+        return 0;
+    for (size_t at = MAX(from, 1); at < text.size;) {
+        /* Most lines end in something visible. */
+        const MpwcLane bytes = mpwc_lane_load(text.data + at);
+        const MpwcLane ends = (MpwcLane)(((bytes == '\n') | (bytes == '\r')) &
+                                         (mpwc_lane_load(text.data + at - 1) <= ' '));
+        if (!mpwc_lane_any(ends))
+            at += sizeof ends;
+        else if ((at += mpwc_lane_first(ends)) < text.size &&
+                 mpwc_ends_paragraph(before, text, at++))
+            return at - 1;
+    }
+    return text.size;
 }

@@ -21,5 +21,5 @@ MpwcLineState mpwc_line_state_after(MpwcLineState before, MpwcBytes text);
 /* Whether the byte at this index is the last of a paragraph. */
 bool mpwc_ends_paragraph(MpwcLineState before, MpwcBytes text, size_t at);
 
-/* The first such index from `from` on, or else the size of the text. */
+/* The first such index from `from` on, or else the size of the text, which is padded. */
 size_t mpwc_find_paragraph_end(MpwcLineState before, MpwcBytes text, size_t from);

@@ -9,7 +9,7 @@ typedef struct MpwcSentences MpwcSentences;
 MPWC_CHECKED MpwcSentences *mpwc_sentences_new(const char *locale, GError **error);
 void mpwc_sentences_free(MpwcSentences *sentences);
 
-/* Starts on whole paragraphs, which must last until their last sentence has been found. */
+/* Starts on whole, padded paragraphs, which must last until their last sentence has been found. */
 void mpwc_sentences_begin(MpwcSentences *sentences, MpwcBytes text);
 
 /* The offset at which the next sentence ends. Only while some text is left. */

@@ -93,6 +93,17 @@ def test_paragraphs_across_the_edges_of_blocks_and_tasks(seed):
     assert json.loads(Path("stats").read_text())["lines"] == 3 * len(model.lines_of(data))
 
 
+@pytest.mark.parametrize("locale", ["", "el", "en-u-ss-standard"])
+def test_sentences_do_not_depend_on_what_icu_is_spared(locale):
+    rng = random.Random(1)
+    ends = [*"....!?;\u037e\u3002\u0964\u2024\uff0e\x85\u2029\U00011047", "Mr. ", "Ph.D. ", "\n\n"]
+    letters = [*"aaAA\xe9\u0416\u4e2d\U00010400", "some more words", "SOME MORE WORDS"]
+    others = [*"     \n)\"1,-*\xa0\xad\u0301\u201d\uff9e\udce9\udc80", "123 456 789 ", ")" * 9, "\u0301" * 5]
+    data = model.encode("".join(rng.choices(ends + 2 * letters + 2 * others, k=60000)))
+    found = counts("-n2", "--markers", "--span=sentence", *[f"--locale={locale}"] * bool(locale), write("in", data))
+    assert found == model.count([data], model.Rules(ngram=2, markers=True, span="sentence", locale=locale))
+
+
 def test_a_file_of_paragraphs_is_divided():
     data = prose(1, 200000).replace(b"0\n", b"0\n\n")
     run("-n2", "--span=paragraph", "--stats=stats", write("in", data), "out", ranks=2, env={"MPWC_SIZES": "block=1000"})
