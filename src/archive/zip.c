@@ -1,7 +1,8 @@
 /* zip. The walk follows the central directory. libarchive unpacks and checks each member that is
- * read, and is shown it as the only one. A member's place is what those before it take up. */
+ * read and is not for zip_inflate.h, and is shown it as the only one. A member's place is what
+ * those before it take up. */
 #include "archive/unpacker.h"
-#include "archive/zip_directory.h"
+#include "archive/zip_inflate.h"
 #include "codec/signature.h"
 #include "stream/file.h"
 #include "stream/foreign.h"
@@ -14,7 +15,10 @@ typedef struct {
     MpwcZipRecord record;
     uint64_t place; /* of the next member */
     MpwcBuffer tail;
-    MpwcUnpacker *unpacker; /* once the member is read */
+    /* One of these, once the member is read. */
+    MpwcUnpacker *unpacker;
+    MpwcStream *inflated;
+    uint64_t unread; /* of `inflated`, by the member's stated size */
 } Zip;
 
 static bool is_zip(MpwcBytes head)
@@ -72,10 +76,16 @@ static MPWC_CHECKED bool survey(Zip *zip, GError **error)
     return true;
 }
 
+static void close_member(Zip *zip)
+{
+    g_clear_pointer(&zip->unpacker, mpwc_unpacker_free);
+    g_clear_pointer(&zip->inflated, mpwc_stream_free);
+}
+
 static void close_zip(void *walk)
 {
     Zip *zip = walk;
-    g_clear_pointer(&zip->unpacker, mpwc_unpacker_free);
+    close_member(zip);
     mpwc_zip_directory_clear(&zip->directory);
     mpwc_buffer_clear(&zip->tail);
     g_free(zip);
@@ -100,7 +110,7 @@ static MPWC_CHECKED MpwcWalk next_member(void *walk, MpwcMember *member, GError 
 {
     Zip *zip = walk;
     const MpwcPiece *piece = zip->config.piece;
-    g_clear_pointer(&zip->unpacker, mpwc_unpacker_free);
+    close_member(zip);
     const bool last = zip->directory.next >= zip->directory.end;
     mpwc_file_pass_to(zip->config.stored,
                       last && piece->end == piece->size ? piece->size : zip->place);
@@ -121,6 +131,11 @@ static int prepare(const MpwcLibarchive *library, struct archive *archive)
 static MPWC_CHECKED bool open_member(Zip *zip, GError **error)
 {
     const MpwcZipDirectory *directory = &zip->directory;
+    zip->unread = zip->record.member.size;
+    if (!mpwc_zip_inflate(directory, &zip->record, &zip->config, &zip->inflated, error))
+        return false;
+    if (zip->inflated != NULL)
+        return true;
     mpwc_zip_directory_single(directory, &zip->record, &zip->tail);
     zip->unpacker = mpwc_unpacker_open(
         &(MpwcUnpackerConfig){&mpwc_zip, prepare, zip->config.stored, zip->config.block_bytes,
@@ -139,11 +154,26 @@ static MPWC_CHECKED bool open_member(Zip *zip, GError **error)
            mpwc_fail_damaged(mpwc_zip.name, "a header contradicts the central directory", error);
 }
 
+/* The decoder checks the size only at the end, and only its low 32 bits. */
+static MPWC_CHECKED bool read_inflated(Zip *zip, MpwcBytes *block, GError **error)
+{
+    MpwcBytes next;
+    if (!mpwc_stream_next(zip->inflated, &next, error))
+        return false;
+    if (next.size > zip->unread || (next.size == 0 && zip->unread > 0))
+        return mpwc_fail_damaged(mpwc_zip.name, "a member is not of its stated size", error);
+    zip->unread -= next.size;
+    *block = next;
+    return mpwc_stream_is_sound(zip->inflated, error);
+}
+
 static MPWC_CHECKED bool read_member(void *walk, MpwcBytes *block, GError **error)
 {
     Zip *zip = walk;
-    if (zip->unpacker == NULL && !open_member(zip, error))
+    if (zip->unpacker == NULL && zip->inflated == NULL && !open_member(zip, error))
         return false;
+    if (zip->inflated != NULL)
+        return read_inflated(zip, block, error);
     const uint64_t before = mpwc_unpacker_position(zip->unpacker);
     const bool read = mpwc_unpacker_read(zip->unpacker, block, error);
     const MpwcFileProgress progress = mpwc_file_progress(zip->config.stored);

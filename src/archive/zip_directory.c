@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#define HEADER_MARK  "PK\3\4"
 #define RECORD_MARK  "PK\1\2"
 #define END_MARK     "PK\5\6"
 #define END64_MARK   "PK\6\6"
@@ -121,10 +122,10 @@ static MPWC_CHECKED const uint8_t *look_ahead(MpwcZipDirectory *directory, size_
     return window->data + (at - directory->window_at);
 }
 
-/* A size that needs more than 32 bits is in an extra field. */
+/* A size or an offset that needs more than 32 bits is in an extra field. */
 static void widen_sizes(MpwcBytes extra, MpwcZipRecord *record)
 {
-    uint64_t *const sizes[] = {&record->member.size, &record->stored};
+    uint64_t *const sizes[] = {&record->member.size, &record->stored, &record->header};
     while (extra.size >= 4) {
         MpwcBytes field = {extra.data + 4, MIN(number_at(extra.data + 2, 2), extra.size - 4)};
         const bool has_sizes = number_at(extra.data, 2) == ZIP64_FIELD;
@@ -169,10 +170,31 @@ bool mpwc_zip_directory_next(MpwcZipDirectory *directory, MpwcZipRecord *record,
     *record = (MpwcZipRecord){
         {directory->name->str, .size = number_at(data + 24, 4), .resume = directory->next},
         number_at(data + 20, 4),
+        number_at(data + 42, 4),
+        (uint32_t)number_at(data + 16, 4),
         {data, size}};
     widen_sizes((MpwcBytes){data + RECORD_BYTES + name, extra}, record);
     record->member.kind = kind_of(data, &record->member);
     directory->next += size;
+    return true;
+}
+
+bool mpwc_zip_find_deflated(const MpwcZipDirectory *directory, const MpwcZipRecord *record,
+                            uint64_t *at, GError **error)
+{
+    const uint64_t room = directory->begin - directory->origin;
+    if (number_at(record->bytes.data + 10, 2) != MPWC_ZIP_DEFLATED || record->header > room)
+        return true;
+    /* The directory follows, so the file has these bytes. */
+    const uint64_t start = directory->origin + record->header;
+    g_auto(MpwcBuffer) header = {0};
+    if (!mpwc_file_read_at(directory->file, start, MPWC_ZIP_HEADER_BYTES, &header, error))
+        return false;
+    const uint8_t *data = header.data;
+    const uint64_t end = start + header.size + number_at(data + 26, 2) + number_at(data + 28, 2);
+    if (has_mark(data, HEADER_MARK) && !(data[6] & ENCRYPTED_FLAG) &&
+        number_at(data + 8, 2) == MPWC_ZIP_DEFLATED && end + record->stored <= directory->begin)
+        *at = end;
     return true;
 }
 

@@ -6,6 +6,7 @@
 
 /* What a member takes up at the least, besides its data. */
 #define MPWC_ZIP_HEADER_BYTES 30
+#define MPWC_ZIP_DEFLATED     8
 
 typedef struct {
     const MpwcStream *file;
@@ -28,12 +29,19 @@ void mpwc_zip_directory_clear(MpwcZipDirectory *directory);
 typedef struct {
     MpwcMember member; /* without its place */
     uint64_t stored;   /* the size of its data */
+    uint64_t header;   /* where it starts, from the origin */
+    uint32_t crc;
     MpwcBytes bytes;
 } MpwcZipRecord;
 
 /* Only while `next` is before `end`. */
 MPWC_CHECKED bool mpwc_zip_directory_next(MpwcZipDirectory *directory, MpwcZipRecord *record,
                                           GError **error);
+
+/* Sets *at to where a member's data starts in the file, if its record and its header both say that
+ * it is deflated, and it lies before the directory. */
+MPWC_CHECKED bool mpwc_zip_find_deflated(const MpwcZipDirectory *directory,
+                                         const MpwcZipRecord *record, uint64_t *at, GError **error);
 
 /* Makes `tail` what would follow the members' data in a zip that listed only this record. */
 void mpwc_zip_directory_single(const MpwcZipDirectory *directory, const MpwcZipRecord *record,

@@ -354,10 +354,26 @@ def test_no_damage_changes_a_count(name):
     assert counts("input", "--hidden") == {b"one": n, b"two": n, b"three": 9 * n}
 
 
-def test_a_bad_checksum_spoils_one_member():
-    write("c.zip", zip_({"a": b"first", "b": b"sound", "c": b"last"}, zipfile.ZIP_STORED).replace(b"sound", b"wound"))
-    fails("c.zip", saying=["c.zip/b: the zip data is damaged", "CRC"])
+@pytest.mark.parametrize("method, why", [(zipfile.ZIP_STORED, "CRC"), (zipfile.ZIP_DEFLATED, "checksum")])
+def test_a_bad_checksum_spoils_one_member(method, why):
+    data = zip_({"a": b"first", "b": b"sound", "c": b"last"}, method)
+    write("c.zip", data.replace(*(struct.pack("<I", zlib.crc32(text)) for text in [b"sound", b"wound"])))
+    fails("c.zip", saying=["c.zip/b: the zip data is damaged", why])
     assert counts("c.zip", "--keep-going") == {b"first": 1, b"last": 1}
+
+
+@pytest.mark.parametrize("size", [3, 8, 7 + 2**32])
+def test_a_member_must_have_its_stated_size(size):
+    with zipfile.ZipFile("c.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a", b"one two")
+        archive.getinfo("a").file_size = size
+    fails("c.zip", saying="c.zip/a: the zip data is damaged")
+
+
+def test_deflated_members_of_many_blocks_and_wide_offsets(monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)
+    files = {"a": b"", "b": random.Random(1).randbytes(600000).hex(" ", 2).encode(), "c": b"last"}
+    assert counts(write("c.zip", zip_(files))) == model.count(files.values())
 
 
 def test_a_bad_header_is_an_error():
