@@ -71,6 +71,12 @@ static inline bool mpwc_options_want_notes(const MpwcOptions *options)
     return !options->quiet || options->report != NULL;
 }
 
+/* The K of a --top that holds over all the counts, or 0. */
+static inline uint64_t mpwc_overall_top(const MpwcOptions *options)
+{
+    return options->by == MPWC_GROUP_BY_NOTHING ? options->top : 0;
+}
+
 /* Errors are MPWC_ERROR_USAGE, but for an OUTPUT that cannot be used. */
 MPWC_CHECKED MpwcOptions *mpwc_options_parse(int argc, char *const *argv, GError **error);
 void mpwc_options_free(MpwcOptions *options);

@@ -1,7 +1,7 @@
 /* Lets a job read its input again, and report it once. */
 #pragma once
 
-#include "job/inspect.h"
+#include "summary/inspect.h"
 
 typedef struct {
     const MpwcContext *context;

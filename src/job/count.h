@@ -3,8 +3,8 @@
 
 #include "count/screen.h"
 #include "count/tape.h"
-#include "job/inspect.h"
 #include "job/reduced.h"
+#include "summary/inspect.h"
 #include "words/words.h"
 
 /* What an earlier pass has left. Each member is NULL on all ranks or on none, and its memory comes

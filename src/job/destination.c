@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/message.h"
 #include "job/describe.h"
-#include "job/report.h"
 #include "job/signals.h"
-#include "job/stats.h"
 #include "output/staging.h"
 #include "output/target.h"
 #include "output/terminal.h"
 #include "plan/results.h"
+#include "summary/report.h"
+#include "summary/stats.h"
 
 #include <unistd.h>
 

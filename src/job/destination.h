@@ -3,8 +3,8 @@
  * ranks or on none. */
 #pragma once
 
-#include "job/outcome.h"
 #include "output/parts.h"
+#include "summary/outcome.h"
 
 typedef struct MpwcDestination MpwcDestination;
 

@@ -1,7 +1,7 @@
 /* The files that the command line names. Only rank 0 lists them. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 
 /* `output` is never listed, and may be NULL. */
 MPWC_CHECKED MpwcListing *mpwc_list_inputs(const MpwcContext *context, const char *output,

@@ -2,7 +2,7 @@
  * words. Bad input goes to --keep-going's list, or fails. */
 #pragma once
 
-#include "job/inspect.h"
+#include "summary/inspect.h"
 #include "words/words.h"
 
 typedef struct MpwcIntake MpwcIntake;

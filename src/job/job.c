@@ -6,9 +6,9 @@
 #include "job/order.h"
 #include "job/prefilter.h"
 #include "job/skipped.h"
-#include "job/summary.h"
-#include "job/voice.h"
 #include "job/write.h"
+#include "summary/summary.h"
+#include "summary/voice.h"
 
 static MPWC_CHECKED bool count_and_write(const MpwcContext *context, MpwcListing *listing,
                                          MpwcWords *words, MpwcInspector *inspector,

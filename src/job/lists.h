@@ -1,7 +1,7 @@
 /* The word rules, with the lists that options name. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 #include "words/words.h"
 
 /* Collective; NULL on all ranks or on none. */

@@ -2,7 +2,7 @@
  * sketch that takes. Only the time and the memory depend on it, and not the result. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 
 typedef struct {
     /* Whether some ranks and budgets would take two passes. Then none reports its distinct n-grams,
@@ -14,9 +14,3 @@ typedef struct {
 
 /* Collective. Only rank 0 has the listing. */
 MpwcPrefilterPlan mpwc_prefilter_plan(const MpwcContext *context, const MpwcListing *listing);
-
-/* The K of a --top that holds over all the counts, or 0. */
-static inline uint64_t mpwc_overall_top(const MpwcOptions *options)
-{
-    return options->by == MPWC_GROUP_BY_NOTHING ? options->top : 0;
-}

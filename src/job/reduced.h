@@ -1,7 +1,7 @@
 /* What a shuffle leaves with a rank, and how to read each word's total from it. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 #include "reduce/sorter.h"
 #include "shuffle/quota.h"
 

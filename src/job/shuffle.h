@@ -2,7 +2,7 @@
  * sorter. The job loop drives it. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 #include "reduce/sorter.h"
 #include "shuffle/division.h"
 #include "shuffle/exchange.h"

@@ -1,7 +1,7 @@
 /* What --keep-going passed over, in the order of the input, whichever ranks came upon it. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 #include "output/file.h"
 
 /* Collective; succeeds on all ranks or on none. Writes _SKIPPED, if there is anything to list; or,

@@ -1,6 +1,6 @@
-/* The parts of Java's matcher that PCRE2 has no equal of. */
+#include "pattern/callout.h"
+
 #include "pattern/emit.h"
-#include "pattern/program.h"
 #include "pattern/subject.h"
 
 /* A step is the time it takes to pass one byte, roughly. */

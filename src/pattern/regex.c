@@ -1,6 +1,8 @@
+#include "pattern/regex.h"
+
 #include "base/error.h"
+#include "pattern/callout.h"
 #include "pattern/emit.h"
-#include "pattern/program.h"
 #include "pattern/quirks.h"
 #include "pattern/subject.h"
 

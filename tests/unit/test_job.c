@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "job/outcome.h"
-#include "job/resources.h"
+#include "context/resources.h"
+#include "summary/outcome.h"
 
 static void put(const char *name, const char *text)
 {

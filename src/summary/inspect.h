@@ -2,8 +2,8 @@
  * UTF-8. */
 #pragma once
 
+#include "context/context.h"
 #include "input/block.h"
-#include "job/context.h"
 
 typedef struct MpwcInspector MpwcInspector;
 

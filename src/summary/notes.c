@@ -1,8 +1,8 @@
-#include "job/notes.h"
+#include "summary/notes.h"
 
 #include "base/message.h"
-#include "job/nouns.h"
 #include "result/layout.h"
+#include "summary/nouns.h"
 
 GPtrArray *mpwc_job_notes(const MpwcContext *context, const MpwcJobTally *tally)
 {

@@ -1,8 +1,8 @@
 /* What a job puts on the page of --report. */
 #pragma once
 
-#include "job/outcome.h"
 #include "output/side_file.h"
+#include "summary/outcome.h"
 
 extern const MpwcSideKind mpwc_report_kind;
 

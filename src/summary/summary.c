@@ -1,8 +1,8 @@
-#include "job/summary.h"
+#include "summary/summary.h"
 
 #include "base/message.h"
-#include "job/notes.h"
-#include "job/nouns.h"
+#include "summary/notes.h"
+#include "summary/nouns.h"
 
 char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *per)
 {

@@ -1,7 +1,7 @@
-/* What regex.c, which compiles and searches, shares with callout.c. */
+/* The parts of Java's matcher that PCRE2 has no equal of, which it calls out to during a search. */
 #pragma once
 
-#include "pattern/regex.h"
+#include "pattern/tree.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

@@ -1,4 +1,4 @@
-#include "job/figures.h"
+#include "context/figures.h"
 
 #include <time.h>
 

@@ -2,7 +2,7 @@
  * There rank 0 says nothing once it has begun to write, and another rank speaks for it. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 
 /* Before the first line goes to standard output, if any will. */
 void mpwc_voice_yield(const MpwcContext *context);

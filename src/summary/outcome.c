@@ -1,4 +1,4 @@
-#include "job/outcome.h"
+#include "summary/outcome.h"
 
 #include "base/proc.h"
 

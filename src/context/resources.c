@@ -1,4 +1,4 @@
-#include "job/resources.h"
+#include "context/resources.h"
 
 #include "base/error.h"
 #include "cli/values.h"

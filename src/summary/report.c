@@ -1,10 +1,9 @@
-#include "job/report.h"
+#include "summary/report.h"
 
 #include "base/message.h"
-#include "job/notes.h"
-#include "job/nouns.h"
-#include "job/prefilter_plan.h"
-#include "job/summary.h"
+#include "summary/notes.h"
+#include "summary/nouns.h"
+#include "summary/summary.h"
 
 const MpwcSideKind mpwc_report_kind = {"--report", "an earlier report", MPWC_PAGE_SIGNATURE,
                                        mpwc_page_is_whole};

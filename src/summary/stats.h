@@ -1,8 +1,8 @@
 /* The job's figures as JSON, for --stats. */
 #pragma once
 
-#include "job/outcome.h"
 #include "output/side_file.h"
+#include "summary/outcome.h"
 
 extern const MpwcSideKind mpwc_stats_kind;
 

@@ -1,4 +1,4 @@
-#include "job/suspects.h"
+#include "summary/suspects.h"
 
 #include "input/reader.h"
 

@@ -1,7 +1,7 @@
 /* How a job went on all its ranks: what the summary, --stats and --report tell. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 #include "report/page.h"
 
 #include <limits.h>

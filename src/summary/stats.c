@@ -1,4 +1,4 @@
-#include "job/stats.h"
+#include "summary/stats.h"
 
 #include "base/json_text.h"
 #include "records/json.h"

@@ -1,4 +1,4 @@
-#include "job/nouns.h"
+#include "summary/nouns.h"
 
 #include "base/message.h"
 

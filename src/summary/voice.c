@@ -1,4 +1,4 @@
-#include "job/voice.h"
+#include "summary/voice.h"
 
 #include "base/message.h"
 

@@ -1,9 +1,9 @@
-#include "job/inspect.h"
+#include "summary/inspect.h"
 
 #include "base/message.h"
-#include "job/nouns.h"
-#include "job/suspects.h"
 #include "records/formats.h"
+#include "summary/nouns.h"
+#include "summary/suspects.h"
 #include "words/wrapped.h"
 
 /* Covers a small job entirely, pipes too, in well under a millisecond. */
@@ -142,26 +142,12 @@ static const char *name_of(const MpwcFinding *finding)
     return g_str_equal(finding->path, MPWC_STDIN_PATH) ? "standard input" : finding->path;
 }
 
-static void note_json(MpwcInspector *inspector)
+/* Collective. If any rank has found a file, notes its name and then the remark. */
+static void note_finding(const MpwcContext *context, MpwcFinding *finding, const char *remark)
 {
-    const MpwcContext *context = inspector->context;
-    mpwc_finding_gather(&inspector->json, context->comm);
-    if (context->rank == 0 && inspector->json.path != NULL)
-        mpwc_add_note(context->notes,
-                      "%s looks like JSON, whose keys and punctuation were "
-                      "counted too; --json-field counts one field's text",
-                      name_of(&inspector->json));
-}
-
-static void note_wrapped(MpwcInspector *inspector)
-{
-    const MpwcContext *context = inspector->context;
-    mpwc_finding_gather(&inspector->wrapped, context->comm);
-    if (context->rank == 0 && inspector->wrapped.path != NULL)
-        mpwc_add_note(context->notes,
-                      "%s looks wrapped, and n-grams stopped at each line's end; "
-                      "--span paragraph or --span sentence lets them go on",
-                      name_of(&inspector->wrapped));
+    mpwc_finding_gather(finding, context->comm);
+    if (context->rank == 0 && finding->path != NULL)
+        mpwc_add_note(context->notes, "%s %s", name_of(finding), remark);
 }
 
 static void note_invalid(MpwcInspector *inspector, uint64_t words)
@@ -181,26 +167,24 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
                   example);
 }
 
-/* No word is left to show that these bytes were there. */
-static void note_skipped_invalid(MpwcInspector *inspector)
-{
-    const MpwcContext *context = inspector->context;
-    mpwc_finding_gather(&inspector->invalid, context->comm);
-    if (context->rank == 0 && inspector->invalid.path != NULL)
-        mpwc_add_note(context->notes,
-                      "%s has bytes that are not UTF-8, which --skip takes for "
-                      "U+FFFD and not for letters; see --encoding",
-                      name_of(&inspector->invalid));
-}
-
 void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally)
 {
+    const MpwcContext *context = inspector->context;
     if (inspector->seeks_json)
-        note_json(inspector);
+        note_finding(context, &inspector->json,
+                     "looks like JSON, whose keys and punctuation were counted too; --json-field "
+                     "counts one field's text");
     if (inspector->seeks_wrapped)
-        note_wrapped(inspector);
-    if (inspector->seeks_invalid && tally->traits[MPWC_TRAIT_INVALID] > 0)
+        note_finding(context, &inspector->wrapped,
+                     "looks wrapped, and n-grams stopped at each line's end; --span paragraph or "
+                     "--span sentence lets them go on");
+    if (!inspector->seeks_invalid)
+        return;
+    /* --skip may leave no word to show that such bytes were there. */
+    if (tally->traits[MPWC_TRAIT_INVALID] > 0)
         note_invalid(inspector, tally->traits[MPWC_TRAIT_INVALID]);
-    else if (inspector->seeks_invalid && inspector->context->options->skip != NULL)
-        note_skipped_invalid(inspector);
+    else if (context->options->skip != NULL)
+        note_finding(context, &inspector->invalid,
+                     "has bytes that are not UTF-8, which --skip takes for U+FFFD and not for "
+                     "letters; see --encoding");
 }

@@ -1,7 +1,7 @@
 /* Telling the user how the job went. */
 #pragma once
 
-#include "job/outcome.h"
+#include "summary/outcome.h"
 
 /* Such as "2.00 MB", or "2.00 MB/s (6.00 MB/s of text)" if unpacking made a difference. */
 char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *per);

@@ -1,4 +1,4 @@
-#include "job/context.h"
+#include "context/context.h"
 
 static MPWC_CHECKED bool choose_resources(MpwcContext *context, size_t least_memory, GError **error)
 {

@@ -2,7 +2,7 @@
  * frees all that is not const. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 
 /* What the job counts, such as "word". */
 const char *mpwc_noun_unit(const MpwcContext *context);

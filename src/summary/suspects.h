@@ -2,7 +2,7 @@
  * job, so only a job that turns out to have such words looks again. */
 #pragma once
 
-#include "job/context.h"
+#include "context/context.h"
 #include "words/utf8.h"
 
 /* A file that a note can name. */
