@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "cli/values.h"
 #include "plan/glob.h"
-#include "records/path.h"
+#include "records/field_path.h"
 #include "stream/transcode.h"
 
 static void *address_of(MpwcOptions *options, MpwcOptionField field)
@@ -103,7 +103,7 @@ bool mpwc_store_delimiters(MpwcOptions *options, G_GNUC_UNUSED const MpwcOptionS
 bool mpwc_store_json_field(MpwcOptions *options, const MpwcOptionSpec *spec, const char *value,
                            GError **error)
 {
-    g_autoptr(MpwcPath) path = mpwc_path_parse(value, error);
+    g_autoptr(MpwcFieldPath) path = mpwc_field_path_parse(value, error);
     return path != NULL && mpwc_store_item(options, spec, value, error);
 }
 

@@ -1,6 +1,6 @@
 #include "parquet/columns.h"
 
-#include "records/path.h"
+#include "records/field_path.h"
 
 /* Enough for most tables, and few enough to read. */
 #define LISTED_COLUMNS 40
@@ -37,7 +37,7 @@ static char *list_columns(const MpwcParquetFile *file, Filter *filter)
         g_autoptr(GString) path = g_string_new(NULL);
         for (size_t i = 0; i < at->n_steps; i++) {
             const char *key = at->steps[i];
-            mpwc_path_append(path, (MpwcBytes){(const uint8_t *)key, key ? strlen(key) : 0});
+            mpwc_field_path_append(path, (MpwcBytes){(const uint8_t *)key, key ? strlen(key) : 0});
         }
         g_string_append_printf(list, "%s%s", n > 1 ? ", " : "", path->str);
     }
@@ -82,7 +82,7 @@ static bool leads_to(const MpwcBytes *steps, size_t n, const MpwcParquetColumn *
  * one. A name is read as a path, and then whole, as it is for CSV; at first in its own case. */
 static size_t look_up(const MpwcParquetFile *file, const char *name, size_t *index)
 {
-    g_autoptr(MpwcPath) path = mpwc_path_parse(name, NULL);
+    g_autoptr(MpwcFieldPath) path = mpwc_field_path_parse(name, NULL);
     const MpwcBytes whole = {(const uint8_t *)name, strlen(name)};
     size_t found = 0;
     for (int reading = 0; reading < 4 && found == 0; reading++) {

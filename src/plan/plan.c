@@ -1,7 +1,7 @@
 #include "plan/plan.h"
 
 #include "input/divider.h"
-#include "plan/runs.h"
+#include "plan/member_runs.h"
 #include "stream/identify.h"
 
 /* Opening a file takes about as long as counting this many bytes. */

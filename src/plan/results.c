@@ -2,7 +2,7 @@
 #include "plan/results_internal.h"
 
 #include "base/error.h"
-#include "plan/archived.h"
+#include "plan/results_archived.h"
 #include "result/format.h"
 #include "result/layout.h"
 

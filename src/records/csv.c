@@ -71,7 +71,7 @@ static const char *take_row(MpwcParser *parser)
     const char *why = NULL;
     bool is_empty = true;
     size_t column = 0;
-    for (MpwcCell cell = {0}; !cell.ends_row; column++) {
+    for (MpwcCsvCell cell = {0}; !cell.ends_row; column++) {
         cell = header.bare ? mpwc_csv_take_bare_cell(&rest)
                            : mpwc_csv_take_cell(&rest, header.separator);
         why = why != NULL ? why : cell.why;

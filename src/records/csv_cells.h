@@ -19,13 +19,13 @@ typedef struct {
     bool doubles;   /* it holds "" for a quote */
     bool ends_row;
     const char *why; /* it is malformed, or NULL */
-} MpwcCell;
+} MpwcCsvCell;
 
 /* Takes the cell that the text starts with, and the separator or line end after it. */
-MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
+MPWC_INLINE MpwcCsvCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
 {
     const uint8_t *const start = text->data, *const end = start + text->size, *at = start;
-    MpwcCell cell = {0};
+    MpwcCsvCell cell = {0};
     bool quoted = at < end && *at == '"';
     if (quoted) {
         for (at++; (at = mpwc_find_byte(at, end, '"', '"', '"')) + 1 < end && at[1] == '"'; at += 2)
@@ -37,7 +37,7 @@ MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
             cell.why = "text follows a closing quote; a quote in a cell is written as two";
         if (G_UNLIKELY(cell.why != NULL) &&
             (at == end ? separator == '\t' : mpwc_csv_is_lenient(separator))) {
-            cell = (MpwcCell){0};
+            cell = (MpwcCsvCell){0};
             quoted = false;
             at = start;
         }
@@ -52,7 +52,7 @@ MPWC_INLINE MpwcCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
 }
 
 /* The same, from a table of tabs in which no quote hides a tab or a line end. */
-MPWC_INLINE MpwcCell mpwc_csv_take_bare_cell(MpwcBytes *text)
+MPWC_INLINE MpwcCsvCell mpwc_csv_take_bare_cell(MpwcBytes *text)
 {
     const uint8_t *end = text->data + text->size,
                   *at = mpwc_find_byte(text->data, end, '\t', '\n', '\r');
@@ -68,7 +68,7 @@ MPWC_INLINE MpwcBytes mpwc_csv_after_row(MpwcBytes text)
 }
 
 /* Writes the cell's value to padded room, and returns its end. */
-MPWC_INLINE uint8_t *mpwc_csv_decode(const MpwcCell *cell, uint8_t *out)
+MPWC_INLINE uint8_t *mpwc_csv_decode(const MpwcCsvCell *cell, uint8_t *out)
 {
     const uint8_t *at = cell->text.data, *const end = at + cell->text.size;
     while (at < end) {
@@ -82,7 +82,7 @@ MPWC_INLINE uint8_t *mpwc_csv_decode(const MpwcCell *cell, uint8_t *out)
 }
 
 /* Ctrl-Z is how DOS programs, and Windows's `copy`, end a file. */
-MPWC_INLINE bool mpwc_csv_is_blank(const MpwcCell *cell)
+MPWC_INLINE bool mpwc_csv_is_blank(const MpwcCsvCell *cell)
 {
     for (size_t i = 0; i < cell->text.size; i++) {
         if (cell->text.data[i] != ' ' && cell->text.data[i] != '\t' && cell->text.data[i] != '\x1A')

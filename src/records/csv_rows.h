@@ -25,7 +25,7 @@ static inline bool next_row(Row *row)
         clear_row(row);
         row->cells = g_ptr_array_new_with_free_func(g_free);
         row->start = row->rest.data;
-        for (MpwcCell cell = {0}; !cell.ends_row;) {
+        for (MpwcCsvCell cell = {0}; !cell.ends_row;) {
             cell = mpwc_csv_take_cell(&row->rest, row->separator);
             uint8_t *out = mpwc_buffer_reserve(&value, cell.text.size);
             const size_t size = (size_t)(mpwc_csv_decode(&cell, out) - out);

@@ -1,7 +1,7 @@
 #include "records/json.h"
 
+#include "records/field_path.h"
 #include "records/json_tokens.h"
-#include "records/path.h"
 
 /* Bounds the survey of a record, which finds its paths for a message. */
 #define SURVEYED_NODES 1000
@@ -68,7 +68,7 @@ static void add_steps(MpwcJsonQuery *query, const MpwcBytes *steps, size_t n, Mp
 
 static void add_path(MpwcJsonQuery *query, const char *text, MpwcFieldSet field, bool of_elements)
 {
-    g_autoptr(MpwcPath) path = mpwc_path_parse(text, NULL);
+    g_autoptr(MpwcFieldPath) path = mpwc_field_path_parse(text, NULL);
     g_assert(path != NULL);
     add_steps(query, path->steps, path->n, field);
     if (of_elements && path->n > 1 && mpwc_step_is_each(path->steps[0]))
@@ -79,7 +79,7 @@ bool mpwc_json_check_group(const MpwcFields *fields, GError **error)
 {
     if (fields->json_paths->len == 0 || fields->group == NULL)
         return true;
-    g_autoptr(MpwcPath) path = mpwc_path_parse(fields->group, error);
+    g_autoptr(MpwcFieldPath) path = mpwc_field_path_parse(fields->group, error);
     for (size_t i = 0; path != NULL && i < path->n; i++) {
         if (mpwc_step_is_each(path->steps[i]))
             return mpwc_fail(error, MPWC_ERROR_USAGE,
@@ -305,7 +305,7 @@ static void list_paths(const Node *node, GString *path, GString *list)
     const Node *const children[] = {node->keys, node->each};
     for (size_t i = 0; i < G_N_ELEMENTS(children); i++) {
         for (const Node *child = children[i]; child != NULL; child = child->sibling) {
-            mpwc_path_append(path, child->step);
+            mpwc_field_path_append(path, child->step);
             list_paths(child, path, list);
             g_string_truncate(path, length);
         }

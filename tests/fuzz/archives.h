@@ -3,7 +3,7 @@
 
 #include "input/bundle.h"
 #include "input/reader.h"
-#include "plan/runs.h"
+#include "plan/member_runs.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -8,7 +8,7 @@
 #include "input/reader.h"
 #include "plan/glob.h"
 #include "records/counts.h"
-#include "records/path.h"
+#include "records/field_path.h"
 #include "words/segment.h"
 #include "words/skip.h"
 #include "words/utf8.h"
@@ -38,13 +38,13 @@ static void records(MpwcBytes data)
 static void field_path(MpwcBytes data)
 {
     g_autofree char *source = g_strndup((const char *)data.data, data.size);
-    g_autoptr(MpwcPath) path = mpwc_path_parse(source, NULL);
+    g_autoptr(MpwcFieldPath) path = mpwc_field_path_parse(source, NULL);
     if (path == NULL)
         return;
     g_autoptr(GString) written = g_string_new(NULL);
     for (size_t i = 0; i < path->n; i++)
-        mpwc_path_append(written, path->steps[i]);
-    g_autoptr(MpwcPath) again = mpwc_path_parse(written->str, NULL);
+        mpwc_field_path_append(written, path->steps[i]);
+    g_autoptr(MpwcFieldPath) again = mpwc_field_path_parse(written->str, NULL);
     g_assert(again != NULL && again->n == path->n);
     for (size_t i = 0; i < path->n; i++)
         g_assert(g_strcmp0((const char *)path->steps[i].data, (const char *)again->steps[i].data) ==

@@ -3,7 +3,7 @@
 #include "json_oracle.h"
 #include "read_records.h"
 
-#include "records/path.h"
+#include "records/field_path.h"
 
 #define PICK(random, list) (list)[below(random, G_N_ELEMENTS(list))]
 
@@ -80,7 +80,7 @@ static void paths_are_parsed_and_written(void)
         {"a.[]"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(MpwcPath) path = mpwc_path_parse(cases[i][0], NULL);
+        g_autoptr(MpwcFieldPath) path = mpwc_field_path_parse(cases[i][0], NULL);
         CU_ASSERT_EQUAL_FATAL(path == NULL, cases[i][1] == NULL);
         if (path == NULL)
             continue;
@@ -89,7 +89,7 @@ static void paths_are_parsed_and_written(void)
         for (const MpwcBytes *step = path->steps; step < path->steps + path->n; step++) {
             g_string_append_printf(steps, "%s|",
                                    mpwc_step_is_each(*step) ? "*" : (const char *)step->data);
-            mpwc_path_append(text, *step);
+            mpwc_field_path_append(text, *step);
         }
         CU_ASSERT_STRING_EQUAL(steps->str, cases[i][1]);
         CU_ASSERT_STRING_EQUAL(text->str, cases[i][2]);

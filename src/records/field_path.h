@@ -15,11 +15,11 @@ static inline bool mpwc_step_is_each(MpwcBytes step)
 typedef struct {
     size_t n;
     MpwcBytes steps[]; /* from the top down */
-} MpwcPath;
+} MpwcFieldPath;
 
 /* Free it with g_free(). Fails with MPWC_ERROR_USAGE, and returns NULL, if a key is empty. */
-MPWC_CHECKED MpwcPath *mpwc_path_parse(const char *text, GError **error);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcPath, g_free)
+MPWC_CHECKED MpwcFieldPath *mpwc_field_path_parse(const char *text, GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpwcFieldPath, g_free)
 
 /* The reverse: appends a step to the text of a path. */
-void mpwc_path_append(GString *text, MpwcBytes step);
+void mpwc_field_path_append(GString *text, MpwcBytes step);

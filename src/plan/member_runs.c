@@ -1,4 +1,4 @@
-#include "plan/runs.h"
+#include "plan/member_runs.h"
 
 #include "stream/identify.h"
 

@@ -1,4 +1,4 @@
-#include "records/path.h"
+#include "records/field_path.h"
 
 #include "base/error.h"
 
@@ -18,11 +18,11 @@ static bool is_escaped(char c)
     return c != '\0' && strchr(ESCAPED, c) != NULL;
 }
 
-MpwcPath *mpwc_path_parse(const char *text, GError **error)
+MpwcFieldPath *mpwc_field_path_parse(const char *text, GError **error)
 {
     /* Each step takes at least a byte of the text. The keys are kept behind the steps. */
     const size_t size = strlen(text);
-    g_autoptr(MpwcPath) path = g_malloc0(sizeof *path + size * sizeof *path->steps + size + 1);
+    g_autoptr(MpwcFieldPath) path = g_malloc0(sizeof *path + size * sizeof *path->steps + size + 1);
     uint8_t *out = (uint8_t *)&path->steps[size];
     for (const char *at = text; size > 0; at++) {
         const uint8_t *key = out;
@@ -46,7 +46,7 @@ MpwcPath *mpwc_path_parse(const char *text, GError **error)
     return g_steal_pointer(&path);
 }
 
-void mpwc_path_append(GString *text, MpwcBytes step)
+void mpwc_field_path_append(GString *text, MpwcBytes step)
 {
     if (mpwc_step_is_each(step)) {
         g_string_append(text, EACH);

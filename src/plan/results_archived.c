@@ -1,4 +1,4 @@
-#include "plan/archived.h"
+#include "plan/results_archived.h"
 
 #include "input/source.h"
 #include "plan/manifest.h"
