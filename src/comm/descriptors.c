@@ -1,15 +1,14 @@
 #include "comm/descriptors.h"
 
 #include "base/error.h"
+#include "base/filesystem.h"
 #include "base/proc.h"
 #include "base/uri.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #define LINKS_LIMIT 40 /* as in Linux */
@@ -55,8 +54,7 @@ int mpwc_descriptor_named(const char *name)
 /* Not a file or named pipe that a script inside the launcher has put in its place. */
 static bool is_stdin_forwarded(void)
 {
-    struct statfs status;
-    return fstatfs(STDIN_FILENO, &status) == 0 && status.f_type == PIPEFS_MAGIC;
+    return mpwc_fs_traits(STDIN_FILENO) & MPWC_FS_PIPES;
 }
 
 /* A launcher's daemon is not a rank, so the variable that names one is not in its environment. */

@@ -1,15 +1,14 @@
 #include "context/resources.h"
 
 #include "base/error.h"
+#include "base/filesystem.h"
 #include "cli/values.h"
 #include "comm/launch.h"
 #include "output/paths.h"
 #include "shuffle/exchange.h"
 #include "stream/stream.h"
 
-#include <linux/magic.h>
 #include <sys/resource.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 /* What a rank needs beside its budget: MPI, the libraries, the window and the decoders. */
@@ -139,9 +138,9 @@ bool mpwc_budgets_init(MpwcBudgets *budgets, size_t memory, size_t least_memory,
 /* Spilling to memory would only use it up faster. */
 static bool is_usable_disk(const char *directory)
 {
-    struct statfs status;
-    return directory != NULL && statfs(directory, &status) == 0 && status.f_type != TMPFS_MAGIC &&
-           status.f_type != RAMFS_MAGIC && access(directory, W_OK | X_OK) == 0;
+    return directory != NULL &&
+           !(mpwc_fs_traits_at(directory) & (MPWC_FS_UNASKED | MPWC_FS_IN_MEMORY)) &&
+           access(directory, W_OK | X_OK) == 0;
 }
 
 char *mpwc_choose_temp_dir(const MpwcOptions *options, GError **error)

@@ -1,39 +1,21 @@
 #include "plan/revalidate.h"
 
+#include "base/filesystem.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <stdint.h>
-#include <sys/vfs.h>
 #include <unistd.h>
-
-/* Lustre and GPFS are not here: their locks keep sizes current, and an open is dear. */
-static bool caches_sizes(uint32_t type)
-{
-    /* As statfs(2) lists them; older kernel headers lack several. */
-    static const uint32_t types[] = {
-        0x6969,     /* NFS */
-        0xFF534D42, /* CIFS */
-        0xFE534D42, /* SMB2 */
-        0x65735546, /* FUSE: sshfs, GlusterFS, virtiofs, object stores */
-        0x01021997, /* 9P */
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        if (types[i] == type)
-            return true;
-    }
-    return false;
-}
 
 bool mpwc_may_be_stale(MpwcMount *mount, const char *directory, const char *name,
                        const struct stat *status)
 {
     if (!mount->known || mount->device != status->st_dev) {
         g_autofree char *path = g_strconcat(directory, name, NULL);
-        struct statfs system;
-        bool known = statfs(path, &system) == 0;
-        *mount =
-            (MpwcMount){status->st_dev, known, !known || caches_sizes((uint32_t)system.f_type)};
+        const unsigned traits = mpwc_fs_traits_at(path);
+        const bool known = !(traits & MPWC_FS_UNASKED);
+        *mount = (MpwcMount){status->st_dev, known, !known || (traits & MPWC_FS_CACHES_SIZES)};
     }
     return mount->caches;
 }

@@ -1,15 +1,14 @@
 #include "stream/file.h"
 
 #include "base/error.h"
+#include "base/filesystem.h"
 #include "stream/readahead.h"
 #include "stream/window.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <poll.h>
 #include <sys/uio.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 /* Below this, reading costs less than mapping and unmapping, or than reading ahead. */
@@ -19,11 +18,6 @@
 /* Past the piece, only its last word is wanted. */
 #define BEYOND_BYTES (16 * MPWC_KIB)
 #define PIPE_WAIT_MS 20
-
-/* The kernel's header has only the file systems that come with it. */
-#define LUSTRE_MAGIC 0x0BD00BD0
-#define GPFS_MAGIC   0x47504653
-#define FUSE_MAGIC   0x65735546
 
 typedef struct {
     MpwcStream stream;
@@ -206,19 +200,13 @@ static MPWC_CHECKED bool read_range(File *file, MpwcBytes *block, GError **error
                : read_directly(file, piece->end - file->position, block, error);
 }
 
-/* Files in /sys end before their stated size, which is that of a page, without having shrunk. */
-static bool may_end_early(const File *file)
-{
-    struct statfs status;
-    return fstatfs(file->fd, &status) == 0 && status.f_type == SYSFS_MAGIC;
-}
-
 static MPWC_CHECKED bool read_file(MpwcStream *stream, MpwcBytes *block, GError **error)
 {
     File *file = (File *)stream;
     if (!(file->reads_to_end ? read_pipe : read_range)(file, block, error))
         return false;
-    if (block->size == 0 && file->position < file->piece.size && !may_end_early(file))
+    if (block->size == 0 && file->position < file->piece.size &&
+        !(mpwc_fs_traits(file->fd) & MPWC_FS_ENDS_EARLY))
         return fail_short(stream, error);
     file->position += block->size;
     file->at_end = block->size == 0;
@@ -235,13 +223,9 @@ static void close_file(MpwcStream *stream)
     mpwc_buffer_clear(&file->buffer);
 }
 
-/* Users report that mapping is slow on Lustre and GPFS, and FUSE may refuse it. */
 static bool suits_mapping(int fd)
 {
-    struct statfs status;
-    return fstatfs(fd, &status) != 0 ||
-           (status.f_type != LUSTRE_MAGIC && status.f_type != GPFS_MAGIC &&
-            status.f_type != FUSE_MAGIC);
+    return !(mpwc_fs_traits(fd) & MPWC_FS_MAPS_BADLY);
 }
 
 /* As for a pipe, a list, or a file in /proc; and not for a file that was empty and is no longer. */

@@ -2,18 +2,13 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/filesystem.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #define DIGEST_BYTES ((size_t)4096)
-
-/* Not in every version of the kernel's header. */
-#define XFS_MAGIC 0x58465342
-#define ZFS_MAGIC 0x2FC12FC1
 
 /* An append sets the file's time a moment before its size. */
 #define APPEND_US 20000
@@ -108,24 +103,13 @@ uint32_t mpwc_stamp_node(void)
     return g_str_hash(g_get_host_name()) | 1U << 31;
 }
 
-static bool is_on_own_disk(int fd)
-{
-    static const uint32_t types[] = {EXT4_SUPER_MAGIC, XFS_MAGIC,   BTRFS_SUPER_MAGIC,    ZFS_MAGIC,
-                                     TMPFS_MAGIC,      RAMFS_MAGIC, OVERLAYFS_SUPER_MAGIC};
-    struct statfs status;
-    for (size_t i = fstatfs(fd, &status) == 0 ? G_N_ELEMENTS(types) : 0; i-- > 0;) {
-        if ((uint32_t)status.f_type == types[i])
-            return true;
-    }
-    return false;
-}
-
 void mpwc_stamp_adopt_copy(int fd, uint64_t size, MpwcStamp *stamp)
 {
     struct stat status;
     uint64_t digest = 0;
     if (fstat(fd, &status) != 0 || (uint64_t)status.st_size != size ||
-        mpwc_stamp_of(&status).changed == stamp->changed || !is_on_own_disk(fd) ||
+        mpwc_stamp_of(&status).changed == stamp->changed ||
+        !(mpwc_fs_traits(fd) & MPWC_FS_NODE_LOCAL) ||
         (size > 0 && !(take_digest(fd, size, &digest) && digest == stamp->digest)))
         return;
     *stamp = mpwc_stamp_of(&status);
