@@ -20,6 +20,11 @@ void mpwc_buffer_append(MpwcBuffer *buffer, const void *data, size_t size)
     buffer->size += size;
 }
 
+void mpwc_buffer_append_string(MpwcBuffer *buffer, const char *text)
+{
+    mpwc_buffer_append(buffer, text, strlen(text) + 1);
+}
+
 void mpwc_buffer_pop(MpwcBuffer *buffer, void *to, size_t size)
 {
     g_assert(size <= buffer->size);

@@ -40,6 +40,8 @@ MPWC_INLINE void mpwc_buffer_append_byte(MpwcBuffer *buffer, uint8_t byte)
 
 /* For bytes that need not be padded. */
 void mpwc_buffer_append(MpwcBuffer *buffer, const void *data, size_t size);
+/* With its NUL: see mpwc_bytes_take_string(). */
+void mpwc_buffer_append_string(MpwcBuffer *buffer, const char *text);
 /* Moves the last `size` bytes to `to`. */
 void mpwc_buffer_pop(MpwcBuffer *buffer, void *to, size_t size);
 /* Removes the first n bytes. */

@@ -144,6 +144,26 @@ static inline MpwcBytes mpwc_bytes_after(MpwcBytes bytes, size_t n)
     return (MpwcBytes){bytes.data + n, bytes.size - n};
 }
 
+/* Each of these takes something off the front of bytes that are known to start with it. */
+
+static inline MpwcBytes mpwc_bytes_take(MpwcBytes *bytes, size_t n)
+{
+    const MpwcBytes taken = {bytes->data, n};
+    *bytes = mpwc_bytes_after(*bytes, n);
+    return taken;
+}
+
+static inline void mpwc_bytes_take_copy(MpwcBytes *bytes, void *to, size_t size)
+{
+    memcpy(to, mpwc_bytes_take(bytes, size).data, size);
+}
+
+/* The string stays where it is. */
+static inline const char *mpwc_bytes_take_string(MpwcBytes *bytes)
+{
+    return (const char *)mpwc_bytes_take(bytes, strlen((const char *)bytes->data) + 1).data;
+}
+
 /* A fast hash that, for one seed, is the same on every CPU. */
 uint64_t mpwc_bytes_hash(MpwcBytes bytes, uint64_t seed);
 

@@ -105,7 +105,7 @@ static void describe_failure(const MpwcComm *comm, MpwcBuffer *reason)
             ? g_strdup_printf("%s (on %s)", failure->message, g_get_host_name())
             : g_strdup(failure->message);
     mpwc_buffer_append_byte(reason, (uint8_t)failure->code);
-    mpwc_buffer_append(reason, message, strlen(message) + 1);
+    mpwc_buffer_append_string(reason, message);
 }
 
 bool mpwc_comm_agree(MpwcComm *comm, bool succeeded, GError **error)

@@ -1,14 +1,14 @@
 #include "input/background.h"
 
 #include "base/error.h"
+#include "input/bundle.h"
 
 #define STEPS 4
 
 /* What one call of the reader gave. */
 typedef struct {
     MpwcBlock block;
-    MpwcBuffer text;
-    char *path;
+    MpwcBuffer copy; /* of what the block points to */
     MpwcReadTally tally;
     GError *error;
     bool last;
@@ -23,6 +23,17 @@ struct MpwcBackground {
     Step *given;
 };
 
+/* What the reader gave lasts only until its next call. A block without a path has nothing else. */
+static void keep_block(Step *step)
+{
+    if (step->block.start.path == NULL)
+        return;
+    step->copy.size = 0;
+    mpwc_bundle_add(&step->copy, &step->block);
+    MpwcBytes bundle = mpwc_buffer_bytes(&step->copy);
+    mpwc_bundle_next(&bundle, &step->block);
+}
+
 static gpointer read_ahead(gpointer data)
 {
     MpwcBackground *background = data;
@@ -32,14 +43,7 @@ static gpointer read_ahead(gpointer data)
             break;
         step->tally = (MpwcReadTally){0};
         bool read = mpwc_reader_next(background->reader, &step->block, &step->tally, &step->error);
-        MpwcBlock *block = &step->block;
-        step->text.size = 0;
-        mpwc_buffer_append(&step->text, block->text.data, block->text.size);
-        mpwc_buffer_append(&step->text, block->context.data, block->context.size);
-        block->text.data = step->text.data;
-        block->context.data = step->text.data + block->text.size;
-        g_free(step->path);
-        block->start.path = step->path = g_strdup(block->start.path);
+        keep_block(step);
         last = step->last = mpwc_reader_is_done(background->reader) ||
                             (!read && step->error->code != MPWC_ERROR_INPUT);
         g_async_queue_push(background->taken, step);
@@ -68,8 +72,7 @@ void mpwc_background_free(MpwcBackground *background)
     g_async_queue_push(background->vacant, background->steps); /* only to wake the thread */
     g_thread_join(background->thread);
     for (Step *step = background->steps; step < background->steps + STEPS; step++) {
-        mpwc_buffer_clear(&step->text);
-        g_free(step->path);
+        mpwc_buffer_clear(&step->copy);
         g_clear_error(&step->error);
     }
     g_async_queue_unref(background->vacant);

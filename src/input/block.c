@@ -5,9 +5,14 @@
 
 #include <inttypes.h>
 
+const char *mpwc_shown_path(const char *path)
+{
+    return g_str_equal(path, MPWC_STDIN_PATH) ? "standard input" : path;
+}
+
 bool mpwc_name_file(const char *path, GError **error)
 {
-    g_prefix_error(error, "%s: ", g_str_equal(path, MPWC_STDIN_PATH) ? "standard input" : path);
+    g_prefix_error(error, "%s: ", mpwc_shown_path(path));
     return false;
 }
 

@@ -22,6 +22,17 @@ static inline uint64_t mpwc_file_order(const MpwcPosition *position)
     return (position->file + 1) << 32 | position->member;
 }
 
+/* These two undo that. */
+static inline uint64_t mpwc_file_order_place(uint64_t order)
+{
+    return (order >> 32) - 1;
+}
+
+static inline bool mpwc_file_order_is_member(uint64_t order)
+{
+    return (uint32_t)order > 0;
+}
+
 /* The file or member as a document of --once-per: the same on every rank, and mostly small. */
 static inline uint64_t mpwc_file_document(const MpwcPosition *position)
 {
@@ -41,6 +52,9 @@ typedef struct {
     bool is_bundle; /* its text is other blocks: see bundle.h */
     uint32_t root;  /* as in MpwcPiece */
 } MpwcBlock;
+
+/* What messages call the file. */
+const char *mpwc_shown_path(const char *path);
 
 /* Puts the file's name before the error's message, and returns false. */
 bool mpwc_name_file(const char *path, GError **error);

@@ -1,5 +1,5 @@
-/* Many small blocks as the text of one, so that an archive's small members can be handed to another
- * rank in one message. */
+/* Blocks laid end to end with all that they point to, for another rank or thread. The text of one
+ * block may be such a bundle, so that an archive's small members travel in one message. */
 #pragma once
 
 #include "base/buffer.h"

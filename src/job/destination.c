@@ -164,7 +164,7 @@ static MPWC_CHECKED bool share(MpwcDestination *destination, bool made, GError *
     g_auto(MpwcBuffer) news = {0};
     News facts = {destination->to_terminal, *context->keys};
     if (destination->staging != NULL && made)
-        mpwc_buffer_append(&news, destination->staging, strlen(destination->staging) + 1);
+        mpwc_buffer_append_string(&news, destination->staging);
     mpwc_buffer_append(&news, &facts, sizeof facts);
     mpwc_comm_broadcast(context->comm, &news);
     if (context->rank == 0)

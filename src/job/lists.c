@@ -1,6 +1,8 @@
 #include "job/lists.h"
 
 #include "base/error.h"
+#include "base/message.h"
+#include "base/trim.h"
 #include "records/json.h"
 
 /* The --only list travels in parts of this many blocks, which repay setting up for each. */
@@ -32,18 +34,17 @@ static MPWC_CHECKED bool check_encoding(const MpwcContext *context, const char *
                          "input; convert the list to UTF-8",
                          path, line);
     if (line > 0)
-        g_ptr_array_add(context->notes,
-                        g_strdup_printf("%s: line %zu is not UTF-8 text, so it cannot match any; "
-                                        "if the input is UTF-8, convert the list to that",
-                                        path, line));
+        mpwc_add_note(context->notes,
+                      "%s: line %zu is not UTF-8 text, so it cannot match any; "
+                      "if the input is UTF-8, convert the list to that",
+                      path, line);
     return true;
 }
 
 /* Whether the text starts with an object or array that holds a string and fills its lines. */
 static bool is_json(MpwcBytes text)
 {
-    while (text.size > 0 && g_ascii_isspace(text.data[0]))
-        text = mpwc_bytes_after(text, 1);
+    text = mpwc_trim_start(text);
     if (text.size == 0 || (text.data[0] != '{' && text.data[0] != '['))
         return false;
     const MpwcJsonResult value = mpwc_json_check(text, false);

@@ -9,7 +9,8 @@
 static bool is_named(const struct stat *file, const char *path)
 {
     struct stat status;
-    return (g_str_equal(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+    return (g_str_equal(path, MPWC_STDIN_PATH) ? fstat(STDIN_FILENO, &status)
+                                               : stat(path, &status)) == 0 &&
            mpwc_same_file(file, &status);
 }
 
@@ -27,7 +28,7 @@ static bool is_read(const MpwcReads *reads, const struct stat *file)
     for (guint i = 0; i < reads->listing->files->len; i++) {
         const MpwcFile *input = mpwc_listing_file(reads->listing, i);
         if ((input->stamp.device == file->st_dev && input->stamp.inode == file->st_ino) ||
-            (is_stdin(input) && is_named(file, "-")))
+            (is_stdin(input) && is_named(file, MPWC_STDIN_PATH)))
             return true;
     }
     return false;

@@ -45,9 +45,10 @@ bool mpwc_results_check_lines(const MpwcListing *listing, MpwcBytes tallies, Mpw
 {
     const guint n = listing->results->known->len;
     g_autofree uint64_t *lines = g_new0(uint64_t, n + 1);
-    for (Entry entry; tallies.size > 0; tallies = mpwc_bytes_after(tallies, sizeof entry)) {
+    while (tallies.size > 0) {
+        Entry entry;
         uint32_t result = 0;
-        memcpy(&entry, tallies.data, sizeof entry);
+        mpwc_bytes_take_copy(&tallies, &entry, sizeof entry);
         if (!find_result(listing, entry, &result, error))
             return false;
         lines[result] += entry.lines;

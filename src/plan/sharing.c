@@ -1,5 +1,7 @@
 #include "plan/sharing.h"
 
+#include "input/bundle.h"
+
 void mpwc_sharing_clear(MpwcSharing *sharing)
 {
     g_clear_pointer(&sharing->helpers, g_array_unref);
@@ -60,12 +62,8 @@ bool mpwc_sharing_give(MpwcSharing *sharing, const MpwcBlock *block)
     uint32_t helper = choose_helper(sharing);
     if (helper == MPWC_ANY_RANK)
         return false;
-    MpwcBuffer *message = &sharing->outgoing;
-    mpwc_buffer_append(message, block->text.data, block->text.size);
-    mpwc_buffer_append(message, block->context.data, block->context.size);
-    mpwc_buffer_append(message, block->start.path, strlen(block->start.path) + 1);
-    mpwc_buffer_append(message, block, sizeof *block);
-    mpwc_mail_send(sharing->mail, helper, MPWC_TAG_TEXT, message);
+    mpwc_bundle_add(&sharing->outgoing, block);
+    mpwc_mail_send(sharing->mail, helper, MPWC_TAG_TEXT, &sharing->outgoing);
     return true;
 }
 
@@ -76,15 +74,10 @@ void mpwc_sharing_offer(MpwcSharing *sharing, uint32_t reader)
 
 bool mpwc_sharing_receive(MpwcSharing *sharing, uint32_t reader, MpwcBlock *block)
 {
-    MpwcBuffer *message = &sharing->incoming;
-    if (!mpwc_mail_receive(sharing->mail, &reader, MPWC_TAG_TEXT, message))
+    if (!mpwc_mail_receive(sharing->mail, &reader, MPWC_TAG_TEXT, &sharing->incoming))
         return false;
-    *block = (MpwcBlock){0};
-    if (message->size > 0) {
-        mpwc_buffer_pop(message, block, sizeof *block);
-        block->text.data = message->data;
-        block->context.data = message->data + block->text.size;
-        block->start.path = (const char *)block->context.data + block->context.size;
-    }
+    MpwcBytes message = mpwc_buffer_bytes(&sharing->incoming);
+    if (!mpwc_bundle_next(&message, block))
+        *block = (MpwcBlock){0};
     return true;
 }

@@ -38,7 +38,7 @@ void mpwc_coverage_pack(const MpwcCoverage *coverage, MpwcBuffer *packed)
     if (coverage->hint == NULL)
         return;
     mpwc_buffer_append(packed, coverage, sizeof *coverage);
-    mpwc_buffer_append(packed, coverage->hint, strlen(coverage->hint) + 1);
+    mpwc_buffer_append_string(packed, coverage->hint);
 }
 
 static MPWC_CHECKED bool demand_field(bool found, const char *record, const char *field,
@@ -55,9 +55,8 @@ bool mpwc_coverage_check(MpwcBytes packed, const MpwcFields *fields, GError **er
     MpwcFieldSet found = 0;
     while (packed.size > 0) {
         MpwcCoverage one;
-        memcpy(&one, packed.data, sizeof one);
-        one.hint = (char *)packed.data + sizeof one;
-        packed = mpwc_bytes_after(packed, sizeof one + strlen(one.hint) + 1);
+        mpwc_bytes_take_copy(&packed, &one, sizeof one);
+        one.hint = (char *)mpwc_bytes_take_string(&packed);
         found |= one.found;
         if (is_earlier(&one, &first))
             first = one;

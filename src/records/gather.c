@@ -17,8 +17,7 @@ void mpwc_parser_hint(MpwcParser *parser, char *hint)
 static MpwcBytes next_string(MpwcParser *parser)
 {
     MpwcExtent extent;
-    memcpy(&extent, parser->queued.data, sizeof extent);
-    parser->queued = mpwc_bytes_after(parser->queued, sizeof extent);
+    mpwc_bytes_take_copy(&parser->queued, &extent, sizeof extent);
     return (MpwcBytes){parser->strings.text.data + extent.start, extent.end - extent.start};
 }
 

@@ -46,7 +46,7 @@ static inline MpwcPiece mpwc_piece_range(const MpwcPiece *piece, uint64_t begin,
 static inline void mpwc_task_append(MpwcBuffer *task, const MpwcPiece *piece)
 {
     mpwc_buffer_append(task, piece, sizeof *piece);
-    mpwc_buffer_append(task, piece->path, strlen(piece->path) + 1);
+    mpwc_buffer_append_string(task, piece->path);
 }
 
 /* Takes a piece off the front of a task, which holds its path. False at the end. */
@@ -54,8 +54,7 @@ static inline bool mpwc_task_next(MpwcBytes *task, MpwcPiece *piece)
 {
     if (task->size == 0)
         return false;
-    memcpy(piece, task->data, sizeof *piece);
-    piece->path = (const char *)task->data + sizeof *piece;
-    *task = mpwc_bytes_after(*task, sizeof *piece + strlen(piece->path) + 1);
+    mpwc_bytes_take_copy(task, piece, sizeof *piece);
+    piece->path = mpwc_bytes_take_string(task);
     return true;
 }

@@ -1,9 +1,11 @@
 #include "summary/inspect.h"
 
 #include "base/message.h"
+#include "base/trim.h"
 #include "records/formats.h"
 #include "summary/nouns.h"
 #include "summary/suspects.h"
+#include "words/utf8.h"
 #include "words/wrapped.h"
 
 /* Covers a small job entirely, pipes too, in well under a millisecond. */
@@ -64,8 +66,7 @@ void mpwc_inspector_restart(MpwcInspector *inspector)
 /* Takes white space, and then `c` if that is next. */
 static bool take(MpwcBytes *text, uint8_t c)
 {
-    while (text->size > 0 && g_ascii_isspace(text->data[0]))
-        *text = mpwc_bytes_after(*text, 1);
+    *text = mpwc_trim_start(*text);
     bool there = text->size > 0 && text->data[0] == c;
     *text = mpwc_bytes_after(*text, there);
     return there;
@@ -137,17 +138,12 @@ void mpwc_inspect_text(MpwcInspector *inspector, const MpwcBlock *block, MpwcByt
         mpwc_finding_offer(&inspector->invalid, file, block->start.path);
 }
 
-static const char *name_of(const MpwcFinding *finding)
-{
-    return g_str_equal(finding->path, MPWC_STDIN_PATH) ? "standard input" : finding->path;
-}
-
 /* Collective. If any rank has found a file, notes its name and then the remark. */
 static void note_finding(const MpwcContext *context, MpwcFinding *finding, const char *remark)
 {
     mpwc_finding_gather(finding, context->comm);
     if (context->rank == 0 && finding->path != NULL)
-        mpwc_add_note(context->notes, "%s %s", name_of(finding), remark);
+        mpwc_add_note(context->notes, "%s %s", mpwc_shown_path(finding->path), remark);
 }
 
 static void note_invalid(MpwcInspector *inspector, uint64_t words)
@@ -160,7 +156,7 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
     g_autofree char *subject = mpwc_format_distinct(context, words);
     g_autofree char *example =
         inspector->invalid.path != NULL
-            ? g_strdup_printf("%s has such bytes; ", name_of(&inspector->invalid))
+            ? g_strdup_printf("%s has such bytes; ", mpwc_shown_path(inspector->invalid.path))
             : g_strdup("");
     mpwc_add_note(context->notes,
                   "%s not UTF-8, kept as found; %ssee --encoding and --invalid-utf8", subject,

@@ -16,7 +16,7 @@ char *mpwc_summary_input(const MpwcReadTally *read, double divisor, const char *
 /* Frees the message. */
 static void add(MpwcBuffer *messages, char *message)
 {
-    mpwc_buffer_append(messages, message, strlen(message) + 1);
+    mpwc_buffer_append_string(messages, message);
     g_free(message);
 }
 

@@ -1,6 +1,7 @@
 #include "summary/suspects.h"
 
 #include "input/reader.h"
+#include "words/utf8.h"
 
 #define ENTRIES_LIMIT (4 * MPWC_MIB)
 
@@ -17,52 +18,27 @@ typedef struct {
 static void append_entry(MpwcBuffer *entries, Entry entry)
 {
     mpwc_buffer_append(entries, &entry.file, sizeof entry.file);
-    mpwc_buffer_append(entries, entry.path, strlen(entry.path) + 1);
+    mpwc_buffer_append_string(entries, entry.path);
 }
 
 static Entry take_entry(MpwcBytes *entries)
 {
-    Entry entry = {.path = (const char *)entries->data + sizeof entry.file};
-    memcpy(&entry.file, entries->data, sizeof entry.file);
-    *entries = mpwc_bytes_after(*entries, sizeof entry.file + strlen(entry.path) + 1);
+    Entry entry;
+    mpwc_bytes_take_copy(entries, &entry.file, sizeof entry.file);
+    entry.path = mpwc_bytes_take_string(entries);
     return entry;
-}
-
-void mpwc_finding_offer(MpwcFinding *finding, uint64_t file, const char *path)
-{
-    if (!mpwc_finding_yields_to(finding, file))
-        return;
-    g_free(finding->path);
-    *finding = (MpwcFinding){file, g_strdup(path)};
-}
-
-void mpwc_finding_gather(MpwcFinding *finding, MpwcComm *comm)
-{
-    g_auto(MpwcBuffer) mine = {0};
-    g_auto(MpwcBuffer) all = {0};
-    if (finding->path != NULL)
-        append_entry(&mine, (Entry){finding->file, finding->path});
-    mpwc_comm_gather(comm, mpwc_buffer_bytes(&mine), &all);
-    for (MpwcBytes rest = mpwc_buffer_bytes(&all); rest.size > 0;) {
-        Entry entry = take_entry(&rest);
-        mpwc_finding_offer(finding, entry.file, entry.path);
-    }
-}
-
-static bool is_member(uint64_t file)
-{
-    return (uint32_t)file > 0;
 }
 
 /* One member stands for all of its archive, so it is never the only suspect left. */
 static uint64_t weight_of(uint64_t file)
 {
-    return is_member(file) ? 2 : 1;
+    return mpwc_file_order_is_member(file) ? 2 : 1;
 }
 
 void mpwc_suspects_add(MpwcSuspects *suspects, uint64_t file, const char *path)
 {
-    if (is_member(file) && file >> 32 == suspects->last >> 32)
+    if (mpwc_file_order_is_member(file) &&
+        mpwc_file_order_place(file) == mpwc_file_order_place(suspects->last))
         return;
     suspects->last = file;
     suspects->count += weight_of(file);
@@ -104,7 +80,7 @@ static char *stored_path(Entry entry)
     g_autofree char *path = g_strdup(entry.path);
     while (g_str_equal(path, MPWC_STDIN_PATH) || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         char *slash = strrchr(path, '/');
-        if (!is_member(entry.file) || slash == NULL)
+        if (!mpwc_file_order_is_member(entry.file) || slash == NULL)
             return NULL;
         *slash = '\0';
     }
@@ -120,8 +96,8 @@ static void open_next(Search *search)
         search->unreadable = search->current;
         return;
     }
-    MpwcPiece piece = {path, (search->current.file >> 32) - 1};
-    if (is_member(search->current.file))
+    MpwcPiece piece = {path, mpwc_file_order_place(search->current.file)};
+    if (mpwc_file_order_is_member(search->current.file))
         mpwc_stamp_deepen(path, &piece.size, &piece.stamp);
     piece.end = piece.size;
     search->task.size = 0;

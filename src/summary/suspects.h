@@ -3,25 +3,7 @@
 #pragma once
 
 #include "context/context.h"
-#include "words/utf8.h"
-
-/* A file that a note can name. */
-typedef struct {
-    uint64_t file; /* as from mpwc_file_order(), here and below */
-    char *path;    /* owned; NULL if there is no such file */
-} MpwcFinding;
-
-/* Whether `file` would take the finding's place: the first in the listing is named. */
-static inline bool mpwc_finding_yields_to(const MpwcFinding *finding, uint64_t file)
-{
-    return finding->path == NULL || file < finding->file;
-}
-
-/* Keeps this file, unless the finding has an earlier one. */
-void mpwc_finding_offer(MpwcFinding *finding, uint64_t file, const char *path);
-
-/* Collective. Leaves the earliest of all ranks' findings on rank 0. */
-void mpwc_finding_gather(MpwcFinding *finding, MpwcComm *comm);
+#include "summary/finding.h"
 
 /* The files whose start this rank has read. Zeroed is ready. */
 typedef struct {
@@ -29,6 +11,7 @@ typedef struct {
     MpwcBuffer entries; /* only the first few MiB of them */
 } MpwcSuspects;
 
+/* `file` is as in a finding. */
 void mpwc_suspects_add(MpwcSuspects *suspects, uint64_t file, const char *path);
 void mpwc_suspects_clear(MpwcSuspects *suspects);
 

@@ -45,6 +45,6 @@ void mpwc_voice_conclude(const MpwcContext *context, MpwcBuffer *messages)
         if (context->rank != 1)
             return;
     }
-    for (size_t at = 0; at < messages->size; at += strlen((char *)messages->data + at) + 1)
-        mpwc_say("%s", (char *)messages->data + at);
+    for (MpwcBytes rest = mpwc_buffer_bytes(messages); rest.size > 0;)
+        mpwc_say("%s", mpwc_bytes_take_string(&rest));
 }

@@ -12,6 +12,6 @@ void mpwc_normaliser_free(MpwcNormaliser *normaliser);
 /* The token must last until it has been read. */
 void mpwc_normaliser_begin(MpwcNormaliser *normaliser, MpwcBytes token);
 
-/* Appends about n more UTF-16 units of the token, as mpwc_utf8_widen() writes them, and says
+/* Appends about n more UTF-16 units of the token, read as by mpwc_utf8_next(), and says
  * whether any are left. Each kind of space becomes LF, which ICU joins to nothing. */
 bool mpwc_normaliser_read(MpwcNormaliser *normaliser, size_t n, MpwcBuffer *units);

@@ -81,17 +81,6 @@ UChar32 mpwc_utf8_next(MpwcBytes text, size_t *at)
     return c;
 }
 
-void mpwc_utf8_widen(MpwcBytes text, MpwcBuffer *to)
-{
-    UChar *units = (UChar *)(void *)mpwc_buffer_reserve(to, text.size * sizeof(UChar));
-    size_t n = 0;
-    for (size_t at = 0; at < text.size;) {
-        UChar32 c = mpwc_utf8_next(text, &at);
-        U16_APPEND_UNSAFE(units, n, c);
-    }
-    to->size += n * sizeof(UChar);
-}
-
 void mpwc_utf8_narrow(const UChar *units, size_t n, MpwcBuffer *to)
 {
     uint8_t *bytes = mpwc_buffer_reserve(to, 3 * n);

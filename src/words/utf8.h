@@ -18,12 +18,11 @@ size_t mpwc_utf8_span(MpwcBytes text, size_t *bad);
 /* Writes U+FFFD for bad sequences by Hadoop's rule, which is neither Unicode's nor GLib's. */
 void mpwc_utf8_repair(MpwcBytes text, MpwcBuffer *to);
 
-/* To UTF-16 and back without loss: a byte that is not UTF-8 travels as a lone low surrogate, which
- * ICU leaves alone. */
-void mpwc_utf8_widen(MpwcBytes text, MpwcBuffer *to);
+/* From UTF-16, with the bytes that its lone surrogates stand for. */
 void mpwc_utf8_narrow(const UChar *units, size_t n, MpwcBuffer *to);
 
-/* The character at *at, as mpwc_utf8_widen() takes it. Moves *at past it. */
+/* The character at *at, which it moves past. So that nothing is lost on the way through UTF-16, a
+ * byte that is not UTF-8 is given as a lone low surrogate, which ICU leaves alone. */
 UChar32 mpwc_utf8_next(MpwcBytes text, size_t *at);
 
 static inline UChar *mpwc_units(const MpwcBuffer *buffer)

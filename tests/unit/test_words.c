@@ -207,10 +207,14 @@ static void traits_and_widening_hold_at_any_offset(void)
             CU_ASSERT_EQUAL_FATAL(memcmp(found, expected, sizeof found), 0);
         }
 
-        g_auto(MpwcBuffer) wide = {0};
+        g_autofree UChar *wide = g_new(UChar, word.size);
+        size_t units = 0;
+        for (size_t at = 0; at < word.size;) {
+            const UChar32 c = mpwc_utf8_next(word, &at);
+            U16_APPEND_UNSAFE(wide, units, c);
+        }
         g_auto(MpwcBuffer) narrow = {0};
-        mpwc_utf8_widen(word, &wide);
-        mpwc_utf8_narrow(mpwc_units(&wide), (size_t)mpwc_unit_count(&wide), &narrow);
+        mpwc_utf8_narrow(wide, units, &narrow);
         CU_ASSERT_FATAL(mpwc_bytes_equal(mpwc_buffer_bytes(&narrow), word));
     }
 }
