@@ -6,7 +6,6 @@ from pathlib import Path
 
 import inputs
 import peers
-import timing
 from runner import Runner, duckdb, mpwc, ratio, row, table
 
 

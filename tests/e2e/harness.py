@@ -60,6 +60,11 @@ def messages(stderr):
     return [x for x in stderr.decode().splitlines() if x[:6] == "mpwc: " and not routine.match(x)]
 
 
+def notes(result):
+    said = messages(result.stderr)
+    return [x.removeprefix("mpwc: note: ") for x in said if x.startswith("mpwc: note: ")]
+
+
 def leftovers(directory="."):
     return sorted(Path(directory).glob(".mpwc-*"))
 

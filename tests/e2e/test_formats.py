@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import TINY, UNPACK, command, counts, fails, messages, run, write
+from harness import TINY, UNPACK, command, counts, fails, notes, run, write
 
 FORMATS = ["jsonl", "csv"]
 FORMULA = re.compile("['\0 ]*[-=+@\t\r\n＝＋－＠]")
@@ -43,10 +43,6 @@ def read_parts(format, grouped=False, suffix=""):
     files = sorted(Path("out").glob("part-*"))
     assert [f.name for f in files] == [f"part-r-{i:05}.{format}{suffix}" for i in range(len(files))]
     return [read(format, UNPACK[suffix](file.read_bytes()), grouped) for file in files]
-
-
-def notes(result):
-    return [line[12:] for line in messages(result.stderr) if line.startswith("mpwc: note: ")]
 
 
 def test_the_bytes_of_each_format():

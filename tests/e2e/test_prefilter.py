@@ -9,8 +9,8 @@ from pathlib import Path
 import model
 import pytest
 import test_groups
-from harness import MPIRUN, PACK, command, counts, fails, fault, messages, parts, piped, prose, run, stats
-from harness import take_fault_log, wait_until, write
+from harness import MPIRUN, PACK, command, counts, fails, fault, messages, notes, parts, piped, prose, run
+from harness import stats, take_fault_log, wait_until, write
 from test_random import SEEDS, draw_rules, json_lines, text
 
 TEXT = prose(1, 60000)
@@ -20,10 +20,6 @@ FORCED = {"MPWC_SIZES": "sketch=1000000"}
 
 def wanted(every, top=None, least=1):
     return {word: n for word, n in model.ranked(every)[:top] if n >= least}
-
-
-def notes(result):
-    return [message for message in messages(result.stderr) if "note: " in message]
 
 
 def times_read(*args, env=FORCED):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import write
+from model import ranked
 from recipes import follow
 
 pytestmark = pytest.mark.native
@@ -37,10 +38,6 @@ def records(path, values):
 
 def rows(path):
     return [line.split("\t") for line in Path(path).read_text(encoding="utf-8").splitlines()]
-
-
-def ranked(counts):
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 SHOW = {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import model
 import pytest
-from harness import counts, fails, messages, prose, run, write
+from harness import counts, fails, notes, prose, run, write
 from record_model import warc
 
 
@@ -173,7 +173,7 @@ def test_one_rank_alone_holds_the_text_of_the_list():
 
 def test_lines_of_the_list_are_numbered_across_its_parts():
     write("list", b"a b\r\n" * 3000 + b"c\r\n" + b"d e\r" * 3000 + b"f")
-    [note] = notes("-n2", "--only=list", write("in", b"a"), ranks=2, env={"MPWC_SIZES": "block=1"})
+    [note] = notes(run("-n2", "--only=list", write("in", b"a"), "-", ranks=2, env={"MPWC_SIZES": "block=1"}))
     assert "2 of the lines in list (first, line 3001)" in note
 
 
@@ -181,12 +181,8 @@ def test_an_empty_list_keeps_nothing():
     assert counts("--only", write("list", b""), write("in", b"a")) == {}
 
 
-def notes(*args, **options):
-    return [line for line in messages(run(*args, "-", **options).stderr) if "note:" in line]
-
-
 def test_items_that_are_too_short_get_a_note():
-    [note] = notes("-n3", "--only", write("list", b" \n\na b c\na b\nd\n"), write("in", b"a b c"), ranks=2)
+    [note] = notes(run("-n3", "--only", write("list", b" \n\na b c\na b\nd\n"), write("in", b"a b c"), "-", ranks=2))
     assert "2 of the lines in list (first, line 4)" in note
 
 
@@ -201,7 +197,7 @@ def test_lists_as_they_are_saved_and_joined(option, codec):
 @pytest.mark.parametrize("option", ["--only", "--stopwords"])
 @pytest.mark.parametrize("codec, line", [("latin1", 2), ("utf-16-le", 1), ("utf-16-be", 1)])
 def test_a_list_in_an_undeclared_encoding_gets_a_note(option, codec, line):
-    said = notes(option, write("list", "a\ncaf\xe9\n".encode(codec)), write("in", b"a"), ranks=2)
+    said = notes(run(option, write("list", "a\ncaf\xe9\n".encode(codec)), write("in", b"a"), "-", ranks=2))
     assert f"list: line {line} is not UTF-8" in said[0]
 
 
@@ -228,9 +224,10 @@ def test_wrapped_text_gets_a_note():
     sentences = [" ".join(rng.choices(words, k=rng.randint(3, 30))) for _ in range(100)]
     write("wrapped", textwrap.fill(". ".join(sentences), 72).encode())
     write("unwrapped", "\n".join(sentences).encode())
-    [note] = notes("-n2", "unwrapped", "wrapped", ranks=2)
-    assert "note: wrapped looks wrapped" in note
-    assert not notes("-n2", "unwrapped") + notes("wrapped") + notes("-n2", "--span=line", "wrapped")
+    [note] = notes(run("-n2", "unwrapped", "wrapped", "-", ranks=2))
+    assert note.startswith("wrapped looks wrapped")
+    for args in ["-n2", "unwrapped"], ["wrapped"], ["-n2", "--span=line", "wrapped"]:
+        assert not notes(run(*args, "-"))
 
 
 def test_lines_add_up_and_are_stopped_whole():
