@@ -183,7 +183,8 @@ bool mpwc_zip_find_deflated(const MpwcZipDirectory *directory, const MpwcZipReco
                             uint64_t *at, GError **error)
 {
     const uint64_t room = directory->begin - directory->origin;
-    if (number_at(record->bytes.data + 10, 2) != MPWC_ZIP_DEFLATED || record->header > room)
+    if (number_at(record->bytes.data + 10, 2) != MPWC_ZIP_DEFLATED || record->stored == 0 ||
+        record->header > room)
         return true;
     /* The directory follows, so the file has these bytes. */
     const uint64_t start = directory->origin + record->header;

@@ -39,7 +39,7 @@ MPWC_CHECKED bool mpwc_zip_directory_next(MpwcZipDirectory *directory, MpwcZipRe
                                           GError **error);
 
 /* Sets *at to where a member's data starts in the file, if its record and its header both say that
- * it is deflated, and it lies before the directory. */
+ * it is deflated, and it lies before the directory. An empty member may say so and have no data. */
 MPWC_CHECKED bool mpwc_zip_find_deflated(const MpwcZipDirectory *directory,
                                          const MpwcZipRecord *record, uint64_t *at, GError **error);
 

@@ -376,6 +376,16 @@ def test_deflated_members_of_many_blocks_and_wide_offsets(monkeypatch):
     assert counts(write("c.zip", zip_(files))) == model.count(files.values())
 
 
+def test_an_empty_member_that_says_deflated_and_has_no_data():
+    with zipfile.ZipFile("c.zip", "w") as archive:
+        archive.writestr("a", b"", zipfile.ZIP_STORED)
+        archive.writestr("b", b"last", zipfile.ZIP_DEFLATED)
+    data = bytearray(Path("c.zip").read_bytes())
+    data[8] = data[data.index(b"PK\1\2") + 10] = zipfile.ZIP_DEFLATED
+    assert zipfile.ZipFile(write("c.zip", data)).read("a") == b""
+    assert counts("c.zip") == {b"last": 1}
+
+
 def test_a_bad_header_is_an_error():
     data = tar({"a": b"first", "second": b"x"})
     fails(write("c.tar", data.replace(b"second", b"sekond")), saying="c.tar: the tar data is damaged")
