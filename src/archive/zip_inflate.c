@@ -55,6 +55,8 @@ bool mpwc_zip_inflate(const MpwcZipDirectory *directory, const MpwcZipRecord *re
                          {GUINT32_TO_LE(record->crc), GUINT32_TO_LE((uint32_t)record->member.size)},
                          .codec = {"zip", .decoder = mpwc_gzip.decoder}};
     mpwc_buffer_append(&wrapped->block, gzip_header, sizeof gzip_header);
-    *member = mpwc_decode_open(&wrapped->stream, &wrapped->codec, config->block_bytes);
+    /* To free a whole block for each small member would have malloc() shrink the heap each time. */
+    const size_t block_bytes = MIN(record->member.size, config->block_bytes - 1) + 1;
+    *member = mpwc_decode_open(&wrapped->stream, &wrapped->codec, block_bytes);
     return true;
 }
