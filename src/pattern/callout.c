@@ -23,13 +23,19 @@ static int verdict(bool holds)
  * so finds nothing past a pair. */
 static bool has_base(MpwcSearch *search, const MpwcCall *call, size_t at)
 {
-    while (at > 0) {
-        UChar32 c = mpwc_subject_previous(mpwc_buffer_bytes(&search->subject), &at);
+    MpwcMarks *marks = &search->marks;
+    const size_t end = at;
+    while (at < marks->start || at > marks->end) {
+        const size_t start = at;
+        UChar32 c = at > 0 ? mpwc_subject_previous(mpwc_buffer_bytes(&search->subject), &at) : ' ';
         search->steps_left -= STEPS_A_CHARACTER;
-        if (!U_IS_BMP(c) || !uset_contains(call->mark, c))
-            return U_IS_BMP(c) && uset_contains(call->base, c);
+        if (!U_IS_BMP(c) || !uset_contains(call->mark, c)) {
+            *marks = (MpwcMarks){start, end, U_IS_BMP(c) && uset_contains(call->base, c)};
+            break;
+        }
     }
-    return false;
+    marks->end = MAX(marks->end, end);
+    return marks->has_base;
 }
 
 static bool in_word(MpwcSearch *search, const MpwcCall *call, UChar32 c, size_t at)

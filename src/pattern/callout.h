@@ -19,6 +19,12 @@ typedef struct {
     MpwcLength length;
 } MpwcCall;
 
+/* The run of marks that a boundary last looked back over, as far as it is known. */
+typedef struct {
+    size_t start, end;
+    bool has_base;
+} MpwcMarks;
+
 /* The state of the search through one line. */
 typedef struct {
     const MpwcCall *calls;
@@ -28,6 +34,7 @@ typedef struct {
     size_t last_call, last_match; /* where the latest callout was, and the latest match ended */
     size_t target, origin;        /* see emit.h */
     UChar32 halved;               /* the character whose second half a lookbehind starts at */
+    MpwcMarks marks;
 } MpwcSearch;
 
 /* For pcre2_set_callout(), with an MpwcSearch as `data`. */

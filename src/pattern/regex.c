@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "pattern/callout.h"
 #include "pattern/emit.h"
+#include "pattern/local.h"
 #include "pattern/quirks.h"
 #include "pattern/subject.h"
 
@@ -28,6 +29,7 @@ struct MpwcRegex {
     USet *in_words; /* what may be part of a word; NULL if the pattern has no word boundary */
     GArray *calls;  /* of MpwcCall */
     bool can_split, may_start_inside_pair;
+    bool is_local; /* and so needs no limit on its steps */
 };
 
 struct MpwcMatcher {
@@ -97,8 +99,7 @@ static MPWC_CHECKED bool prepare_call(MpwcRegex *regex, MpwcCall *call, GPtrArra
         g_autofree char *name = g_strdup_printf("g%u", node->group->number);
         call->capture = pcre2_substring_number_from_name(regex->forms[0].code, (PCRE2_SPTR)name);
     } else if (node->anchor != MPWC_AT_LAST_MATCH) {
-        const char *word = node->anchor == MPWC_AT_BOUNDARY ? "LD" : "IsWord";
-        call->word = frozen(mpwc_set_of_property(word, false, false));
+        call->word = frozen(mpwc_set_of_words(node->anchor == MPWC_AT_UNICODE_BOUNDARY));
         call->base = frozen(mpwc_set_of_property("LD", false, false));
         call->mark = frozen(mpwc_set_of_property("Mn", false, false));
         if (regex->in_words == NULL)
@@ -141,6 +142,7 @@ MpwcRegex *mpwc_regex_new(const MpwcNode *root, GError **error)
     g_array_set_clear_func(regex->calls, clear_call);
     regex->can_split = mpwc_node_can_split(root);
     regex->may_start_inside_pair = mpwc_may_start_inside_pair(root);
+    regex->is_local = mpwc_pattern_is_local(root);
     g_autoptr(GPtrArray) called = g_ptr_array_new();
     bool ready = add_forms(regex, root, 0, called, error);
     /* The body of a lookbehind may add to `called`. */
@@ -203,10 +205,13 @@ static MpwcLineResult delete_matches(const MpwcRegex *regex, MpwcMatcher *matche
     MpwcSearch *search = &matcher->search;
     MpwcBytes subject = mpwc_buffer_bytes(&search->subject);
     search->calls = (const MpwcCall *)(void *)regex->calls->data;
-    search->steps_left = STEPS_FOR_ANY_LINE + STEPS_FOR_A_BYTE * (int64_t)subject.size;
+    search->steps_left =
+        regex->is_local ? INT64_MAX : STEPS_FOR_ANY_LINE + STEPS_FOR_A_BYTE * (int64_t)subject.size;
     search->last_call = search->last_match = 0;
-    pcre2_set_match_limit(matcher->context,
-                          flags & MPWC_EMIT_METERED ? UINT32_MAX : SHORT_LINE_LIMIT);
+    search->marks = (MpwcMarks){0};
+    pcre2_set_match_limit(matcher->context, regex->is_local || flags & MPWC_EMIT_METERED
+                                                ? UINT32_MAX
+                                                : SHORT_LINE_LIMIT);
     const size_t *match = pcre2_get_ovector_pointer(matcher->match), size_before = to->size;
     int result = PCRE2_ERROR_NOMATCH;
     for (size_t at = 0; at < subject.size;) {
@@ -259,7 +264,7 @@ MpwcLineResult mpwc_regex_delete(const MpwcRegex *regex, MpwcMatcher *matcher, M
     const unsigned flags = regex->in_words != NULL && !has_wide_member(regex->in_words, line)
                                ? MPWC_EMIT_ASCII_WORDS
                                : 0;
-    MpwcLineResult result = line.size <= SHORT_LINE
+    MpwcLineResult result = regex->is_local || line.size <= SHORT_LINE
                                 ? delete_matches(regex, matcher, flags, line, to)
                                 : MPWC_LINE_RUNS_AWAY;
     return result == MPWC_LINE_RUNS_AWAY

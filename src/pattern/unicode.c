@@ -310,6 +310,13 @@ USet *mpwc_set_of_property(const char *name, bool ignore_case, bool unicode)
     return set == NULL && is ? open_script(name) : set;
 }
 
+USet *mpwc_set_of_words(bool unicode)
+{
+    USet *set = mpwc_set_of_property(unicode ? "IsWord" : "LD", false, false);
+    uset_add(set, '_');
+    return set;
+}
+
 bool mpwc_set_has_any(const USet *set, UChar32 low, UChar32 high)
 {
     g_autoptr(USet) range = uset_open(low, high);

@@ -25,5 +25,7 @@ USet *mpwc_set_of_range(UChar32 low, UChar32 high, MpwcCase rule);
 USet *mpwc_set_of_escape(char letter, bool unicode);
 /* For \p{name}. NULL if there is no such property. */
 USet *mpwc_set_of_property(const char *name, bool ignore_case, bool unicode);
+/* What \b takes for part of a word wherever it stands. */
+USet *mpwc_set_of_words(bool unicode);
 
 bool mpwc_set_has_any(const USet *set, UChar32 low, UChar32 high);

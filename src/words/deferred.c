@@ -5,10 +5,21 @@
 /* A pull ends when it has taken this many bytes of tokens, or copied as many of words. */
 #define PULL_BYTES (16 * MPWC_KIB)
 
+/* For --skip. Each line costs a call of the matcher, and one letter past ASCII slows all of it. */
+#define TOKENS_A_LINE 8
+
 struct MpwcDeferred {
     MpwcRefiner *refiner;
     const MpwcStopwords *stopwords;
     bool stored, keeps_ascii;
+
+    MpwcSkip *skip; /* may be NULL */
+    MpwcFolder *folder;
+    const MpwcRecord *unskipped;
+    size_t unskipped_left;
+    MpwcBuffer joined;
+    MpwcRecord skipped[MPWC_RECORD_BATCH];
+
     const MpwcRecord *tokens; /* those not yet begun */
     size_t tokens_left;
 
@@ -33,15 +44,70 @@ MpwcDeferred *mpwc_deferred_new(MpwcRefiner *refiner, const MpwcStopwords *stopw
 
 void mpwc_deferred_free(MpwcDeferred *deferred)
 {
+    mpwc_buffer_clear(&deferred->joined);
     g_free(deferred);
+}
+
+void mpwc_deferred_add_skip(MpwcDeferred *deferred, MpwcSkip *skip, MpwcFolder *folder)
+{
+    deferred->skip = skip;
+    deferred->folder = folder;
 }
 
 void mpwc_deferred_begin(MpwcDeferred *deferred, const MpwcRecord *tokens, size_t n)
 {
-    deferred->tokens = tokens;
-    deferred->tokens_left = n;
+    deferred->tokens = deferred->unskipped = tokens;
+    deferred->tokens_left = deferred->skip == NULL ? n : 0;
+    deferred->unskipped_left = n - deferred->tokens_left;
     deferred->words.n = deferred->next_word = 0;
     deferred->more = false;
+}
+
+MPWC_INLINE MpwcLane find_separators(MpwcLane bytes)
+{
+    return (MpwcLane)((bytes == ' ') | (bytes == '\n'));
+}
+
+/* Takes some of `unskipped`, and makes `tokens` what the patterns leave of them. */
+static MPWC_CHECKED bool skip_some(MpwcDeferred *deferred, GError **error)
+{
+    const MpwcRecord *tokens = deferred->unskipped;
+    MpwcBuffer *joined = &deferred->joined;
+    size_t n = 0;
+    for (joined->size = 0; n < deferred->unskipped_left && joined->size < PULL_BYTES;) {
+        mpwc_buffer_append_padded(joined, tokens[n++].word);
+        mpwc_buffer_append_byte(joined, n % TOKENS_A_LINE == 0 ? '\n' : ' ');
+    }
+    deferred->unskipped += n;
+    deferred->unskipped_left -= n;
+
+    bool is_ascii;
+    MpwcBytes text = mpwc_fold(deferred->folder, mpwc_buffer_bytes(joined), &is_ascii);
+    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    mpwc_skip_apply(deferred->skip, &text, bad_lines);
+    /* Only PCRE2's own limits are left to give a line up. */
+    if (bad_lines->len > 0)
+        mpwc_fail(error, MPWC_ERROR_FAILED, "%s", g_array_index(bad_lines, MpwcBadLine, 0).why);
+    for (guint i = 0; i < bad_lines->len; i++)
+        g_free(g_array_index(bad_lines, MpwcBadLine, i).why);
+    if (bad_lines->len > 0)
+        return false;
+
+    size_t left = 0;
+    for (size_t i = 0; i < n; i++) {
+        const size_t size = mpwc_lane_find(text, find_separators);
+        deferred->skipped[left] = (MpwcRecord){{text.data, size}, tokens[i].count};
+        left += size > 0;
+        text = mpwc_bytes_after(text, size + 1);
+    }
+    deferred->tokens = deferred->skipped;
+    deferred->tokens_left = left;
+    return true;
+}
+
+static bool has_tokens(const MpwcDeferred *deferred)
+{
+    return deferred->next_word < deferred->words.n || deferred->more || deferred->tokens_left > 0;
 }
 
 static bool holds_stopword(const MpwcStopwords *stopwords, MpwcBytes ngram)
@@ -104,6 +170,8 @@ static size_t pass_ascii(MpwcDeferred *deferred, MpwcRecord *to, size_t room, si
 bool mpwc_deferred_next(MpwcDeferred *deferred, MpwcRecord refined[MPWC_RECORD_BATCH], size_t *n,
                         bool *done, GError **error)
 {
+    if (!has_tokens(deferred) && deferred->unskipped_left > 0 && !skip_some(deferred, error))
+        return false;
     size_t found = 0, taken = 0, copied = 0;
     while (found < MPWC_RECORD_BATCH) {
         if (deferred->next_word < deferred->words.n) {
@@ -133,7 +201,6 @@ bool mpwc_deferred_next(MpwcDeferred *deferred, MpwcRecord refined[MPWC_RECORD_B
         }
     }
     *n = found;
-    *done =
-        deferred->next_word == deferred->words.n && !deferred->more && deferred->tokens_left == 0;
+    *done = !has_tokens(deferred) && deferred->unskipped_left == 0;
     return true;
 }

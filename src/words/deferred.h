@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/record.h"
+#include "words/fold.h"
 #include "words/refiner.h"
+#include "words/skip.h"
 #include "words/stopwords.h"
 
 typedef struct MpwcDeferred MpwcDeferred;
@@ -13,7 +15,11 @@ typedef struct MpwcDeferred MpwcDeferred;
 MpwcDeferred *mpwc_deferred_new(MpwcRefiner *refiner, const MpwcStopwords *stopwords, bool stored);
 void mpwc_deferred_free(MpwcDeferred *deferred);
 
-/* Starts on counted tokens, which must last until mpwc_deferred_next() is done with them. */
+/* Has tokens folded and their matches deleted first. Borrows both: see mpwc_skip_should_wait(). */
+void mpwc_deferred_add_skip(MpwcDeferred *deferred, MpwcSkip *skip, MpwcFolder *folder);
+
+/* Starts on up to MPWC_RECORD_BATCH counted tokens, which must last until mpwc_deferred_next() is
+ * done with them. */
 void mpwc_deferred_begin(MpwcDeferred *deferred, const MpwcRecord *tokens, size_t n);
 
 /* Gives the next *n words but stop words, perhaps none. They are to be counted even if *done, are

@@ -1,6 +1,7 @@
 #include "words/skip.h"
 
 #include "pattern/filter.h"
+#include "pattern/local.h"
 #include "pattern/parse.h"
 #include "pattern/regex.h"
 #include "pattern/subject.h"
@@ -25,6 +26,7 @@ struct MpwcSkip {
     GArray *passes;
     MpwcMatcher *matcher;  /* NULL if no pass has a regex */
     bool reads_characters; /* some pass looks past ASCII, and so needs stand-ins */
+    bool is_local;         /* every pattern is */
     MpwcBuffer results[2];
 };
 
@@ -56,6 +58,7 @@ static MPWC_CHECKED bool add_pattern(MpwcSkip *skip, unsigned line, MpwcBytes so
     g_autoptr(MpwcNode) tree = mpwc_pattern_parse(source, error);
     if (tree == NULL)
         return false;
+    skip->is_local &= mpwc_pattern_is_local(tree);
     const USet *set = mpwc_filter_class(tree);
     if (set != NULL) {
         add_class(skip->passes, set);
@@ -98,6 +101,7 @@ MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, const MpwcKernel *
     MpwcSkip *skip = g_new0(MpwcSkip, 1);
     skip->name = name;
     skip->kernel = kernel;
+    skip->is_local = true;
     skip->passes = g_array_new(FALSE, FALSE, sizeof(Pass));
     g_array_set_clear_func(skip->passes, clear_pass);
     MpwcLines lines = {.rest = patterns};
@@ -134,6 +138,19 @@ void mpwc_skip_free(MpwcSkip *skip)
     mpwc_buffer_clear(&skip->results[0]);
     mpwc_buffer_clear(&skip->results[1]);
     g_free(skip);
+}
+
+bool mpwc_skip_should_wait(const MpwcSkip *skip)
+{
+    /* The others are fast in any case, and what they delete then needs no counting. A literal
+     * beside a boundary is most often a common word. */
+    bool is_slow = false;
+    for (guint i = 0; i < skip->passes->len; i++) {
+        const Pass *pass = &g_array_index(skip->passes, Pass, i);
+        is_slow |= pass->regex != NULL &&
+                   (pass->literal.size == 0 || mpwc_node_holds(pass->tree, MPWC_NODE_ANCHOR));
+    }
+    return skip->is_local && is_slow;
 }
 
 static char *explain(const MpwcSkip *skip, const Pass *pass, MpwcLineResult result, MpwcBytes line)

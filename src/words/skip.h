@@ -14,6 +14,10 @@ MPWC_CHECKED MpwcSkip *mpwc_skip_new(const char *name, MpwcBytes patterns, const
                                      GPtrArray *notes, GError **error);
 void mpwc_skip_free(MpwcSkip *skip);
 
+/* Whether it is right, and faster, to apply the patterns once to each distinct white-space token,
+ * rather than to lines. */
+bool mpwc_skip_should_wait(const MpwcSkip *skip);
+
 /* Replaces whole, padded lines with what the patterns, one after another, leave of them. The result
  * is padded and lasts until the next call. A line that is given up is deleted whole, and appended
  * to `bad_lines`, an array of MpwcBadLine that is left in the order of the lines. */

@@ -98,6 +98,16 @@ char *mpwc_words_describe_useless(const MpwcWords *words, const char *name)
                            list->useless, name, list->first_useless, want);
 }
 
+/* Whether tokens are counted as they stand in the text, and get --skip afterwards. */
+static bool defers_skip(const MpwcWords *words, const MpwcWordsConfig *config)
+{
+    const MpwcWordRules *rules = config->rules;
+    const MpwcCharSet white_space = mpwc_char_set(MPWC_WHITESPACE);
+    return words->skip != NULL && mpwc_skip_should_wait(words->skip) && !config->selects &&
+           !mpwc_rules_need_lines(rules) && !mpwc_rules_need_order(rules) &&
+           memcmp(&rules->delimiters, &white_space, sizeof white_space) == 0;
+}
+
 static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config, GError **error)
 {
     const MpwcWordRules *rules = config->rules;
@@ -109,7 +119,8 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
             return false;
     }
     const bool stops = config->stopwords_text.size > 0, selects = config->selects;
-    if ((mpwc_rules_change_words(rules) || stops) &&
+    const bool skips_later = defers_skip(words, config);
+    if ((mpwc_rules_change_words(rules) || stops || skips_later) &&
         (words->refiner = mpwc_refiner_new(rules, error)) == NULL)
         return false;
     if (stops && !load_stopwords(words, config, error))
@@ -123,6 +134,10 @@ static MPWC_CHECKED bool prepare(MpwcWords *words, const MpwcWordsConfig *config
     } else if (words->refiner != NULL) {
         words->deferred =
             mpwc_deferred_new(words->refiner, words->stopwords, config->stored && !rules->lines);
+    }
+    if (skips_later) {
+        mpwc_deferred_add_skip(words->deferred, words->skip, words->line_folder);
+        sequence.skip = NULL;
     }
     words->only = selects ? mpwc_only_new() : NULL;
     words->only_list = (MpwcList){add_only, words->only};

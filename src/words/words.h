@@ -3,7 +3,8 @@
  * Text is folded and has its --skip matches deleted if there are patterns, and is scanned for
  * tokens. If order matters, or --only is to keep words out of the table, the tokens are then
  * refined and the n-grams made. Otherwise they are counted as they are, and refined when the table
- * is drained. What a chunk gives does not depend on those before it, so input may be read again.
+ * is drained; so are they cleared of matches, if those cannot depend on the rest of the line. What
+ * a chunk gives does not depend on those before it, so input may be read again.
  *
  * The caller pulls, and one pull takes about MPWC_SCAN_BYTES of text however long the line is, so
  * the table can be drained between any two. */

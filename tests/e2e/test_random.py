@@ -23,7 +23,7 @@ ATOMS = [
 BAD = [b"\xe9", b"\xe8", b"\x80", b"\xed\xa0\x80", b"\xf0\x90", b"\xc0\x80"]
 GAPS = [b" "] * 8 + [b""] * 4 + [b"\n"] * 3 + [b"\r\n", b"\r", b"\t", b"\f", b"  ", b"\n\n"]
 GAPS += [b"\n \t\n", b"\r\n\r\n", b" ", b" "]
-PATTERNS = [r"\.", ",", "the", r"^a", r"[0-9]+", r"(?<=l)e\b", r"b$", r"x{3}", " b"]
+PATTERNS = [r"\.", ",", "the", r"^a", r"[0-9]+", r"(?<=l)e\b", r"b$", r"x{3}", "[Tt]he|a[-.]b", " b"]
 
 
 def text(rng, atoms):

@@ -4,7 +4,7 @@ import base64
 import random
 
 import pytest
-from harness import counts, fails, messages, run, write
+from harness import TINY, counts, fails, messages, run, write
 
 import model
 
@@ -32,6 +32,36 @@ import model
 def test_skip_follows_java(patterns, text, left):
     write("patterns", patterns.encode())
     assert counts(write("in", model.encode(text)), "-skip", "patterns") == model.count([model.encode(left)])
+
+
+@pytest.mark.parametrize(
+    "options, rules",
+    [
+        ([], {}),
+        (["-i", "--invalid-utf8=replace"], {"lowercase": True, "replace": True}),
+        (["--words=unicode"], {"unicode": True}),
+        (["--delimiters=-"], {"delimiters": "-"}),
+        (["--words=lines"], {"lines": True}),
+        (["--once-per=line"], {"once_per": "line"}),
+        (["--span=sentence"], {"span": "sentence"}),
+    ],
+)
+def test_patterns_that_can_wait_for_distinct_tokens(options, rules):
+    rng = random.Random(1)
+    atoms = [*"the The \xe9 \u03a3 x 1 23 - . , \udce9".split(), *"    \t\n"]
+    data = model.encode("".join(rng.choices(atoms + ["y" * 9000], [99] * len(atoms) + [1], k=20000)))
+    patterns = (r"\bthe\b", ",", r"\b[0-9]+(\.[0-9]+)?\b", "x-+")
+    args = [*options, "--skip", write("patterns", "\n".join(patterns).encode()), write("in", data)]
+    expected = model.count([data], model.Rules(skip=patterns, **rules))
+    assert counts(*args) == counts(*args, "-r1", ranks=2, env={"MPWC_SIZES": TINY}) == expected
+    if not options:
+        assert counts(*args, "--by=file") == {b"in\t" + word: n for word, n in expected.items()}
+
+
+def test_a_long_run_of_marks_is_looked_back_over_once():
+    marks = "\u0301".encode() * 200000
+    write("in", b"a" + marks + b" -" + marks + b"x")
+    assert counts("in", "--skip", write("patterns", rb"\b\S")) == {marks: 1, b"-" + marks: 1}
 
 
 @pytest.mark.parametrize("ranks", [0, 2])

@@ -2,7 +2,8 @@
  * another file of them. */
 #include "unit.h"
 
-#include "pattern/unicode.h"
+#include "pattern/local.h"
+#include "pattern/parse.h"
 #include "words/skip.h"
 
 #include <stdio.h>
@@ -63,6 +64,29 @@ static Outcome compare_lines(MpwcSkip *skip, const char *answer, MpwcBytes texts
     return AS_JAVA;
 }
 
+static bool is_local(const char *pattern)
+{
+    g_autoptr(MpwcNode) tree = mpwc_pattern_parse(bytes_of(pattern), NULL);
+    return mpwc_pattern_is_local(tree);
+}
+
+/* Shows the pattern one token at a time. */
+static bool tokens_have_hash(MpwcSkip *skip, MpwcBytes texts, const char *hash)
+{
+    const MpwcCharSet white_space = mpwc_char_set(MPWC_WHITESPACE);
+    g_auto(MpwcBuffer) left = {0};
+    for (size_t start = 0, end = 0; end < texts.size; end++) {
+        if (!white_space.has[texts.data[end]])
+            continue;
+        MpwcBytes token = {texts.data + start, end - start};
+        g_array_unref(apply(skip, &token));
+        mpwc_buffer_append(&left, token.data, token.size);
+        mpwc_buffer_append_byte(&left, texts.data[end]);
+        start = end + 1;
+    }
+    return has_hash(mpwc_buffer_bytes(&left), hash);
+}
+
 static Outcome compare(const char *answer, const char *pattern, MpwcBytes texts)
 {
     g_autoptr(MpwcSkip) skip = skip_of(bytes_of(pattern));
@@ -70,6 +94,9 @@ static Outcome compare(const char *answer, const char *pattern, MpwcBytes texts)
         return skip == NULL ? AS_JAVA : WRONG;
     if (skip == NULL)
         return DECLINED;
+    if (answer[0] != '*' && is_local(pattern) &&
+        (answer[0] == '~' || !tokens_have_hash(skip, texts, answer + 1)))
+        return WRONG;
     if (answer[0] == '~')
         return compare_lines(skip, answer + 1, texts);
     g_autoptr(GArray) bad_lines = apply(skip, &texts);
@@ -116,6 +143,22 @@ static void patterns_do_as_in_java_or_are_declined(void)
     CU_ASSERT_EQUAL(outcomes[WRONG], 0);
     /* The generator seeks out the corners that are declined. */
     CU_ASSERT(outcomes[AS_JAVA] > 5 * outcomes[DECLINED]);
+}
+
+static void common_patterns_are_local_unless_they_see_past_tokens_or_can_run_away(void)
+{
+    g_auto(GStrv) local =
+        g_strsplit("\\bthe\\b (?i)\\b(a|an|the)\\b \\b\\w{1,2}\\b \\b(\\p{L}+)ing\\b "
+                   "\\b\\d+(\\.\\d+)?\\b @\\w+\\b https?://\\S+ \\p{Punct}",
+                   " ", 0);
+    g_auto(GStrv) others =
+        g_strsplit("^a a$ \\Ga a.b a\\W (?<=a)b (a)\\1 \\d+x a\\w+x \\B\\w+x \\b\\S+x "
+                   "\\b\\w+\\d+x (a+)+ (a|aa){50}b (a+|b)c \\b\\d* \\B[\\udc00-\\udfff]",
+                   " ", 0);
+    for (char **pattern = local; *pattern != NULL; pattern++)
+        CU_ASSERT(is_local(*pattern));
+    for (char **pattern = others; *pattern != NULL; pattern++)
+        CU_ASSERT(!is_local(*pattern));
 }
 
 static void lines_given_up_keep_their_numbers(void)
@@ -168,6 +211,7 @@ static void bad_bytes_that_are_left_are_kept(void)
 
 CU_TestInfo pattern_tests[] = {
     TEST(patterns_do_as_in_java_or_are_declined),
+    TEST(common_patterns_are_local_unless_they_see_past_tokens_or_can_run_away),
     TEST(lines_given_up_keep_their_numbers),
     TEST(bad_bytes_match_as_the_replacement_character),
     TEST(bad_bytes_that_are_left_are_kept),
