@@ -115,7 +115,7 @@ MPWC_INLINE void add_by_8(const MpwcFlat table, const MpwcBatch *words, size_t n
             /* The text of the next scan. */
             const uint8_t *coming = words->text + words->extents[i].start + MPWC_SCAN_BYTES;
             __builtin_prefetch(coming, 0, 2);
-            __builtin_prefetch(coming + 64, 0, 2); // TP
+            __builtin_prefetch(coming + 64, 0, 2);
         }
         if (!cached && G_LIKELY(i - prefetch_lag < n)) {
             for (size_t j = 0; j < 8; j++)
