@@ -120,12 +120,21 @@ static MPWC_CHECKED bool choose_splitters(void *self, GError **error)
     return sampled;
 }
 
+/* Whether a team's ranges should wait for the totals. Groups often come one after another, and
+ * earlier results are in word order. So the first full table is no fair sample, and could leave one
+ * rank all of its team's work. For a team of two, that costs no more than the second shuffle. */
+static bool ranges_need_totals(const MpwcContext *context)
+{
+    return (context->keys->grouped || context->options->selection.merging) &&
+           context->ranks > 2 * context->parts;
+}
+
 static MpwcReduced *new_reduced(const MpwcContext *context, size_t budget)
 {
     const MpwcOptions *options = context->options;
     MpwcSorterConfig sorter = {.order.kind = MPWC_BY_WORD, .budget = budget};
     /* One part in word order is also Hadoop's one part. Any other order needs the totals first. */
-    if (options->sort == MPWC_SORT_COUNT || mpwc_groups_need_totals(context) ||
+    if (options->sort == MPWC_SORT_COUNT || ranges_need_totals(context) ||
         (options->sort == MPWC_SORT_WORD && context->parts > 1)) {
         sorter.order.kind = mpwc_sums_in_word_order(context) ? MPWC_BY_WORD : MPWC_BY_HASH;
         return mpwc_reduced_new(context, sorter, NULL);

@@ -124,6 +124,19 @@ def test_every_rank_reduces_however_few_parts_there_are(reducers, args):
     assert all(rank["spilled_bytes"] > 0 for rank in stats()["ranks"])
 
 
+@pytest.mark.parametrize("reducers, args", [(1, []), (2, []), (1, ["--sort=word"])])
+def test_a_merge_into_few_parts_is_sorted_by_all_ranks_alike(reducers, args):
+    words = {b"%x" % (i * 7919): i for i in range(1, 200_000)}
+    for i, part in enumerate(model.hadoop_parts(words, 6)):
+        write(f"in/part-r-{i:05}", part)
+    write("in/_SUCCESS", b"")
+    sizes = {"MPWC_SIZES": "table=1,sorter=100000"}
+    run("--merge", "-r", reducers, *args, "in", "out", "--stats=stats", ranks=6, env=sizes)
+    assert parts() == model.hadoop_parts(words, reducers)
+    spilled = [rank["spilled_bytes"] for rank in stats()["ranks"]]
+    assert max(spilled) < 3 * min(spilled)
+
+
 def test_every_rank_reduces_long_words():
     words = {b"%x" % (i * 7919) * 100: 1 for i in range(1, 2000)}
     write("in", b" ".join(words))
