@@ -181,7 +181,7 @@ def write_text(path: Path, lines: Iterator[str], size: int, encoding: str = "utf
 
 
 def make(kind: str, size: str, path: Path) -> None:
-    """KIND is a text, then perhaps `.jsonl`, `.parquet`, `.counts`, `.utf16` or one of HOLDERS, then a compression suffix."""
+    """KIND is a text, then perhaps `.jsonl`, `.parquet`, `.counts`, `.utf16`, `.7z` or one of HOLDERS, then a compression suffix."""
     text, *forms = kind.split(".")
     if forms[-1:] and forms[-1] in PACKERS:
         plain = get(".".join([text, *forms[:-1]]) + "@" + size)
@@ -203,6 +203,8 @@ def make(kind: str, size: str, path: Path) -> None:
     elif forms and forms[0] in HOLDERS:
         with open(get(f"{text}@{size}"), encoding="utf-8", newline="\n") as file:
             HOLDERS[forms[0]](path, passages(file, 200))
+    elif forms == ["7z"]:
+        subprocess.run(["7z", "a", "-mx1", "-bso0", path, get(f"{text}@{size}")], check=True)
     elif forms == ["counts"]:
         counted = (f"{word}\t{len(line)}\n" for line in lines_of(text) for word in line.split())
         write_text(path, counted, SIZES[size])

@@ -8,12 +8,12 @@ import inputs
 import timing
 from runner import Command, Runner, mpwc, ratio, row, table
 
-TEXT = "gcc"
+TEXT = "manuals"
 RECORDS = "--json-field text"
 WORDS = "-i --words unicode"
 CASES = [
-    *((kind, "") for kind in [TEXT, "manuals", *inputs.GENERATORS]),
-    *((f"{TEXT}.{form}", "") for form in ["gz", "zst", "bz2", "xz", "utf16", "tar", "tar.zst", "zip", "wet"]),
+    *((kind, "") for kind in [TEXT, "gcc", *inputs.GENERATORS]),
+    *((f"{TEXT}.{form}", "") for form in ["gz", "zst", "bz2", "xz", "utf16", "tar", "tar.zst", "zip", "7z", "wet"]),
     (f"{TEXT}.jsonl", RECORDS),
     (f"{TEXT}.jsonl.gz", RECORDS),
     (f"{TEXT}.jsonl", f"{RECORDS} --by meta.year"),
@@ -23,12 +23,11 @@ CASES = [
     (f"{TEXT}.counts", "--merge"),
     *((TEXT, options) for options in [
         "-i", WORDS, f"{WORDS} --locale tr", "--words lines", "--delimiters ,.", "--stopwords stop", "--skip tutorial",
-        "--invalid-utf8 replace", "--once-per line", "--once-per file", "-n 3", "-n 1-3 --markers",
-        "-n 3 --span paragraph", "-n 3 --span sentence", "-n 3 -k 100", "-n 3 --only stop", "-k 100", "--min-count 30",
-        "--sort word", "--sort count", "-r 1", "-r 64", "--single-file", "--format jsonl", "--format csv",
-        "--compress zstd", "--report report.html", "--io read", "-S 32M",
+        "--skip boundaries", "--invalid-utf8 replace", "--once-per line", "--once-per file", "-n 3",
+        "-n 1-3 --markers", "-n 3 --span paragraph", "-n 3 --span sentence", "-n 3 -k 100", "-n 3 --only stop", "-k 100",
+        "--min-count 30", "--sort word", "--sort count", "-r 1", "-r 64", "--single-file", "--format jsonl",
+        "--format csv", "--compress zstd", "--report report.html", "--io read", "-S 32M",
     ]),
-    ("manuals", WORDS),
     ("cyrillic", f"{WORDS} -n 2"),
 ]  # fmt: skip
 
@@ -56,6 +55,7 @@ def takes(command: Command) -> bool:
 def matrix(runner: Runner) -> None:
     Path("stop").write_text("the of and a to in is or as by\n")
     Path("tutorial").write_text("\\.\n\\,\n\\!\nto\n")
+    Path("boundaries").write_text("\\bthe\\b\n\\b\\d+\\b\n")
     sizes, baseline = runner.arguments.sizes, runner.arguments.baseline
     heads = [*ways([]), *["Bare, speed over baseline", "2 ranks"] * bool(baseline)]
     table("Input", "Options", *(f"{size}B, ms: {head}" if head == heads[0] else head for size in sizes for head in heads))
