@@ -10,6 +10,7 @@
 #include "plan/results.h"
 #include "summary/report.h"
 #include "summary/stats.h"
+#include "summary/voice.h"
 
 #include <unistd.h>
 
@@ -73,8 +74,8 @@ static MPWC_CHECKED bool check(MpwcDestination *destination, GError **error)
     const MpwcOptions *options = destination->context->options;
     if (!(options->output != NULL ? check_target : check_stdout)(destination, error))
         return false;
-    const MpwcLaunch *launch = mpwc_comm_launch(destination->context->comm);
-    MpwcSideContext around = {options->output, launch->launched, launch->mixes_streams};
+    MpwcSideContext around = {options->output, mpwc_comm_is_launched(destination->context->comm),
+                              mpwc_voice_may_mix(destination->context)};
     const MpwcSideKind *const kinds[SIDES] = {
         [STATS] = &mpwc_stats_kind, [REPORT] = &mpwc_report_kind};
     const char *const names[SIDES] = {[STATS] = options->stats, [REPORT] = options->report};
@@ -259,9 +260,12 @@ bool mpwc_destination_commit(MpwcDestination *destination, const MpwcOutcome *ou
 bool mpwc_destination_check_sides(const MpwcDestination *destination, GError **error)
 {
     const char *output = destination->context->options->output;
+    const bool may_spoil = output == NULL && mpwc_voice_may_mix(destination->context);
     const bool written =
         destination->side_failure == NULL ||
-        mpwc_fail(error, MPWC_ERROR_FAILED, "%s; the counts are complete, in %s",
-                  destination->side_failure->message, output != NULL ? output : "standard output");
+        mpwc_fail(error, MPWC_ERROR_FAILED, "%s; %s %s", destination->side_failure->message,
+                  may_spoil ? "the launcher may let this message damage the counts in"
+                            : "the counts are complete, in",
+                  output != NULL ? output : "standard output");
     return mpwc_comm_agree(destination->context->comm, written, error);
 }

@@ -50,6 +50,11 @@ static int named_descriptor(const char *name)
                : -1;
 }
 
+bool mpwc_side_name_is_stdout(const char *name)
+{
+    return name != NULL && named_descriptor(name) == STDOUT_FILENO;
+}
+
 static bool is_open_as(const MpwcSideFile *side, int fd)
 {
     struct stat status;
@@ -127,8 +132,8 @@ static MPWC_CHECKED bool check(MpwcSideFile *side, MpwcSideContext context, GErr
     if (context.output == NULL &&
         (side->descriptor == STDOUT_FILENO || (is_open_as(side, STDOUT_FILENO) && !S_ISCHR(mode))))
         return refuse(side, "the counts go there", error);
-    if (context.output == NULL && context.mixes_streams && side->descriptor == STDERR_FILENO)
-        return refuse(side, "this launcher would mix it into the counts", error);
+    if (context.may_mix && side->descriptor == STDERR_FILENO)
+        return refuse(side, "this launcher would mix it into standard output", error);
     if (side->descriptor >= 0)
         return check_descriptor(side, context.launched, error);
     if (S_ISDIR(mode) || g_str_has_suffix(side->name, "/")) {

@@ -18,10 +18,13 @@ typedef struct {
 typedef struct {
     const char *output; /* NULL if the counts go to standard output */
     bool launched;
-    bool mixes_streams; /* as the launcher does */
+    bool may_mix; /* standard output is in use, and the launcher mixes standard error into it */
 } MpwcSideContext;
 
 typedef struct MpwcSideFile MpwcSideFile;
+
+/* By the name alone, which may be NULL, so that every rank finds the same. */
+bool mpwc_side_name_is_stdout(const char *name);
 
 /* Fails now if it must not, or could not, be written later. Changes nothing. Borrows the kind and
  * the name. */

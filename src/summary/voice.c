@@ -1,6 +1,7 @@
 #include "summary/voice.h"
 
 #include "base/message.h"
+#include "output/side_file.h"
 
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -9,9 +10,12 @@
 /* Only a script that has put a pipe of its own between could take longer. */
 #define LONGEST_WAIT_US (10 * G_USEC_PER_SEC)
 
-static bool may_mix(const MpwcContext *context)
+bool mpwc_voice_may_mix(const MpwcContext *context)
 {
-    return context->options->output == NULL && mpwc_comm_launch(context->comm)->mixes_streams;
+    const MpwcOptions *options = context->options;
+    return mpwc_comm_launch(context->comm)->mixes_streams &&
+           (options->output == NULL || mpwc_side_name_is_stdout(options->stats) ||
+            mpwc_side_name_is_stdout(options->report));
 }
 
 static bool stderr_is_unread(void)
@@ -27,12 +31,12 @@ void mpwc_voice_yield(const MpwcContext *context)
     /* Lines that go to a terminal would run into a bar. */
     if (context->options->output == NULL)
         mpwc_progress_end_bar(context->progress);
-    if (context->rank != 0 || !may_mix(context))
+    if (context->rank != 0 || !mpwc_voice_may_mix(context))
         return;
     context->progress->style = MPWC_PROGRESS_NONE;
     if (context->ranks == 1 && !context->options->quiet && !context->options->list)
-        mpwc_say("note: the launcher passes OUTPUT - on, and would mix a summary into it; to get "
-                 "one, run a single rank without the launcher");
+        mpwc_say("note: the launcher passes standard output on, and would mix a summary into it; "
+                 "to get one, run a single rank without the launcher");
     const int64_t since = g_get_monotonic_time();
     while (stderr_is_unread() && g_get_monotonic_time() - since < LONGEST_WAIT_US)
         mpwc_comm_pause(since);
@@ -40,7 +44,7 @@ void mpwc_voice_yield(const MpwcContext *context)
 
 void mpwc_voice_conclude(const MpwcContext *context, MpwcBuffer *messages)
 {
-    if (may_mix(context)) {
+    if (mpwc_voice_may_mix(context)) {
         mpwc_comm_broadcast(context->comm, messages);
         if (context->rank != 1)
             return;

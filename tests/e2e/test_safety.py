@@ -342,17 +342,33 @@ def test_a_terminal_gets_nothing_compressed(ranks):
     assert shown == b"" and "not written to a terminal" in messages(said)[0]
 
 
-@open_mpi
-@pytest.mark.parametrize("ranks", [1, 3])
-def test_rank_0_says_nothing_after_its_first_line_where_the_launcher_mixes_streams(ranks):
-    args = "--keep-going", write("in", b"a b a"), write("bad.gz", b"x"), "-"
+def said_where_the_launcher_mixes_streams(*args, ranks):
+    """Each rank's two streams, in the order in which it wrote them."""
     script = 'PRTE_LAUNCHED=1 "$@" >said$OMPI_COMM_WORLD_RANK 2>&1'
     subprocess.run([*MPIRUN, "-np", str(ranks), "sh", "-c", script, "sh", *command(*args)], stdin=subprocess.DEVNULL, check=True)
-    said = [path.read_bytes() for path in sorted(Path().glob("said*"))]
-    assert b"bad.gz" in said[0] and said[0].endswith(b"\na\t2\nb\t1\n")
+    return [path.read_bytes() for path in sorted(Path().glob("said*"))]
+
+
+@open_mpi
+@pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.parametrize("output, end", [(["-"], b"\na\t2\nb\t1\n"), (["--stats=-", "out"], b"\n}\n"), (["--report=/dev/stdout", "out"], b"-->\n")])
+def test_rank_0_says_nothing_after_its_first_line_where_the_launcher_mixes_streams(output, end, ranks):
+    said = said_where_the_launcher_mixes_streams("--keep-going", write("in", b"a b a"), write("bad.gz", b"x"), *output, ranks=ranks)
+    assert said[0].endswith(end) and b"bad.gz" in (said[0] if output == ["-"] else Path("out/_SKIPPED").read_bytes())
     assert b"would mix a summary" in said[0] if ranks == 1 else b"3 words" in said[1] and said[2] == b""
-    refused = run("--stats=/dev/stderr", *args, env={"PRTE_LAUNCHED": 1}, ranks=ranks, status=1)
-    assert b"would mix it into the counts" in refused.stderr and refused.stdout == b""
+
+
+@open_mpi
+@pytest.mark.parametrize("output", [["-"], ["--report=-", "out"]])
+def test_only_one_stream_takes_a_result_where_the_launcher_mixes_them(output):
+    refused = run("--stats=/dev/stderr", write("in", b"a"), *output, env={"PRTE_LAUNCHED": 1}, ranks=1, status=1)
+    assert b"would mix it into standard output" in refused.stderr and refused.stdout == b""
+
+
+@open_mpi
+def test_an_error_that_the_launcher_may_mix_into_the_counts_does_not_call_them_complete():
+    failed = run("--stats=/dev/full", write("in", b"a"), "-", env={"PRTE_LAUNCHED": 1}, ranks=1, status=1)
+    assert b"damage the counts" in failed.stderr and b"complete" not in failed.stderr
 
 
 def test_a_pipe_behind_the_launcher_gets_every_byte_and_a_note():
