@@ -30,8 +30,9 @@ struct Node {
 struct MpwcJsonQuery {
     Node root;
     GPtrArray *nodes;
-    uint64_t objects; /* that have been read, to tell them apart */
-    bool surveys;     /* it takes nothing, but gains a node for each path that it meets */
+    uint64_t objects;      /* that have been read, to tell them apart */
+    bool surveys;          /* it takes nothing, but gains a node for each path that it meets */
+    MpwcJsonQuery *within; /* the same paths, from each element of an array; may be NULL */
 };
 
 static Node *find_key(const Node *parent, MpwcBytes key)
@@ -88,19 +89,31 @@ bool mpwc_json_check_group(const MpwcFields *fields, GError **error)
     return path != NULL;
 }
 
+static void add_field(MpwcJsonQuery *query, const char *text, MpwcFieldSet field, bool of_elements)
+{
+    add_path(query, text, field, of_elements);
+    if (of_elements || g_str_has_prefix(text, "[]"))
+        return;
+    if (query->within == NULL)
+        query->within = mpwc_json_query_new(NULL, false);
+    g_autofree char *path = g_strconcat("[].", text, NULL);
+    add_path(query->within, path, field, false);
+}
+
 MpwcJsonQuery *mpwc_json_query_new(const MpwcFields *fields, bool of_elements)
 {
     MpwcJsonQuery *query = g_new0(MpwcJsonQuery, 1);
     query->nodes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; fields != NULL && i < fields->json_paths->len; i++)
-        add_path(query, fields->json_paths->pdata[i], mpwc_text_field(i), of_elements);
+        add_field(query, fields->json_paths->pdata[i], mpwc_text_field(i), of_elements);
     if (fields != NULL && fields->group != NULL)
-        add_path(query, fields->group, MPWC_GROUP_FIELD, false);
+        add_field(query, fields->group, MPWC_GROUP_FIELD, of_elements);
     return query;
 }
 
 void mpwc_json_query_free(MpwcJsonQuery *query)
 {
+    g_clear_pointer(&query->within, mpwc_json_query_free);
     g_ptr_array_unref(query->nodes);
     g_free(query);
 }
@@ -274,6 +287,15 @@ MpwcJsonResult mpwc_json_read(MpwcJsonQuery *query, MpwcBytes text, bool one_lin
                                  : "the field is not a string";
     return (MpwcJsonResult){reader.cursor.why, type_error, (size_t)(reader.cursor.at - text.data),
                             reader.found};
+}
+
+bool mpwc_json_holds_records(MpwcJsonQuery *query, MpwcBytes array)
+{
+    if (query->within == NULL)
+        return false;
+    g_auto(MpwcStrings) strings = {0};
+    const MpwcJsonResult result = mpwc_json_read(query->within, array, false, &strings);
+    return result.found != 0 || result.type_error != NULL;
 }
 
 MpwcJsonResult mpwc_json_check(MpwcBytes text, bool one_line)

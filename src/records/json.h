@@ -38,6 +38,10 @@ MpwcJsonResult mpwc_json_read(MpwcJsonQuery *query, MpwcBytes text, bool one_lin
 /* The same, for the syntax alone. */
 MpwcJsonResult mpwc_json_check(MpwcBytes text, bool one_line);
 
+/* Whether the elements of a sound array have a field that the query would miss if the array were
+ * one record. The query is not `of_elements`. */
+bool mpwc_json_holds_records(MpwcJsonQuery *query, MpwcBytes array);
+
 /* The string, or the number or boolean as written, at a path. Empty if there is none, or if the
  * text is not one value. */
 char *mpwc_json_scalar(MpwcBytes text, const char *path);

@@ -138,6 +138,28 @@ static const char *accept_value(MpwcParser *parser, const MpwcJsonResult *result
     return NULL;
 }
 
+/* Takes a sound top-level value. Where files were joined, it may be an array of records. */
+static const char *accept_outer_value(MpwcParser *parser, const MpwcJsonResult *result)
+{
+    if (parser->record[0] != '[' ||
+        !mpwc_json_holds_records(parser->json, (MpwcBytes){parser->record, result->size}))
+        return accept_value(parser, result);
+    parser->in_stray_array = true;
+    advance(parser, 1);
+    return NULL;
+}
+
+/* The array is sound, and all in this block. */
+static const char *take_stray_element(MpwcParser *parser)
+{
+    const MpwcJsonResult result = read_value(parser, MPWC_JSON_ARRAY);
+    const char *why = accept_value(parser, &result);
+    parser->rest = skip_gap(parser->rest, false);
+    parser->in_stray_array = parser->rest.data[0] == ',';
+    advance(parser, 1);
+    return why;
+}
+
 static const char *take_line(MpwcParser *parser)
 {
     const MpwcJsonResult result = read_value(parser, MPWC_JSON_LINES);
@@ -150,7 +172,7 @@ static const char *take_line(MpwcParser *parser)
         while (mpwc_drop_prefix(&after, " ") || mpwc_drop_prefix(&after, "\t"))
             continue;
         if (after.size == 0 || skip_gap(after, false).size < after.size)
-            return accept_value(parser, &result);
+            return accept_outer_value(parser, &result);
         why = "more follows the JSON value";
     }
     advance(parser, mpwc_line_size(parser->rest));
@@ -167,7 +189,7 @@ static const char *take_indented(MpwcParser *parser)
 {
     const MpwcJsonResult result = read_value(parser, MPWC_JSON_INDENTED);
     if (result.syntax_error == NULL)
-        return accept_value(parser, &result);
+        return accept_outer_value(parser, &result);
     pass_record(parser, MPWC_JSON_INDENTED, false);
     /* Without the next record, which may or may not be in this block. */
     const MpwcBytes record = {parser->record, (size_t)(parser->rest.data - parser->record)};
@@ -240,6 +262,8 @@ static const char *take_record(MpwcParser *parser)
     parser->rest = skip_gap(parser->rest, false);
     if (parser->rest.size == 0)
         return NULL;
+    if (parser->in_stray_array)
+        return take_stray_element(parser);
     return layout == MPWC_JSON_LINES ? take_line(parser) : take_indented(parser);
 }
 

@@ -19,6 +19,7 @@ void mpwc_parser_start(MpwcParser *parser, const MpwcBlock *block)
     parser->format = mpwc_record_format_at(block->format);
     parser->rest = block->text;
     parser->feed = NULL;
+    parser->in_stray_array = false;
     parser->numbered = block->text.data;
     parser->lines = 0;
     parser->wants_hint = mpwc_coverage_wants_hint(&parser->coverage, &block->start);

@@ -72,6 +72,7 @@ struct MpwcParser {
     char *complaint;      /* the last message that was made for one */
 
     MpwcJsonQuery *json, *json_elements; /* made when the first JSON record is met */
+    bool in_stray_array;                 /* an array of JSON records, among others */
 
     const uint8_t *numbered; /* lines have been counted up to here */
     uint64_t lines;

@@ -35,6 +35,11 @@ def chat(rng):
     return dict(rng.sample(sorted(record.items()), rng.randint(1, 4)))
 
 
+def among(records, indent):
+    values = (value for i in range(0, len(records), 5) for value in (records[i : i + 4], records[i + 4]))
+    return "{}\n" + "".join(json.dumps(value, indent=indent) + "\n" for value in values)
+
+
 LAYOUTS = {
     "lines": lambda records: "".join(json.dumps(record) + "\n" for record in records),
     "joined": lambda records: "".join(f"\ufeff{json.dumps(record)}\r\n\0\0" for record in records),
@@ -44,6 +49,8 @@ LAYOUTS = {
     "indented array": lambda records: "\ufeff" + json.dumps(records, indent="\t").replace("\n", "\r\n"),
     "arrays on a line each": lambda records: "".join(json.dumps(records[i : i + 3]) + "\n" for i in range(0, len(records), 3)),
     "arrays": lambda records: json.dumps(records[:9], indent=1) + "[]\n" + json.dumps(records[9:]),
+    "arrays among lines": lambda records: among(records, None),
+    "arrays among indented records": lambda records: among(records, 1),
 }
 PATHS = {"messages[].content": ["messages", None, "content"], r"a\.b": ["a.b"], "a.tags": ["a", "tags"]}
 
@@ -65,6 +72,8 @@ def test_json_agrees_with_python(seed, layout):
         ('["a b", null, "c"]', ["[]"], "a b c"),
         ('[{"t": "a"}]\n[{"t": "b"}, {"t": "c"}]\n', ["[].t"], "a b c"),
         ('[1]\n{"t": "a"}\n', ["t"], "a"),
+        ('[{"t": "a"} , null, {"t": "b"} ]\n{"t": "c"}\n[]\n[{"t": "d"}]', ["t"], "a b c d"),
+        ('[{"t": "a", "u": "b"}]\n[{"u": "c"}]\n', ["t", "[].u"], "a b c"),
         ('{"t": "a"}\0{"t": "b"}\ufeff{"t": "c"}', ["t"], "a b c"),
         ('{"t": ["a", 1], "u": "b", "t": "c"}', ["t", "u"], "b c"),
         ('{"t": ["a"]}', ["t", "t[]", "t"], "a"),
@@ -92,6 +101,7 @@ def test_a_missing_path_is_answered_with_those_of_the_first_record(ranks):
     [
         ('{"t": "b",\n{"t": "a"}\n{"t": "z"}\n', 1),
         ('{"t": [\n{"t": "a"}\n{"t": "z"}\n', 1),
+        ('{}\n[{"t": "a"}, {"t": 1}, {"t": "z"}]\n', 2),
         ('[INFO] started\n{"t": "a"}\n{"t": "z"}\n', 1),
         ('{\n "t": "a"\n}\n{\n "t": "b\n{\n "t": "z"\n}\n', 4),
         ('{\n "t": oops\n}\n{\n "t": "a"\n}\n{\n "t": "z"\n}\n', 1),
@@ -118,6 +128,13 @@ def test_shards_of_arrays_count_whatever_their_length(path):
     write("in/one", line)
     write("in/two", line * 2)
     assert counts("--json-field", path, "in") == words("a b " * 3)
+
+
+@pytest.mark.parametrize("path", ["t", "[].t"])
+def test_the_elements_of_joined_arrays_keep_their_groups(path):
+    line = b'[{"t": "a", "g": 1}, {"t": "b", "g": 2}]\n'
+    done = run("--json-field", path, "--by=g", write("one", line), write("two", line * 2), "-")
+    assert done.stdout == b"1\ta\t3\n2\tb\t3\n"
 
 
 @pytest.mark.parametrize(
