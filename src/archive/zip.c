@@ -18,7 +18,6 @@ typedef struct {
     /* One of these, once the member is read. */
     MpwcUnpacker *unpacker;
     MpwcStream *inflated;
-    uint64_t unread; /* of `inflated`, by the member's stated size */
 } Zip;
 
 static bool is_zip(MpwcBytes head)
@@ -131,7 +130,9 @@ static int prepare(const MpwcLibarchive *library, struct archive *archive)
 static MPWC_CHECKED bool open_member(Zip *zip, GError **error)
 {
     const MpwcZipDirectory *directory = &zip->directory;
-    zip->unread = zip->record.member.size;
+    /* Sizes that were turned to zeros would pass for an empty member, which nothing checks. */
+    if (zip->record.member.size == 0 && zip->record.crc != 0)
+        return mpwc_fail_damaged(mpwc_zip.name, "an empty member has a checksum", error);
     if (!mpwc_zip_inflate(directory, &zip->record, &zip->config, &zip->inflated, error))
         return false;
     if (zip->inflated != NULL)
@@ -154,26 +155,13 @@ static MPWC_CHECKED bool open_member(Zip *zip, GError **error)
            mpwc_fail_damaged(mpwc_zip.name, "a header contradicts the central directory", error);
 }
 
-/* The decoder checks the size only at the end, and only its low 32 bits. */
-static MPWC_CHECKED bool read_inflated(Zip *zip, MpwcBytes *block, GError **error)
-{
-    MpwcBytes next;
-    if (!mpwc_stream_next(zip->inflated, &next, error))
-        return false;
-    if (next.size > zip->unread || (next.size == 0 && zip->unread > 0))
-        return mpwc_fail_damaged(mpwc_zip.name, "a member is not of its stated size", error);
-    zip->unread -= next.size;
-    *block = next;
-    return mpwc_stream_is_sound(zip->inflated, error);
-}
-
 static MPWC_CHECKED bool read_member(void *walk, MpwcBytes *block, GError **error)
 {
     Zip *zip = walk;
     if (zip->unpacker == NULL && zip->inflated == NULL && !open_member(zip, error))
         return false;
     if (zip->inflated != NULL)
-        return read_inflated(zip, block, error);
+        return mpwc_stream_next(zip->inflated, block, error);
     const uint64_t before = mpwc_unpacker_position(zip->unpacker);
     const bool read = mpwc_unpacker_read(zip->unpacker, block, error);
     const MpwcFileProgress progress = mpwc_file_progress(zip->config.stored);

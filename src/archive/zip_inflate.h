@@ -1,5 +1,4 @@
-/* A zip's deflated members, through the decoder of gzip. That takes a fraction of libarchive's
- * time, as it has ISA-L for zlib. */
+/* A zip's deflated members, through ISA-L, which takes a fraction of libarchive's time. */
 #pragma once
 
 #include "archive/zip_directory.h"

@@ -25,6 +25,8 @@ typedef struct {
     MpwcStep (*step)(void *state, MpwcFlow *flow, const char **why);
     void (*close)(void *state);
     void (*restart)(void *state); /* forgets the stream; only where input is decoded in blocks */
+    /* Only where the checksum is stored apart from the data. It starts from 0. */
+    uint32_t (*checksum)(uint32_t so_far, MpwcBytes more);
 } MpwcCoder;
 
 typedef struct {
@@ -41,6 +43,9 @@ typedef struct {
 } MpwcCodec;
 
 extern const MpwcCodec mpwc_gzip, mpwc_deflate, mpwc_zstd, mpwc_bzip2, mpwc_xz;
+
+/* What a zip's deflated member holds. It is no format of files, and so is not in the list. */
+extern const MpwcCodec mpwc_zip_deflate;
 
 /* All of them, then NULL. */
 extern const MpwcCodec *const mpwc_codecs[];

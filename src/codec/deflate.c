@@ -1,7 +1,8 @@
-/* gzip, and the zlib format of Hadoop's .deflate, through ISA-L. */
+/* gzip, the zlib format of Hadoop's .deflate, and a zip's bare deflate data, through ISA-L. */
 #include "codec/codec.h"
 
 #ifdef HAVE_ISAL
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 /* What a gzip file has shown last. */
@@ -54,6 +55,14 @@ static void *open_gzip_decoder(void)
 static void *open_zlib_decoder(void)
 {
     return open_decoder(false);
+}
+
+static void *open_bare_decoder(void)
+{
+    Decoder *decoder = open_decoder(false);
+    decoder->inflate.crc_flag = ISAL_DEFLATE;
+    decoder->in_header = false;
+    return decoder;
 }
 
 /* isal_inflate() would read the header too, but forgets it when it spans two calls. */
@@ -153,6 +162,23 @@ static MpwcStep decode_zlib(void *state, MpwcFlow *flow, const char **why)
     return decoder->owed.size > 0 ? MPWC_STEP_MORE : MPWC_STEP_END;
 }
 
+/* What follows the last block is padding, as it is to unzip. */
+static MpwcStep decode_bare(void *state, MpwcFlow *flow, const char **why)
+{
+    Decoder *decoder = state;
+    const MpwcStep step = decoder->inflate.block_state == ISAL_BLOCK_FINISH
+                              ? MPWC_STEP_END
+                              : decode_flow(decoder, flow, why);
+    if (step == MPWC_STEP_END)
+        mpwc_flow_advance(flow, 0, flow->room);
+    return step;
+}
+
+static uint32_t add_to_crc(uint32_t so_far, MpwcBytes more)
+{
+    return crc32_gzip_refl(so_far, more.data, more.size);
+}
+
 typedef struct {
     struct isal_zstream stream;
     uint8_t level_buffer[ISAL_DEF_LVL2_DEFAULT];
@@ -219,5 +245,12 @@ const MpwcCodec mpwc_deflate = {
 #ifdef HAVE_ISAL
     .decoder = {open_zlib_decoder, decode_zlib, g_free},
     .encoder = {open_zlib_encoder, encode, g_free},
+#endif
+};
+
+const MpwcCodec mpwc_zip_deflate = {
+    .name = "zip",
+#ifdef HAVE_ISAL
+    .decoder = {open_bare_decoder, decode_bare, g_free, .checksum = add_to_crc},
 #endif
 };

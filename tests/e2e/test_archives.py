@@ -370,6 +370,40 @@ def test_a_member_must_have_its_stated_size(size):
     fails("c.zip", saying="c.zip/a: the zip data is damaged")
 
 
+def deflated(data, text, size=None):
+    """A zip of one member, whose data is as given, and which claims to hold the text."""
+    archive = bytearray(zip_({"a": data}, zipfile.ZIP_STORED))
+    for method_at in 8, archive.rindex(b"PK\1\2") + 10:
+        archive[method_at] = zipfile.ZIP_DEFLATED
+        struct.pack_into("<III", archive, method_at + 6, zlib.crc32(text), len(data), size or len(text))
+    return write("c.zip", archive)
+
+
+@pytest.mark.parametrize("padding", [b"\0", b"junk", b"x" * 600000], ids=len)
+def test_padding_after_deflate_data(padding):
+    path = deflated(zlib.compress(b"one two")[2:-4] + padding, b"one two")
+    assert zipfile.ZipFile(path).read("a") == b"one two"
+    assert counts(path) == {b"one": 1, b"two": 1}
+
+
+def test_text_before_the_damage_in_a_member_stays_counted():
+    text = b"one two three four"
+    data = zlib.compress(text, 0)[2:-4]
+    fails(deflated(data[:-7], text), saying="c.zip/a: the zip data is truncated")
+    assert counts("c.zip", "--keep-going") == {b"one": 1, b"two": 1}
+    assert counts(deflated(data, text, size=10), "--keep-going") == {b"one": 1, b"two": 1}
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_sizes_that_were_turned_to_zeros(method):
+    """A streamed member's header has no sizes to contradict them."""
+    data = bytearray(zip_({"a": b"lost"}, method))
+    record = data.index(b"PK\1\2")
+    data[6] = data[record + 8] = 8
+    data[14:26], data[record + 20 : record + 28] = bytes(12), bytes(8)
+    fails(write("c.zip", data), saying="c.zip/a: the zip data is damaged")
+
+
 def test_deflated_members_of_many_blocks_and_wide_offsets(monkeypatch):
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)
     files = {"a": b"", "b": random.Random(1).randbytes(600000).hex(" ", 2).encode(), "c": b"last"}
