@@ -149,11 +149,13 @@ static void common_patterns_are_local_unless_they_see_past_tokens_or_can_run_awa
 {
     g_auto(GStrv) local =
         g_strsplit("\\bthe\\b (?i)\\b(a|an|the)\\b \\b\\w{1,2}\\b \\b(\\p{L}+)ing\\b "
-                   "\\b\\d+(\\.\\d+)?\\b @\\w+\\b https?://\\S+ \\p{Punct}",
+                   "\\b\\d+(\\.\\d+)?\\b @\\w+\\b https?://\\S+ \\p{Punct} \\b\\w{20,}\\b "
+                   "\\b\\d+(st|nd|rd|th)?\\b",
                    " ", 0);
     g_auto(GStrv) others =
         g_strsplit("^a a$ \\Ga a.b a\\W (?<=a)b (a)\\1 \\d+x a\\w+x \\B\\w+x \\b\\S+x "
-                   "\\b\\w+\\d+x (a+)+ (a|aa){50}b (a+|b)c \\b\\d* \\B[\\udc00-\\udfff]",
+                   "\\b\\w+\\d+x (a+)+ (a|aa){50}b (a+|b)c \\b\\d* \\B[\\udc00-\\udfff] "
+                   "\\b\\w+\\w{0,500}\\d \\b\\w*\\w?\\w?\\w?\\w?\\d",
                    " ", 0);
     for (char **pattern = local; *pattern != NULL; pattern++)
         CU_ASSERT(is_local(*pattern));
