@@ -37,6 +37,9 @@ MpwcContext *mpwc_context_new(const MpwcOptions *options, MpwcComm *comm, int64_
     *context->keys = (MpwcKeyShape){options->by != MPWC_GROUP_BY_NOTHING, options->rules.lines};
     *context->figures = (MpwcFigures){.budget_bytes = memory, .started = started};
     *context->progress = (MpwcProgress){options->progress, started};
+    /* That launcher holds back a line until it ends, and could then put it in standard output. */
+    if (options->progress == MPWC_PROGRESS_BAR && mpwc_comm_launch(comm)->mixes_streams)
+        context->progress->style = MPWC_PROGRESS_LINES;
     bool chosen = choose_resources(context, mpwc_comm_min(comm, memory), error);
     return mpwc_comm_agree(comm, chosen, error) ? g_steal_pointer(&context) : NULL;
 }

@@ -45,7 +45,7 @@ static MPWC_CHECKED bool write_block(MpwcOutFile *file, MpwcBuffer *lines, GErro
 static MPWC_CHECKED bool write_list(MpwcReduced *entries, MpwcPlace place, GError **error)
 {
     g_autoptr(MpwcOutFile) file = NULL;
-    if (place.staging != NULL &&
+    if (place.staging != NULL && !place.single_file &&
         (file = mpwc_out_file_open(&place, MPWC_SKIPPED_NAME, NULL, error)) == NULL)
         return false;
     mpwc_progress_clear(entries->context->progress);

@@ -5,5 +5,5 @@
 #include "output/file.h"
 
 /* Collective; succeeds on all ranks or on none. Writes _SKIPPED, if there is anything to list; or,
- * where nothing is staged, to standard error. */
+ * where OUTPUT is no directory, to standard error. */
 MPWC_CHECKED bool mpwc_write_skipped(const MpwcContext *context, MpwcPlace place, GError **error);

@@ -174,32 +174,11 @@ static bool make_directory(const char *path)
            mpwc_sync_directory(parent);
 }
 
-/* A single file has no place for the list of --keep-going, which goes where that of OUTPUT - does.
- */
-static MPWC_CHECKED bool show_skipped(const char *staging, GError **error)
-{
-    g_autofree char *path = g_build_filename(staging, MPWC_SKIPPED_NAME, NULL);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool shown = fd < 0 && errno == ENOENT;
-    uint8_t block[BUFSIZ];
-    for (ssize_t got;
-         fd >= 0 && !shown && (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) >= 0;) {
-        if (!mpwc_write_all(STDERR_FILENO, (MpwcBytes){block, (size_t)got}))
-            break;
-        shown = got == 0;
-    }
-    if (!shown)
-        mpwc_fail_errno(error, MPWC_ERROR_FAILED, "cannot list what --keep-going passed over");
-    if (fd >= 0)
-        close(fd);
-    return shown;
-}
-
 static MPWC_CHECKED bool complete(const MpwcTarget *target, const char *staging,
                                   const MpwcManifest *manifest, GError **error)
 {
     if (target->single_file)
-        return show_skipped(staging, error);
+        return true;
     g_autofree char *text = mpwc_manifest_format(manifest);
     return put_file(target, staging, MPWC_MANIFEST_NAME, text, error) &&
            put_file(target, staging, MPWC_SUCCESS_NAME, "", error);

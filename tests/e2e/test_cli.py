@@ -147,11 +147,17 @@ def test_summary_quiet_and_engine_properties():
 
 
 @pytest.mark.parametrize(
-    "option, pattern",
-    [("--progress=lines", rb"^mpwc: counting: .*/s\n"), ("--progress=bar", rb"^\rcounting: .*\r\x1b\[Kmpwc: "), ("-q", rb"\A\Z")],
+    "option, env, pattern",
+    [
+        ("--progress=lines", {}, rb"^mpwc: counting: .*/s\n"),
+        ("--progress=bar", {}, rb"^\rcounting: .*\r\x1b\[Kmpwc: "),
+        ("-q", {}, rb"\A\Z"),
+        # Open MPI 5's launcher would hold a bar back, and put it among the counts.
+        ("--progress=bar", {"OMPI_COMM_WORLD_SIZE": 1, "PRTE_LAUNCHED": 1, "OMPI_VERSION": "5.0.9", "PMIX_SERVER_URI4": "a.0;b"}, rb"\Ampwc: counting: [^\r]*\Z"),
+    ],
 )
-def test_progress_of_a_slow_job(option, pattern):
-    job = subprocess.Popen(command(option, "-", "out"), stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+def test_progress_of_a_slow_job(option, env, pattern):
+    job = subprocess.Popen(command(option, "-", "out", env=env), stdin=subprocess.PIPE, stderr=subprocess.PIPE)
     job.stdin.write(b"x " * 1000000)  # more than the pipe holds, so the job has started
     time.sleep(1.3)
     assert re.search(pattern, job.communicate(b"a")[1])

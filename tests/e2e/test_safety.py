@@ -351,10 +351,10 @@ def said_where_the_launcher_mixes_streams(*args, ranks):
 
 @open_mpi
 @pytest.mark.parametrize("ranks", [1, 3])
-@pytest.mark.parametrize("output, end", [(["-"], b"\na\t2\nb\t1\n"), (["--stats=-", "out"], b"\n}\n"), (["--report=/dev/stdout", "out"], b"-->\n")])
+@pytest.mark.parametrize("output, end", [(["-"], b"\na\t2\nb\t1\n"), (["--stats=-", "--single-file", "out"], b"\n}\n"), (["--report=/dev/stdout", "--single-file", "out"], b"-->\n")])
 def test_rank_0_says_nothing_after_its_first_line_where_the_launcher_mixes_streams(output, end, ranks):
     said = said_where_the_launcher_mixes_streams("--keep-going", write("in", b"a b a"), write("bad.gz", b"x"), *output, ranks=ranks)
-    assert said[0].endswith(end) and b"bad.gz" in (said[0] if output == ["-"] else Path("out/_SKIPPED").read_bytes())
+    assert b"bad.gz: " in said[0] and said[0].endswith(end)
     assert b"would mix a summary" in said[0] if ranks == 1 else b"3 words" in said[1] and said[2] == b""
 
 
