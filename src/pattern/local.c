@@ -10,7 +10,7 @@
 
 /* PCRE2 gives up after 2^32 steps from one start, and what follows a run is tried all along it, for
  * up to MPWC_UNIT_LIMIT characters. */
-#define WAYS_LIMIT_WITH_RUN (((uint64_t)1 << 32) / MPWC_UNIT_LIMIT)
+#define WAYS_LIMIT_WITH_RUN (0x1p32 / (double)MPWC_UNIT_LIMIT)
 
 static bool has_white_space(const USet *set)
 {
