@@ -28,7 +28,8 @@ static void start(MpwcInspector *inspector, const MpwcContext *context)
         .context = context,
         .seeks_json = mpwc_options_want_notes(options) &&
                       !mpwc_fields_are_named(&options->fields) && !options->selection.merging,
-        .seeks_invalid = mpwc_options_want_notes(options) && !options->rules.repair,
+        .seeks_invalid =
+            mpwc_options_want_notes(options) && (!options->rules.repair || options->implies_repair),
         .seeks_wrapped = mpwc_options_want_notes(options) &&
                          mpwc_rules_join_words(&options->rules) &&
                          options->rules.span == MPWC_SPAN_DEFAULT,
@@ -163,6 +164,17 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
                   example);
 }
 
+/* U+FFFD ends a word under --words unicode, so the result need not show that there was any. */
+static void note_replaced(MpwcInspector *inspector)
+{
+    const MpwcContext *context = inspector->context;
+    g_autofree char *remark =
+        g_strdup_printf("has bytes that are not UTF-8, which --format %s takes for U+FFFD and not "
+                        "for letters; see --encoding",
+                        context->options->format->name);
+    note_finding(context, &inspector->invalid, remark);
+}
+
 void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally)
 {
     const MpwcContext *context = inspector->context;
@@ -174,7 +186,9 @@ void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally
         note_finding(context, &inspector->wrapped,
                      "looks wrapped, and n-grams stopped at each line's end; --span paragraph or "
                      "--span sentence lets them go on");
-    if (!inspector->seeks_invalid)
+    if (inspector->seeks_invalid && context->options->implies_repair && tally->replacements == 0)
+        note_replaced(inspector);
+    if (!inspector->seeks_invalid || context->options->implies_repair)
         return;
     /* --skip may leave no word to show that such bytes were there. */
     if (tally->traits[MPWC_TRAIT_INVALID] > 0)

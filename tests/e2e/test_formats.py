@@ -197,3 +197,12 @@ def test_overwrite_keeps_a_table_of_the_users(data):
     for path, output in (write("one", data), ["--single-file", "one"]), (write("d/part-r-00000.csv", data), ["d"]):
         assert b"not from a word count" in run("-f", "--format", "csv", "in", *output, status=1).stderr
         assert path.read_bytes() == data
+
+
+@pytest.mark.parametrize("ranks", [0, 2])
+@pytest.mark.parametrize("option", ["--words=unicode", "--top=1"])
+def test_bytes_that_a_format_replaced_get_a_note_though_no_word_shows_them(option, ranks):
+    args = "--format=jsonl", option, write("good", b"a a"), write("latin", b"na\xefve"), "-"
+    done = run(*args, ranks=ranks)
+    assert "\ufffd" not in done.stdout.decode() and done.stderr.count(b"latin has bytes that are not UTF-8") == 1
+    assert b"UTF-8" not in run("--invalid-utf8=replace", *args, ranks=ranks).stderr
