@@ -59,16 +59,19 @@ def memory(runner: Runner) -> None:
         row(*pair[1], second, ratio(second, first), peak(2, *args[1]))
 
 
+def total(job: dict, figure: str) -> float:
+    return sum(rank[figure] for rank in job["ranks"])
+
+
 def scaling(runner: Runner) -> None:
-    table("Input", "Ranks", "Busiest rank, CPU s", "Of that, counting", "Over the mean", "Rank 0, CPU s", "Shuffled MB", "Peak MiB a rank")
+    """Ranks that share a core claim unequal shares of the text, so only sums say anything."""
+    table("Input", "Ranks", "CPU s, all ranks", "Of that, counting", "Shuffled MB", "Peak MiB a rank")
     for name, copies in [("gcide.txt", 4), ("linux.txt", 1)]:
         timing.cache(inputs.get(name))
-        for ranks in [1, 2, 4, 8, 16, 32, 64]:
-            jobs = [stats(ranks, *[inputs.get(name)] * copies) for _ in range(runner.arguments.runs)]
-            job = sorted(jobs, key=lambda job: job["seconds"])[len(jobs) // 2]
-            counting = [rank["count_cpu_seconds"] for rank in job["ranks"]]
+        for ranks in [1, 4, 16, 64]:
+            jobs = [stats(ranks, *[inputs.get(name)] * copies) for _ in range(1 + runner.arguments.runs)][1:]
+            job = sorted(jobs, key=lambda job: total(job, "cpu_seconds"))[len(jobs) // 2]
             row(
-                name + f" x{copies}" * (copies > 1), ranks, max(rank["cpu_seconds"] for rank in job["ranks"]),
-                max(counting), f"{max(counting) * ranks / sum(counting) - 1:.0%}", job["ranks"][0]["cpu_seconds"],
+                name + f" x{copies}" * (copies > 1), ranks, total(job, "cpu_seconds"), total(job, "count_cpu_seconds"),
                 f"{job['shuffled_bytes'] / 1e6:.0f}", f"{max(rank['peak_memory_bytes'] for rank in job['ranks']) / 2**20:.0f}",
             )  # fmt: skip
