@@ -21,6 +21,31 @@ typedef struct {
     const char *why; /* it is malformed, or NULL */
 } MpwcCsvCell;
 
+MPWC_INLINE MpwcLane mpwc_csv_mark_quotes(const uint8_t *at)
+{
+    return (MpwcLane)(mpwc_lane_load(at) == '"');
+}
+
+/* The next quote, or `end`, passing over runs of just two that lie between other bytes. Inside a
+ * quoted cell those change nothing, and a cell of HTML or JSON has many. */
+MPWC_INLINE const uint8_t *mpwc_csv_pass_pairs(const uint8_t *at, const uint8_t *end)
+{
+    if (at == end || *at == '"')
+        return at;
+    for (; at < end; at += sizeof(MpwcLane)) {
+        const MpwcLane runs = ~mpwc_csv_mark_quotes(at) & mpwc_csv_mark_quotes(at + 1);
+        const MpwcLane pairs = mpwc_csv_mark_quotes(at + 2) & ~mpwc_csv_mark_quotes(at + 3);
+        if (G_UNLIKELY(mpwc_lane_any(runs & ~pairs))) {
+            at += 1 + mpwc_lane_first(runs & ~pairs);
+            break;
+        }
+    }
+    /* The padding may have made a pair of the last quotes. */
+    for (at = MIN(at, end); at[-1] == '"';)
+        at--;
+    return at;
+}
+
 /* Takes the cell that the text starts with, and the separator or line end after it. */
 MPWC_INLINE MpwcCsvCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
 {
@@ -28,7 +53,8 @@ MPWC_INLINE MpwcCsvCell mpwc_csv_take_cell(MpwcBytes *text, uint8_t separator)
     MpwcCsvCell cell = {0};
     bool quoted = at < end && *at == '"';
     if (quoted) {
-        for (at++; (at = mpwc_find_byte(at, end, '"', '"', '"')) + 1 < end && at[1] == '"'; at += 2)
+        at = mpwc_find_byte(at + 1, end, '"', '"', '"');
+        for (; at + 1 < end && at[1] == '"'; at = mpwc_csv_pass_pairs(at + 2, end))
             cell.doubles = true;
         cell.text = (MpwcBytes){start + 1, (size_t)(at - start - 1)};
         if (at == end)

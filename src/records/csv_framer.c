@@ -66,7 +66,9 @@ static void scan(MpwcFramer *base, MpwcBytes text, size_t *first, size_t *last)
         ends.first = ends.last = passed;
     for (const uint8_t *at = start; at < end;) {
         if (framer.quotes == 0) {
-            const uint8_t *quote = framer.bare ? end : mpwc_find_byte(at, end, '"', '"', '"');
+            const uint8_t *quote = framer.bare     ? end
+                                   : framer.quoted ? mpwc_csv_pass_pairs(at, end)
+                                                   : mpwc_find_byte(at, end, '"', '"', '"');
             if (!framer.quoted) {
                 mark_rows(&ends, at, quote);
                 opened = quote;

@@ -196,6 +196,16 @@ def test_csv_agrees_with_python(seed, separator):
         assert counts("--column=text", "--column=title", *options, "in", ranks=3 * (i == seed), env=SHARED) == count(records, **rules)
 
 
+@pytest.mark.parametrize("block", [61, 64, 4099])
+def test_csv_cells_that_are_full_of_quotes(block):
+    rng = random.Random(block)
+    cells = ["".join(rng.choices(['"', '"', ",", "\n", "a", "b" * 13], k=rng.randrange(30))) for _ in range(8000)]
+    table = io.StringIO()
+    csv.writer(table).writerows([["text", "x"], *zip(cells[::2], cells[1::2])])
+    write("in", table.getvalue().encode())
+    assert counts("--column=text", "in", env={"MPWC_SIZES": f"block={block}"}) == words(" ".join(cells[::2]))
+
+
 @pytest.mark.parametrize(
     "text, expected",
     [
