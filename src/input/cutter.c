@@ -112,7 +112,8 @@ static MPWC_CHECKED bool read_block(MpwcCutter *cutter, GError **error)
         return false;
     const char *unclosed = cutter->framing->unclosed;
     return unclosed == NULL || cutter->rest.size > 0 || cutter->carry.size > 0 ||
-           cutter->dropping || mpwc_fail(error, MPWC_ERROR_INPUT, "%s", unclosed);
+           cutter->dropping || cutter->last != ',' ||
+           mpwc_fail(error, MPWC_ERROR_INPUT, "%s", unclosed);
 }
 
 MpwcCut mpwc_cutter_next(MpwcCutter *cutter, MpwcBytes *text, GError **error)

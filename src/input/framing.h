@@ -37,7 +37,7 @@ typedef struct {
     MpwcFramer *framer;            /* owned */
     const char *unit;              /* "word", "line" or the like, for messages */
     bool numbers_lines;            /* messages give lines, where the file is not divided */
-    const char *unclosed; /* if not NULL, what is wrong with a file that ends where a unit does */
+    const char *unclosed; /* if not NULL, what is wrong if a file's last unit ends with a comma */
 } MpwcFraming;
 
 static inline void mpwc_framing_clear(MpwcFraming *framing)

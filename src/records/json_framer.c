@@ -6,6 +6,7 @@ typedef struct {
     MpwcFramer base;
     MpwcJsonLayout layout;
     uint64_t depth;
+    bool in_array; /* the outermost bracket is that of an array whose elements are records */
     bool in_string, escaped;
     bool line_start;  /* nothing has come since a line end */
     bool wants_value; /* the last token was one that a value may follow */
@@ -37,23 +38,24 @@ MPWC_INLINE const uint8_t *pass_string(Framer *framer, const uint8_t *at, const 
 /* Takes a byte outside strings, and says whether a record ends with it. */
 MPWC_INLINE bool take_byte(Framer *framer, uint8_t c)
 {
-    const bool indented = framer->layout == MPWC_JSON_INDENTED;
     framer->line_start = c == '\n';
     if (c <= ' ')
-        return c == '\n' && indented && framer->depth == 0;
+        return c == '\n' && framer->depth == 0;
     framer->wants_value = c == '[' || c == ',' || c == ':';
     framer->in_string = c == '"';
+    if (framer->depth == 0)
+        framer->in_array = c == '[' && framer->layout == MPWC_JSON_ARRAY;
     framer->depth += c == '{' || c == '[';
     if ((c == '}' || c == ']') && framer->depth > 0)
-        return --framer->depth == 0 && indented;
-    return c == ',' && framer->depth == 1 && !indented;
+        return --framer->depth == 0;
+    return c == ',' && framer->depth == 1 && framer->in_array;
 }
 
 /* A brace that starts a line where no value may stand starts a record: the last was left open. */
 MPWC_INLINE bool is_fresh_start(const Framer *framer, uint8_t c)
 {
     return c == '{' && framer->line_start && !framer->wants_value && framer->depth > 0 &&
-           framer->layout == MPWC_JSON_INDENTED;
+           !framer->in_array;
 }
 
 MPWC_INLINE void frame(Framer *state, MpwcBytes text, bool all, size_t *first, size_t *last)
@@ -90,7 +92,7 @@ MpwcFramer *mpwc_json_framer_new(MpwcJsonLayout layout)
 
 size_t mpwc_json_frame_one(MpwcJsonLayout layout, bool in_array, MpwcBytes text)
 {
-    Framer framer = {.layout = layout, .depth = in_array};
+    Framer framer = {.layout = layout, .depth = in_array, .in_array = in_array};
     size_t first, last;
     frame(&framer, text, false, &first, &last);
     return first;

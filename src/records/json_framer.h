@@ -6,7 +6,7 @@
 typedef enum {
     MPWC_JSON_LINES,
     MPWC_JSON_INDENTED, /* records end with their last bracket, or else with their line */
-    MPWC_JSON_ARRAY,    /* records end with the comma that follows them */
+    MPWC_JSON_ARRAY,    /* the same, but an element ends with the comma that follows it */
 } MpwcJsonLayout;
 
 /* For a whole file, which is not in lines. */

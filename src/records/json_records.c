@@ -185,36 +185,17 @@ static void pass_record(MpwcParser *parser, MpwcJsonLayout layout, bool in_array
     advance(parser, size > 0 ? size : parser->rest.size);
 }
 
-static const char *take_indented(MpwcParser *parser)
+static const char *take_indented(MpwcParser *parser, MpwcJsonLayout layout)
 {
     const MpwcJsonResult result = read_value(parser, MPWC_JSON_INDENTED);
     if (result.syntax_error == NULL)
         return accept_outer_value(parser, &result);
-    pass_record(parser, MPWC_JSON_INDENTED, false);
+    pass_record(parser, layout, false);
     /* Without the next record, which may or may not be in this block. */
     const MpwcBytes record = {parser->record, (size_t)(parser->rest.data - parser->record)};
     const MpwcJsonResult alone = mpwc_json_check(record, false);
     parser->fault = record.data + alone.size;
     return alone.syntax_error;
-}
-
-/* From the start of the file, or from after an array, up to the next element. Files that were
- * joined have several arrays. */
-static const char *enter_array(MpwcParser *parser)
-{
-    MpwcBytes *rest = &parser->rest;
-    do {
-        *rest = skip_gap(*rest, false);
-        if (rest->size == 0)
-            return NULL;
-        if (!mpwc_drop_prefix(rest, "[")) {
-            parser->record = rest->data;
-            pass_record(parser, MPWC_JSON_ARRAY, false);
-            return "more follows the JSON array";
-        }
-        *rest = skip_gap(*rest, false);
-    } while (mpwc_drop_prefix(rest, "]"));
-    return rest->size == 0 ? unclosed : NULL;
 }
 
 static const char *leave_element(MpwcParser *parser)
@@ -224,7 +205,7 @@ static const char *leave_element(MpwcParser *parser)
     if (mpwc_drop_prefix(rest, ","))
         return NULL;
     if (mpwc_drop_prefix(rest, "]"))
-        return enter_array(parser);
+        return NULL;
     if (rest->size == 0)
         return unclosed;
     parser->record = rest->data;
@@ -234,23 +215,33 @@ static const char *leave_element(MpwcParser *parser)
 
 static const char *take_element(MpwcParser *parser)
 {
-    MpwcBytes *rest = &parser->rest;
-    const char *why = NULL;
-    parser->record = rest->data;
-    if (parser->block.at_start && rest->data == parser->block.text.data) {
-        if ((why = enter_array(parser)) != NULL || rest->size == 0)
-            return why;
-    } else if ((*rest = skip_gap(*rest, false)).size == 0) {
+    parser->record = parser->rest.data;
+    if ((parser->rest = skip_gap(parser->rest, false)).size == 0)
         return unclosed;
-    }
     const MpwcJsonResult result = read_value(parser, MPWC_JSON_ARRAY);
     if (result.syntax_error != NULL) {
         pass_record(parser, MPWC_JSON_ARRAY, true);
         return result.syntax_error;
     }
-    why = accept_value(parser, &result);
+    const char *why = accept_value(parser, &result);
     const char *after = leave_element(parser);
     return after != NULL ? after : why;
+}
+
+/* Files that were joined have more after the first array: arrays, or records of other kinds. */
+static const char *take_from_arrays(MpwcParser *parser)
+{
+    MpwcBytes *rest = &parser->rest;
+    if ((rest->data == parser->block.text.data ? parser->block.before : rest->data[-1]) == ',')
+        return take_element(parser);
+    if ((*rest = skip_gap(*rest, false)).size == 0)
+        return NULL;
+    parser->record = rest->data;
+    if (!mpwc_drop_prefix(rest, "["))
+        return take_indented(parser, MPWC_JSON_ARRAY);
+    if ((*rest = skip_gap(*rest, false)).size == 0)
+        return unclosed;
+    return mpwc_drop_prefix(rest, "]") ? NULL : take_element(parser);
 }
 
 static const char *take_record(MpwcParser *parser)
@@ -258,13 +249,13 @@ static const char *take_record(MpwcParser *parser)
     const MpwcBytes context = parser->block.context;
     const MpwcJsonLayout layout = context.size > 0 ? context.data[0] : MPWC_JSON_LINES;
     if (layout == MPWC_JSON_ARRAY)
-        return take_element(parser);
+        return take_from_arrays(parser);
     parser->rest = skip_gap(parser->rest, false);
     if (parser->rest.size == 0)
         return NULL;
     if (parser->in_stray_array)
         return take_stray_element(parser);
-    return layout == MPWC_JSON_LINES ? take_line(parser) : take_indented(parser);
+    return layout == MPWC_JSON_LINES ? take_line(parser) : take_indented(parser, layout);
 }
 
 static const char *parse(MpwcParser *parser, MpwcParsed *parsed)

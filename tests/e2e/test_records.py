@@ -49,6 +49,8 @@ LAYOUTS = {
     "indented array": lambda records: "\ufeff" + json.dumps(records, indent="\t").replace("\n", "\r\n"),
     "arrays on a line each": lambda records: "".join(json.dumps(records[i : i + 3]) + "\n" for i in range(0, len(records), 3)),
     "arrays": lambda records: json.dumps(records[:9], indent=1) + "[]\n" + json.dumps(records[9:]),
+    "arrays, then lines": lambda records: "".join(json.dumps(value) + "\n" for value in [records[:3], records[3:9], *records[9:]]),
+    "an indented array, then all kinds": lambda records: json.dumps(records[:10], indent=1) + among(records[10:], 1),
     "arrays among lines": lambda records: among(records, None),
     "arrays among indented records": lambda records: among(records, 1),
 }
@@ -72,6 +74,7 @@ def test_json_agrees_with_python(seed, layout):
         ('["a b", null, "c"]', ["[]"], "a b c"),
         ('[{"t": "a"}]\n[{"t": "b"}, {"t": "c"}]\n', ["[].t"], "a b c"),
         ('[1]\n{"t": "a"}\n', ["t"], "a"),
+        ('[1]\n[2]\nnull\n{"t": "a"}\n', ["t"], "a"),
         ('[{"t": "a"} , null, {"t": "b"} ]\n{"t": "c"}\n[]\n[{"t": "d"}]', ["t"], "a b c d"),
         ('[{"t": "a", "u": "b"}]\n[{"u": "c"}]\n', ["t", "[].u"], "a b c"),
         ('{"t": "a"}\0{"t": "b"}\ufeff{"t": "c"}', ["t"], "a b c"),
@@ -107,6 +110,9 @@ def test_a_missing_path_is_answered_with_those_of_the_first_record(ranks):
         ('{\n "t": oops\n}\n{\n "t": "a"\n}\n{\n "t": "z"\n}\n', 1),
         ('[\n{"t": "a"},\n{"t": b, "u": [1, 2]},\n{"t": "z"}]', 3),
         ('[\n{"t": "a"},\n{"t": "z"}\n', 3),
+        ('[\n{"t": "a"},\n{"t": b}]\n[{"t": "z"}]', 3),
+        ('[\n{"t": "a"}]\n{"t": b, "u": 1}\n{"t": "z"}\n', 3),
+        ('[\n{"t": "a"}]\n{"t": "z"}\n{"t": "b",', 4),
     ],
 )
 def test_one_bad_json_record_costs_no_other(text, line):

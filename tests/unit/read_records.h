@@ -69,6 +69,7 @@ static inline void log_records(RecordKind kind, MpwcBytes text, size_t step, GSt
                            .context = mpwc_buffer_bytes(&framing.context)};
         cut = mpwc_cutter_next(&cutter, &block.text, NULL);
         block.start = (MpwcPosition){.offset = cutter.offset, .line = MPWC_NO_LINE};
+        block.before = cutter.last;
         block.at_start = cutter.offset == 0;
         if (cut == MPWC_CUT_TEXT)
             log_block(&parser, &block, log);
