@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -138,7 +139,8 @@ def test_long_standard_input_is_counted_or_refused(ranks):
     if result.returncode == 0:
         assert parts() == model.hadoop_parts(model.count([text]), ranks)
     else:  # Hydra may die before mpwc can speak
-        assert b"named pipe" in result.stderr or b"reading stdin too slowly" in result.stderr
+        died = b"reading stdin too slowly" in result.stderr or result.returncode == -signal.SIGPIPE
+        assert b"named pipe" in result.stderr or (died and not OPEN_MPI), (result.returncode, result.stderr)
         assert not Path("out").exists()
 
 
