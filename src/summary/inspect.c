@@ -164,15 +164,28 @@ static void note_invalid(MpwcInspector *inspector, uint64_t words)
                   example);
 }
 
-/* U+FFFD ends a word under --words unicode, so the result need not show that there was any. */
-static void note_replaced(MpwcInspector *inspector)
+/* For an option after which no word need show that there were such bytes: --skip may delete them,
+ * and U+FFFD ends a word under --words unicode. */
+static void note_replaced(MpwcInspector *inspector, const char *option)
 {
-    const MpwcContext *context = inspector->context;
-    g_autofree char *remark =
-        g_strdup_printf("has bytes that are not UTF-8, which --format %s takes for U+FFFD and not "
-                        "for letters; see --encoding",
-                        context->options->format->name);
-    note_finding(context, &inspector->invalid, remark);
+    g_autofree char *remark = g_strdup_printf("has bytes that are not UTF-8, which %s takes for "
+                                              "U+FFFD and not for letters; see --encoding",
+                                              option);
+    note_finding(inspector->context, &inspector->invalid, remark);
+}
+
+static void note_bad_bytes(MpwcInspector *inspector, const MpwcJobTally *tally)
+{
+    const MpwcOptions *options = inspector->context->options;
+    if (options->implies_repair) {
+        g_autofree char *option = g_strconcat("--format ", options->format->name, NULL);
+        if (tally->replacements == 0)
+            note_replaced(inspector, option);
+    } else if (tally->traits[MPWC_TRAIT_INVALID] > 0) {
+        note_invalid(inspector, tally->traits[MPWC_TRAIT_INVALID]);
+    } else if (options->skip != NULL) {
+        note_replaced(inspector, "--skip");
+    }
 }
 
 void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally)
@@ -186,15 +199,6 @@ void mpwc_inspector_conclude(MpwcInspector *inspector, const MpwcJobTally *tally
         note_finding(context, &inspector->wrapped,
                      "looks wrapped, and n-grams stopped at each line's end; --span paragraph or "
                      "--span sentence lets them go on");
-    if (inspector->seeks_invalid && context->options->implies_repair && tally->replacements == 0)
-        note_replaced(inspector);
-    if (!inspector->seeks_invalid || context->options->implies_repair)
-        return;
-    /* --skip may leave no word to show that such bytes were there. */
-    if (tally->traits[MPWC_TRAIT_INVALID] > 0)
-        note_invalid(inspector, tally->traits[MPWC_TRAIT_INVALID]);
-    else if (context->options->skip != NULL)
-        note_finding(context, &inspector->invalid,
-                     "has bytes that are not UTF-8, which --skip takes for U+FFFD and not for "
-                     "letters; see --encoding");
+    if (inspector->seeks_invalid)
+        note_bad_bytes(inspector, tally);
 }
