@@ -138,7 +138,7 @@ MpwcLaunch mpwc_launch_detect(void)
         .closes_descriptors = launcher->closes_descriptors,
         .feeds_one_rank = launcher->feeds_one_rank,
         /* Under Open MPI 5, PMIx holds back the unfinished line of each read, and puts it before
-         * the next output of that rank on either stream (openpmix issue 3858). */
+         * the next output of that rank on either stream (openpmix/openpmix#3858). */
         .mixes_streams = is_set("PRTE_LAUNCHED"),
         .forwarding = judge_forwarding(),
     };

@@ -2,7 +2,7 @@
  * NARROW_BY_8, and these two for eight words at once in a table of one-lane keys:
  *
  *   locate_8(table, text, extents, keys, homes)   does what locate() does, but for the prefetch
- *   match_8(slots, keys)                        a bit for each slot that holds its key
+ *   match_8(slots, keys)                          a bit for each slot that holds its key
  *
  * A batch goes through loops that have no branch to mispredict: make the keys and prefetch their
  * home slots; count the words that are at home; search on for the rest, all abreast.
