@@ -37,3 +37,15 @@ bool mpwc_lines_next(MpwcLines *lines, MpwcBytes *line)
     lines->rest = mpwc_bytes_after(lines->rest, MIN(line->size + ending, lines->rest.size));
     return true;
 }
+
+static void clear_bad_line(gpointer bad)
+{
+    g_free(((MpwcBadLine *)bad)->why);
+}
+
+GArray *mpwc_bad_lines_new(void)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    g_array_set_clear_func(lines, clear_bad_line);
+    return lines;
+}

@@ -18,8 +18,11 @@ typedef struct {
 /* A line that could not be counted. */
 typedef struct {
     size_t line; /* its index, from 0, among the lines of the text that was passed in */
-    char *why;   /* for the user; whoever holds the array frees it */
+    char *why;   /* for the user; owned */
 } MpwcBadLine;
+
+/* An empty array of them, which frees each one that it loses. */
+GArray *mpwc_bad_lines_new(void);
 
 /* Where something lies in a text: the offsets of its first byte, and of the byte after its last. */
 typedef struct {

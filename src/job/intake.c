@@ -65,7 +65,7 @@ MpwcIntake *mpwc_intake_new(const MpwcContext *context, MpwcListing *listing, Mp
     *intake =
         (MpwcIntake){context, words, inspector,
                      .parser = {configure_parser(context, words), &context->figures->tally.records},
-                     .bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine))};
+                     .bad_lines = mpwc_bad_lines_new()};
     const MpwcReaderConfig reader = configure_reader(intake);
     if (listing != NULL) {
         intake->plan = mpwc_plan_new(listing, context->ranks, &reader.source);
@@ -134,7 +134,6 @@ static MPWC_CHECKED bool begin_chunk(MpwcIntake *intake, GError **error)
     for (guint i = 0; i < intake->bad_lines->len; i++) {
         const MpwcBadLine *bad = &g_array_index(intake->bad_lines, MpwcBadLine, i);
         going = going && complain(intake, bad->line, bad->why, error);
-        g_free(bad->why);
     }
     g_array_set_size(intake->bad_lines, 0);
     return going;

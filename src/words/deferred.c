@@ -83,15 +83,12 @@ static MPWC_CHECKED bool skip_some(MpwcDeferred *deferred, GError **error)
 
     bool is_ascii;
     MpwcBytes text = mpwc_fold(deferred->folder, mpwc_buffer_bytes(joined), &is_ascii);
-    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    g_autoptr(GArray) bad_lines = mpwc_bad_lines_new();
     mpwc_skip_apply(deferred->skip, &text, bad_lines);
     /* Only PCRE2's own limits are left to give a line up. */
     if (bad_lines->len > 0)
-        mpwc_fail(error, MPWC_ERROR_FAILED, "%s", g_array_index(bad_lines, MpwcBadLine, 0).why);
-    for (guint i = 0; i < bad_lines->len; i++)
-        g_free(g_array_index(bad_lines, MpwcBadLine, i).why);
-    if (bad_lines->len > 0)
-        return false;
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "%s",
+                         g_array_index(bad_lines, MpwcBadLine, 0).why);
 
     size_t left = 0;
     for (size_t i = 0; i < n; i++) {

@@ -29,12 +29,11 @@ static MpwcBytes item_of(MpwcBytes line, const MpwcWordRules *rules)
 static MPWC_CHECKED bool read_item(const MpwcList *list, MpwcSequence *sequence, MpwcBytes item,
                                    size_t *given, GError **error)
 {
-    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    g_autoptr(GArray) bad_lines = mpwc_bad_lines_new();
     mpwc_sequence_begin(sequence, &(MpwcChunk){.text = item, .document = 1}, bad_lines);
-    if (bad_lines->len > 0) {
-        g_autofree char *why = g_array_index(bad_lines, MpwcBadLine, 0).why;
-        return mpwc_fail(error, MPWC_ERROR_FAILED, "%s", why);
-    }
+    if (bad_lines->len > 0)
+        return mpwc_fail(error, MPWC_ERROR_FAILED, "%s",
+                         g_array_index(bad_lines, MpwcBadLine, 0).why);
     for (bool done = false; !done;) {
         MpwcBatch batch = {0};
         if (!mpwc_sequence_next(sequence, &batch, &done, error) ||

@@ -92,12 +92,10 @@ static void pattern(MpwcBytes data)
     g_assert((skip == NULL) == (error != NULL));
     if (skip == NULL)
         return;
-    g_autoptr(GArray) bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
+    g_autoptr(GArray) bad_lines = mpwc_bad_lines_new();
     MpwcBytes left = lines.rest;
     mpwc_skip_apply(skip, &left, bad_lines);
     g_assert(left.size <= lines.rest.size + 1); /* the last line may gain an end */
-    for (guint i = 0; i < bad_lines->len; i++)
-        g_free(g_array_index(bad_lines, MpwcBadLine, i).why);
     mpwc_skip_free(skip);
 }
 

@@ -21,16 +21,10 @@ static MpwcSkip *skip_of(MpwcBytes patterns)
     return mpwc_skip_new("p", patterns, every_kernel()[0], NULL, NULL);
 }
 
-static void clear_bad_line(gpointer bad)
-{
-    g_free(((MpwcBadLine *)bad)->why);
-}
-
 /* Returns the bad lines. */
 static GArray *apply(MpwcSkip *skip, MpwcBytes *text)
 {
-    GArray *bad_lines = g_array_new(FALSE, FALSE, sizeof(MpwcBadLine));
-    g_array_set_clear_func(bad_lines, clear_bad_line);
+    GArray *bad_lines = mpwc_bad_lines_new();
     mpwc_skip_apply(skip, text, bad_lines);
     return bad_lines;
 }
